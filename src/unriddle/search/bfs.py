@@ -1,0 +1,55 @@
+"""Breadth-first search, for puzzles whose moves all cost the same.
+
+States are expanded in the order in which they were found, a layer at a time, so the first path
+to reach a state is a shortest one, and no priority queue is needed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import inf, isnan, nan
+
+from unriddle._errors import InputError
+from unriddle.search.problem import Cost, Problem, State, Trail, checked_cost, show
+from unriddle.search.watch import Watch
+
+
+def goals(problem: Problem, best: dict[State, Cost], watch: Watch) -> Iterator[Trail]:
+    """A shortest trail to each goal, nearest first. Fills `best` with the cost of each state."""
+    successors, is_goal = problem.successors, problem.is_goal
+    best.update(dict.fromkeys(problem.starts, 0))
+    layer: list[Trail] = [(start, 0, None) for start in problem.starts]
+    unit: Cost = nan  # the cost of every move, once one has been seen
+    expanded = generated = due = 0
+    while layer and not watch.is_past_horizon(layer[0][1]):
+        trails, layer = layer, []
+        for trail in trails:
+            state, cost, _ = trail
+            if is_goal(state):
+                watch.record(expanded, generated, len(best))
+                yield trail
+                continue
+            if expanded == due:
+                due = watch.allowance(expanded, len(best))
+            expanded += 1
+            for child, step in successors(state):
+                generated += 1
+                if step != unit:
+                    if step == inf:
+                        continue
+                    unit = first_cost(state, step, unit)
+                if child not in best:
+                    total = best[child] = cost + unit
+                    layer.append((child, total, trail))
+    watch.record(expanded, generated, len(best))
+
+
+def first_cost(state: State, step: Cost, unit: Cost) -> Cost:
+    """`step`, which differs from `unit`: that is allowed only for the first move of a search."""
+    step = checked_cost(state, step)
+    if not isnan(unit):
+        raise InputError(
+            f"breadth-first search needs moves of one cost, but a move from {show(state)} costs "
+            f"{step} and an earlier one {unit}: use algorithm='dijkstra'"
+        )
+    return step

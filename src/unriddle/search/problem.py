@@ -1,0 +1,153 @@
+"""What a search is asked: states, moves, goals, and the checks that every engine makes on them."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from unriddle._errors import InputError
+
+S = TypeVar("S")
+
+State: TypeAlias = Any
+Cost: TypeAlias = float  # or an int, which stays an int
+Move: TypeAlias = tuple[State, Cost]
+Route: TypeAlias = tuple[Cost, list[State]]
+
+# A path, held backwards so that paths share their beginnings: (last state, cost, trail or None).
+Trail: TypeAlias = tuple[State, Cost, Any]
+
+
+class AnyOf(Generic[S]):
+    """Several starts, given in place of one: a path may begin at any of them."""
+
+    def __init__(self, states: Iterable[S]) -> None:
+        self.states = tuple(states)
+
+    def __repr__(self) -> str:
+        return f"AnyOf({list(self.states)!r})"
+
+
+class Problem(NamedTuple):
+    """The user's puzzle. Its functions take a state, and also `context` if `wants_context`."""
+
+    starts: tuple[State, ...]
+    successors: Callable[..., Iterable[Move]]
+    is_goal: Callable[..., object]
+    heuristic: Callable[..., Cost] | None
+    context: object = None
+
+    def bound(self) -> Problem:
+        """The same problem, with functions that take a state alone."""
+        return Problem(
+            self.starts,
+            _bind(self.successors, self.context),
+            _bind(self.is_goal, self.context),
+            None if self.heuristic is None else _bind(self.heuristic, self.context),
+        )
+
+
+def pose(
+    start: object,
+    successors: Callable[..., Iterable[Move]],
+    is_goal: Callable[..., object],
+    heuristic: Callable[..., Cost] | None,
+    context: object,
+) -> Problem:
+    """The problem that the arguments of a public function describe."""
+    _check_function("successors", successors, context)
+    _check_function("is_goal", is_goal, context)
+    if heuristic is not None:
+        _check_function("heuristic", heuristic, context)
+    return Problem(_distinct_starts(start), successors, is_goal, heuristic, context)
+
+
+def _distinct_starts(start: object) -> tuple[State, ...]:
+    states = start.states if isinstance(start, AnyOf) else (start,)
+    if not states:
+        raise InputError("AnyOf was given no state to start from")
+    try:
+        return tuple(dict.fromkeys(states))
+    except TypeError as error:
+        raise InputError(
+            f"a state must be hashable, and the start is not ({error}): use a tuple for a list "
+            "and a frozenset for a set, or search.AnyOf(states) for several starts"
+        ) from None
+
+
+def _check_function(name: str, function: object, context: object) -> None:
+    if not callable(function):
+        raise InputError(f"{name} must be a function of a state, not {show(function)}")
+    if context is None and not _accepts(function, 1) and _accepts(function, 2):
+        raise InputError(f"{name} takes two arguments, but no context= was given for the second")
+
+
+def _accepts(function: Callable[..., object], count: int) -> bool:
+    import inspect
+
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:  # some built-ins don't publish a signature
+        return count == 1
+    return True
+
+
+def wants_context(function: Callable[..., object], context: object) -> bool:
+    """Whether there is a context, and `function` has a second parameter to receive it."""
+    import inspect
+
+    return context is not None and not inspect.isbuiltin(function) and _accepts(function, 2)
+
+
+def _bind(function: Callable[..., S], context: object) -> Callable[..., S]:
+    if wants_context(function, context):
+        return lambda state: function(state, context)
+    return function
+
+
+def never(state: State) -> bool:
+    """The goal test of a search that visits everything."""
+    return False
+
+
+def route(trail: Trail) -> Route:
+    """The cost of a trail, and its states from the start."""
+    cost, path = trail[1], []
+    while trail is not None:
+        state, _, trail = trail
+        path.append(state)
+    return cost, path[::-1]
+
+
+def show(value: object) -> str:
+    """A state or another value of the user's, short enough for a message."""
+    brief = reprlib.Repr()
+    brief.maxtuple, brief.maxstring, brief.maxother = 25, 80, 80
+    return brief.repr(value)
+
+
+def checked_cost(state: State, cost: Cost) -> Cost:
+    """The cost of a move from `state`, if it is neither negative nor NaN.
+
+    The loops call this only for a cost that is bad, or of another type than the last.
+    """
+    if not cost >= 0:
+        raise InputError(f"a move from {show(state)} costs {cost}, but a cost must be zero or more")
+    return _unboxed(cost)
+
+
+def checked_estimate(state: State, estimate: Cost) -> Cost:
+    """The heuristic's value for `state`, raised to zero if it is negative. NaN is refused."""
+    if estimate < 0:
+        return 0
+    if not estimate >= 0:
+        raise InputError(f"the heuristic gives {estimate} for {show(state)}, not a number")
+    return _unboxed(estimate)
+
+
+def _unboxed(number: Any) -> Cost:
+    """A NumPy scalar as a Python number: a sum of uint8 weights would wrap at 256."""
+    return number.item() if hasattr(number, "item") else number
