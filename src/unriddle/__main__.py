@@ -1,0 +1,5 @@
+"""`python -m unriddle`."""
+
+from unriddle.cli import main
+
+main()

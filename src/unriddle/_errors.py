@@ -1,0 +1,66 @@
+"""The three ways in which a puzzle goes unanswered, and the checks on arguments that all share."""
+
+import operator
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+_T = TypeVar("_T")
+
+
+class UnriddleError(Exception):
+    """The base of every error that unriddle raises on purpose."""
+
+    __module__ = "unriddle"
+
+
+class NoSolution(UnriddleError):
+    """There is provably no answer."""
+
+    __module__ = "unriddle"
+
+
+class InputError(UnriddleError, ValueError):
+    """The input or an argument is wrong. `line` and `column` count from 1, where they are known."""
+
+    __module__ = "unriddle"
+
+    def __init__(self, cause: str, line: int | None = None, column: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause, self.line, self.column = cause, line, column
+
+    def __str__(self) -> str:
+        if self.line is None:
+            return self.cause
+        column = "" if self.column is None else f", column {self.column}"
+        return f"line {self.line}{column}: {self.cause}"
+
+
+class LimitExceeded(UnriddleError):
+    """A limit of size, memory or work was reached before the answer."""
+
+    __module__ = "unriddle"
+
+
+class InputWarning(UserWarning):
+    """The input was read, on an assumption that its owner should know of."""
+
+    __module__ = "unriddle"
+
+
+def whole_number(name: str, value: Any, least: int = 0, most: int | None = None) -> int:
+    """`value` as an int, if it is a whole number from `least` to `most`."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise InputError(f"{name} must be a whole number, not {value!r}")
+    number = operator.index(value)
+    if number < least or (most is not None and number > most):
+        allowed = f"at least {least}" if most is None else f"from {least} to {most}"
+        shown = number if number.bit_length() < 200 else "a number that large"
+        raise InputError(f"{name} must be {allowed}, not {shown}")
+    return number
+
+
+def one_of(name: str, value: _T, choices: Collection[_T]) -> _T:
+    """`value`, if it is among the choices."""
+    if value not in tuple(choices):
+        raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+    return value

@@ -1,0 +1,99 @@
+"""Files that are either whole or absent: atomic replacement, and checksummed records.
+
+A record is one line of ASCII and then the payload:
+
+    unriddle <kind> <format version> <payload's length> <payload's CRC-32, 8 hex digits>\\n
+"""
+
+import errno
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from unriddle._errors import InputError, LimitExceeded
+
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str], source: Any = None) -> Iterator[BinaryIO]:
+    """A file that takes `path`'s place once the block has written all of it.
+
+    `source` is what the job reads; if that is the same file, nothing is written.
+    """
+    path = Path(path)
+    try:
+        refuse_overwriting(path, source)
+        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+            with path.open("wb") as file:
+                yield file
+        else:
+            with _draft_of(Path(os.path.realpath(path))) as file:
+                yield file
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        kind = LimitExceeded if error.errno in _FULL else InputError
+        raise kind(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def refuse_overwriting(path: str | os.PathLike[str], source: Any) -> None:
+    """Raise if `path` is the file that `source`, a path or an open file, reads."""
+    try:
+        status = (
+            Path(source).stat() if isinstance(source, os.PathLike) else os.fstat(source.fileno())
+        )
+        same = Path(path).is_file() and os.path.samestat(status, Path(path).stat())
+    except (OSError, ValueError, AttributeError):  # the source is no file
+        return
+    if same:
+        raise InputError(f"{path} is also the input; choose another name for the output")
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[BinaryIO]:
+    draft = path.with_name(f".{path.name[:100]}.{os.urandom(6).hex()}.part")
+    try:
+        with draft.open("xb") as file:
+            with suppress(FileNotFoundError):
+                draft.chmod(path.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_record(path: str | os.PathLike[str], kind: str, version: int, payload: bytes) -> None:
+    """Store `payload` atomically, as format `version` of `kind`, which is one word."""
+    with replacing(path) as file:
+        file.write(_header(kind, version, payload))
+        file.write(payload)
+
+
+def read_record(path: str | os.PathLike[str], kind: str, newest: int) -> tuple[int, bytes]:
+    """The format version and payload of a whole record of this `kind`."""
+    try:
+        with Path(path).open("rb") as file:
+            header = file.readline(200)
+            fields = header.split()
+            if len(fields) != 5 or fields[:2] != [b"unriddle", kind.encode()]:
+                raise InputError(f"{path} is not an unriddle {kind} file")
+            payload = file.read()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    version = int(fields[2]) if fields[2].isdigit() else 0
+    if version > newest:
+        raise InputError(f"{path} has format {version}, which needs a newer unriddle")
+    if version < 1 or header != _header(kind, version, payload):
+        raise InputError(f"{path} is damaged: its length or checksum is wrong")
+    return version, payload
+
+
+def _header(kind: str, version: int, payload: bytes) -> bytes:
+    return f"unriddle {kind} {version} {len(payload)} {zlib.crc32(payload):08x}\n".encode()

@@ -1,0 +1,189 @@
+"""The one decoder under every parser: from a file as somebody saved it to clean lines.
+
+Lines and columns stay where they were in the file, so that a parser's errors point at them.
+"""
+
+import codecs
+import os
+import re
+import warnings
+from types import TracebackType
+from typing import BinaryIO, TypeAlias
+
+from unriddle._errors import InputError, InputWarning, LimitExceeded
+
+Source: TypeAlias = str | bytes | os.PathLike[str] | BinaryIO
+"""The text itself (`str` or `bytes`), a path, or an open file."""
+
+SIZE_LIMIT = 64 << 20
+
+_CHUNK = 1 << 24
+_GZIP = b"\x1f\x8b"
+_MARKS = (  # UTF-32's little-endian mark begins with UTF-16's, so it comes first
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
+
+
+def read_lines(source: Source, limit: int = SIZE_LIMIT) -> list[str]:
+    """The source's lines without trailing spaces. A code fence, and prose around it, turn blank."""
+    text = source if isinstance(source, str) else decode(read_bytes(source, limit))
+    text = _with_newlines(text.removeprefix("\ufeff").removesuffix("\x1a"))
+    lines = [line.rstrip() for line in text.split("\n")]
+    return _unfenced(lines) if "```" in text or "~~~" in text else lines
+
+
+def read_text(source: Source, limit: int = SIZE_LIMIT) -> str:
+    """`read_lines`, joined by newlines."""
+    return "\n".join(read_lines(source, limit))
+
+
+def read_bytes(source: Source, limit: int = SIZE_LIMIT) -> bytes:
+    """The source's bytes, unzipped but not decoded: where a fast path for clean files starts."""
+    if isinstance(source, str):
+        return source.encode("utf-8", "replace")
+    if isinstance(source, bytes):
+        data = source
+    elif isinstance(source, os.PathLike):
+        data = _read_file(source, limit)
+    elif hasattr(source, "read"):
+        data = _read_stream(source, limit)
+    else:
+        raise InputError(f"expected text, a Path or an open file, not {type(source).__name__}")
+    return _unzipped(data, limit) if data.startswith(_GZIP) else data
+
+
+def decode(data: bytes) -> str:
+    """The text in `data`, whose encoding is told by its mark, its zero bytes or its validity."""
+    encoding, start = _encoding(data)
+    try:
+        text = data[start:].decode(encoding)
+    except UnicodeDecodeError as error:
+        if start or encoding != "utf-8" or _mostly_utf8(data):
+            raise _undecodable(data[start:], encoding, error) from None
+        text = _decode_windows(data)
+    if "\0" in text:
+        raise InputError("this is a binary file, not text: it holds zero bytes")
+    return text
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters spelled out, so that it cannot drive a terminal."""
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+
+
+class suggesting_path:
+    """Within this block, an error about text that looks like a file's name suggests `Path`."""
+
+    def __init__(self, source: object) -> None:
+        self._source = source
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        if isinstance(error, InputError) and looks_like_file_name(self._source):
+            error.cause += f" (a str is the text itself: for a file, pass Path({self._source!r}))"
+
+
+def looks_like_file_name(source: object) -> bool:
+    """Whether `source` is one short line that ends in an extension or names a file."""
+    if not isinstance(source, str) or len(source) > 1000 or "\n" in source:
+        return False
+    is_file = os.path.isfile(source)  # noqa: PTH113 - Path.is_file raises on an overlong name
+    return is_file or re.search(r"\w\.[a-z][a-z0-9]{0,4}$", source) is not None
+
+
+def _read_file(path: os.PathLike[str], limit: int) -> bytes:
+    try:
+        with open(path, "rb") as file:  # noqa: PTH123 - any PathLike
+            size = os.fstat(file.fileno()).st_size
+            if size > limit:
+                raise _too_large(limit)
+            return file.read() if size else _read_stream(file, limit)  # a pipe has no size
+    except OSError as error:
+        raise InputError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
+
+
+def _read_stream(stream: BinaryIO, limit: int) -> bytes:
+    chunks, size = [], 0
+    while chunk := stream.read(_CHUNK):
+        size += len(chunk)
+        if size > limit:
+            raise _too_large(limit)
+        chunks.append(chunk.encode("utf-8", "replace") if isinstance(chunk, str) else chunk)
+    return b"".join(chunks)
+
+
+def _unzipped(data: bytes, limit: int) -> bytes:
+    import gzip
+    import io
+    import zlib
+
+    try:
+        with gzip.open(io.BytesIO(data)) as stream:
+            return _read_stream(stream, limit)  # type: ignore[arg-type]
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"the gzip file is damaged: {error}") from None
+
+
+def _too_large(limit: int) -> LimitExceeded:
+    return LimitExceeded(f"the input is larger than the limit of {limit / 2**20:,.0f} MiB")
+
+
+def _encoding(data: bytes) -> tuple[str, int]:
+    """The encoding to try, and the length of its mark."""
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding, len(mark)
+    # Unmarked UTF-16 gives itself away: its ASCII has zeros in every other byte, and only there.
+    even, odd = data[0:4096:2].count(0), data[1:4096:2].count(0)
+    if len(data) % 2 == 0 and max(even, odd) > 16 * min(even, odd) + min(len(data), 4096) // 64:
+        return ("utf-16-le" if odd > even else "utf-16-be"), 0
+    return "utf-8", 0
+
+
+def _mostly_utf8(data: bytes) -> bool:
+    """Whether this is UTF-8 with a flaw, which read as Windows-1252 would garble the rest."""
+    text = data.decode("utf-8", "replace")
+    flaws = text.count("\ufffd")
+    return "\0" not in text and len(text) - len(text.encode("ascii", "ignore")) >= 2 * flaws
+
+
+def _decode_windows(data: bytes) -> str:
+    if b"\0" in data:
+        return "\0"
+    try:
+        text = data.decode("windows-1252")
+    except UnicodeDecodeError as error:
+        raise _undecodable(data, "windows-1252", error) from None
+    warnings.warn("the input is not UTF-8, so it is read as Windows-1252", InputWarning, 2)
+    return text
+
+
+def _undecodable(data: bytes, encoding: str, error: UnicodeDecodeError) -> InputError:
+    lines = _with_newlines(data[: error.start].decode(encoding)).split("\n")
+    cause = f"the byte {data[error.start]:#04x} is not {encoding} text; save the file as UTF-8"
+    return InputError(cause, len(lines), len(lines[-1]) + 1)
+
+
+def _with_newlines(text: str) -> str:
+    for line_end in _LINE_ENDS:
+        if line_end[0] in text:
+            text = text.replace(line_end, "\n")
+    return text
+
+
+def _unfenced(lines: list[str]) -> list[str]:
+    fence = re.compile(r" {0,3}(```+|~~~+) ?[\w+-]*").fullmatch
+    fences = [number for number, line in enumerate(lines) if fence(line)]
+    if not fences or len(fences) % 2:  # with half a fence, nothing tells inside from outside
+        return ["" if fence(line) else line for line in lines]
+    kept = [""] * len(lines)
+    for opening, closing in zip(fences[::2], fences[1::2], strict=True):
+        kept[opening + 1 : closing] = lines[opening + 1 : closing]
+    return kept

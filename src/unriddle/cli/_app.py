@@ -1,0 +1,86 @@
+"""The group of commands, and how each kind of ending becomes a message and an exit status."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+import click
+
+import unriddle
+from unriddle.cli._output import complain
+
+_MODULES = {
+    "seats": "seats",
+    "amphipod": "amphipod",
+    "kings": "kings",
+    "words": "words",
+    "2048": "game2048",
+    "life": "life",
+    "demo": "demo",
+    "bench": "bench",
+}
+
+_STATUSES = {unriddle.NoSolution: 1, unriddle.InputError: 2, unriddle.LimitExceeded: 3}
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        return import_module(f"{__package__}.{_MODULES[cmd_name]}").command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # the reader has all that it wants; Click would exit with 1
+            return None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(unriddle.__version__, prog_name="unriddle", message="%(prog)s %(version)s")
+def commands() -> None:
+    """Solve five classic puzzles, fast and exactly.
+
+    \b
+    Example:
+      unriddle demo
+
+    \b
+    Exit status: 0 answered, 1 there is no answer, 2 bad input or usage,
+    3 a limit was reached, 130 interrupted.
+    """
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and give its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a letter that the terminal lacks must not end the run
+            stream.reconfigure(errors="backslashreplace")
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", unriddle.InputWarning)
+        warnings.showwarning = lambda message, *_: complain(f"warning: {message}")
+        try:
+            return commands.main(arguments, "unriddle", standalone_mode=False) or 0
+        except click.ClickException as error:
+            error.show()
+            return _STATUSES[unriddle.InputError]
+        except (click.Abort, KeyboardInterrupt):
+            complain("interrupted")
+            return _INTERRUPTED
+        except MemoryError:
+            return _fail(unriddle.LimitExceeded("the system ran out of memory"))
+        except OSError as error:
+            return _fail(unriddle.LimitExceeded(f"the system refused: {error}"))
+        except unriddle.UnriddleError as error:
+            return _fail(error)
+
+
+def _fail(error: unriddle.UnriddleError) -> int:
+    complain(str(error))
+    return next(status for kind, status in _STATUSES.items() if isinstance(error, kind))

@@ -1,0 +1,67 @@
+"""The arguments and options that mean the same in every command."""
+
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+import click
+
+from unriddle.cli._observer import TerminalObserver
+from unriddle.compute.progress import observed_by
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+
+class _InputFile(click.Path):
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        return standard_input() if value == "-" else Path(value)
+
+
+def standard_input() -> BinaryIO:
+    """Standard input, as a source that the decoder reads."""
+    if sys.stdin is None:
+        raise click.UsageError("standard input is closed")
+    return sys.stdin.buffer
+
+
+INPUT_FILE = _InputFile(dir_okay=False)
+"""A parameter type that gives a `Path`, or standard input for `-`."""
+
+OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print each answer as one line of JSON."
+)
+threads_option = click.option(
+    "-t", "--threads", type=int, metavar="N", help="Threads to use. [default: all that help]"
+)
+memory_option = click.option(
+    "--memory", metavar="SIZE", help="The most memory to use, such as 4G. [default: what is free]"
+)
+
+
+def engine_option(engines: Sequence[str], default: str) -> Callable[[_F], _F]:
+    """`--engine`, with these choices."""
+    return click.option(
+        "--engine",
+        type=click.Choice(engines),
+        default=default,
+        show_default=True,
+        help="How to solve it. All give the same answer.",
+    )
+
+
+def _observe(context: click.Context, parameter: click.Parameter, verbose: bool) -> None:
+    context.with_resource(observed_by(TerminalObserver(verbose)))
+
+
+verbose_option = click.option(
+    "-v",
+    "--verbose",
+    is_flag=True,
+    expose_value=False,
+    callback=_observe,
+    help="Show the time of each phase on standard error.",
+)
+"""`-v`. A command with this option also shows progress bars."""

@@ -1,0 +1,68 @@
+"""Writing to the user: answers to standard output, everything else to standard error."""
+
+import os
+import sys
+import threading
+from typing import Any, TextIO
+
+from unriddle._text import printable
+
+_ERASE_LINE = "\r\x1b[K"
+
+
+class _Screen:
+    """Keeps a status line, such as a progress bar, from mixing with the text above it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._has_status = False
+
+    def show_status(self, line: str) -> None:
+        with self._lock:
+            if line or self._has_status:
+                print(_ERASE_LINE + line, end="", file=sys.stderr, flush=True)
+            self._has_status = bool(line)
+
+    def write(self, text: str, stream: TextIO | None) -> None:
+        with self._lock:
+            self.show_status("")
+            if stream is not None:
+                print(text, file=stream, flush=True)
+
+
+screen = _Screen()
+
+
+def say(text: str = "") -> None:
+    """Print a line or more of the answer. Pass what came from a user through `printable` first."""
+    screen.write(text, sys.stdout)
+
+
+def say_json(answer: dict[str, Any]) -> None:
+    """Print one answer as one line of JSON."""
+    import json
+
+    say(json.dumps(answer))
+
+
+def complain(text: str, prefix: str = "unriddle: ") -> None:
+    """Print an error, a warning or a remark, which may quote the user's input."""
+    screen.write(prefix + printable(text), sys.stderr)
+
+
+def wants_colour() -> bool:
+    """Whether standard output is a terminal whose user has not asked for no colour."""
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return sys.stdout.isatty() and not plain
+
+
+def format_seconds(seconds: float) -> str:
+    """A time with three figures or so, in the unit that suits it."""
+    for unit, size in (("h", 3600), ("min", 60), ("s", 1), ("ms", 1e-3)):
+        if seconds >= (size if size <= 1 else 2 * size):
+            return f"{_three_figures(seconds / size)} {unit}"
+    return f"{_three_figures(seconds * 1e6)} µs"
+
+
+def _three_figures(value: float) -> str:
+    return f"{value:,.{2 if value < 10 else 1 if value < 100 else 0}f}"

@@ -1,0 +1,1 @@
+"""Where work runs: threads, progress and the memory budget. Internal."""

@@ -1,0 +1,81 @@
+"""The memory budget: a job says what it needs before it allocates, and is refused with figures."""
+
+import math
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeAlias, TypeVar
+
+import numpy as np
+
+from unriddle._errors import InputError, LimitExceeded, whole_number
+from unriddle.compute.machine import free_memory
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+Memory: TypeAlias = int | str | None
+"""A solver's `memory=`: bytes, a size such as "2G", or None for what is free."""
+
+_NEGLIGIBLE = 32 << 20  # asking the system costs more than such a job does
+_CACHE_LINE = 64
+_PREFIXES = "KMGTPE"
+
+
+def budget(memory: Memory) -> int:
+    """The bytes that a job may use."""
+    if memory is None:
+        return free_memory()
+    return parse_size(memory) if isinstance(memory, str) else whole_number("memory", memory, 1)
+
+
+def require(needed: int, job: str, memory: Memory = None) -> None:
+    """Refuse `job`, a phrase such as "a 40×40 board", if it needs more than the budget."""
+    if memory is None and needed <= _NEGLIGIBLE:
+        return
+    if needed > (allowed := budget(memory)):
+        limit = "is free (--memory overrides that)" if memory is None else "is allowed"
+        raise LimitExceeded(
+            f"{job} needs {format_size(needed)} of memory, and {format_size(allowed)} {limit}"
+        )
+
+
+def allocate(shape: int | tuple[int, ...], dtype: Any) -> np.ndarray[Any, Any]:
+    """A zeroed array that starts on a cache line, so that no vector in it straddles two."""
+    size = (math.prod(shape) if isinstance(shape, tuple) else shape) * np.dtype(dtype).itemsize
+    try:
+        raw = np.zeros(size + _CACHE_LINE, np.uint8)
+    except (MemoryError, ValueError):
+        raise LimitExceeded(f"the system would not give {format_size(size)} of memory") from None
+    return np.ndarray(shape, dtype, raw, -raw.ctypes.data % _CACHE_LINE)
+
+
+def out_of_memory_is_a_limit(solver: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Make a public function raise `LimitExceeded` where an allocation fails all the same."""
+
+    @wraps(solver)
+    def guarded(*args: _P.args, **kwargs: _P.kwargs) -> _R:
+        try:
+            return solver(*args, **kwargs)
+        except MemoryError:
+            raise LimitExceeded("the system ran out of memory") from None
+
+    return guarded
+
+
+def parse_size(text: str) -> int:
+    """The bytes in "4096", "512M" or "1.5 GiB". Every prefix is a power of 1024."""
+    found = re.fullmatch(r"(\d{1,24}(?:\.\d{1,9})?) *(?:([KMGTPE])I?)?B?", text.strip().upper())
+    if not found or not float(found[1]):
+        raise InputError(f"memory must be a size such as 512M or 4G, not {text!r}")
+    return math.ceil(float(found[1]) * 1024 ** (_PREFIXES.index(found[2]) + 1 if found[2] else 0))
+
+
+def format_size(size: int) -> str:
+    """A number of bytes as people read it."""
+    power = (size.bit_length() - 1) // 10
+    if power <= 0:
+        return f"{size} bytes"
+    if power > len(_PREFIXES):
+        return f"about 10^{math.log10(size):.0f} bytes"
+    return f"{size / 1024**power:,.1f} {_PREFIXES[power - 1]}iB"

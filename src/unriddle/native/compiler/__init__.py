@@ -1,0 +1,94 @@
+"""From a kernel's Python to an object file. Imported only when the cache lacks that file.
+
+Numba infers the types and writes LLVM IR, function by function. Here the pieces are linked under
+an entry point that CPython can call, and optimised once, as a whole, for the target.
+"""
+
+import re
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core.compiler_lock import global_compiler_lock
+
+from unriddle.native import loader, target
+from unriddle.native.compiler import entry, functions, operators, types
+from unriddle.native.marks import Function
+from unriddle.native.signatures import parameters
+
+__all__ = ["Compilation", "operators"]
+
+_INTEGER_TO_FLOAT = re.compile(r"\b[su]itofp\b")
+
+
+class Compilation:
+    """One kernel, optimised for the target."""
+
+    def __init__(self, function: Function, floats: bool) -> None:
+        self._name = function.__name__
+        self._machine = _target_machine()
+        with global_compiler_lock:
+            self._module = self._linked(function)
+            suspects = self._converting_to_floats()
+            self._optimise()
+        self._refuse_runtime_calls()
+        if not floats and self._converting_to_floats():
+            raise TypeError(
+                f"kernel {self._name} turns integers into floats, in one of {suspects}: an "
+                "unsigned 64-bit value meets a signed one in a comparison or a variable"
+            )
+
+    def machine_code(self) -> bytes:
+        return self._machine.emit_object(self._module)
+
+    def assembly(self) -> str:
+        return self._machine.emit_assembly(self._module)
+
+    def _linked(self, function: Function) -> Any:
+        described = parameters(function)
+        functions.register_marked()
+        body = functions.compiled(function, tuple(map(types.numba_type, described)))
+        library = functions.new_fragment(loader.ENTRY)
+        library.add_ir_module(entry.entry_module(self._name, described, body))
+        library.add_linking_library(body.library)
+        library.finalize()
+        module = llvm.parse_assembly(library.get_llvm_str())
+        if any(v.name.startswith("numba.dynamic.globals") for v in module.global_variables):
+            raise TypeError(
+                f"kernel {self._name} uses a large global array; pass it as an argument"
+            )
+        return module
+
+    def _optimise(self) -> None:
+        module = self._module
+        module.triple, module.data_layout = target.CPU.triple, str(self._machine.target_data)
+        for symbol in (*module.functions, *module.global_variables):
+            if not symbol.is_declaration and symbol.name != loader.ENTRY:
+                symbol.linkage = "internal"
+        options = llvm.create_pipeline_tuning_options(speed_level=3)
+        options.loop_vectorization = options.slp_vectorization = True
+        builder = llvm.create_pass_builder(self._machine, options)
+        builder.getModulePassManager().run(module, builder)
+
+    def _converting_to_floats(self) -> list[str]:
+        converting = (f.name for f in self._module.functions if _INTEGER_TO_FLOAT.search(str(f)))
+        return [functions.PYTHON_NAMES.get(name, name) for name in converting]
+
+    def _refuse_runtime_calls(self) -> None:
+        """Numba's runtime is absent when a kernel is loaded from the cache."""
+        needed = [f.name for f in self._module.functions if f.is_declaration]
+        runtime = ("numba", "NRT", "Py", "_Py")
+        missing = [n for n in needed if n.startswith(runtime) and n not in loader.PYTHON_SYMBOLS]
+        if missing:
+            raise TypeError(f"kernel {self._name} allocates, raises or prints: it needs {missing}")
+
+
+def _target_machine() -> Any:
+    cpu = target.CPU
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    switches = [f"+{feature}" for feature in sorted(cpu.features)]
+    if cpu is target.HOST and cpu.features:  # a virtual machine may lack what its model implies
+        switches = [llvm.get_host_cpu_features().flatten()]
+    return llvm.Target.from_triple(cpu.triple).create_target_machine(
+        cpu.name, ",".join(switches), opt=3, reloc="pic", codemodel="default", jit=True
+    )

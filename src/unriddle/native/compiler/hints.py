@@ -1,0 +1,31 @@
+"""The primitives of `native.hints`, in LLVM."""
+
+from llvmlite import ir
+from numba.core import cgutils, types
+
+from unriddle.native import hints
+from unriddle.native.compiler.emitter import I32, Emitter, Value, emits
+from unriddle.native.compiler.types import Span, make_span
+
+
+@emits(hints.scratch)
+def _scratch(e: Emitter, kind: Value) -> Value:
+    room = kind.type.simd
+    data = cgutils.alloca_once(e.builder, room.llvm.element, size=room.lanes)
+    data.align = 64
+    span = Span(room.dtype, 1)
+    length = e.context.get_constant(types.intp, room.lanes)
+    return Value(span, make_span(e.context, e.builder, span, data, [length]))
+
+
+@emits(hints.prefetch)
+def _prefetch(e: Emitter, array: Value, index: Value) -> None:
+    pointer = e.builder.bitcast(e.address(array, index), cgutils.voidptr_t)
+    for_reading, every_level, of_data = I32(0), I32(3), I32(1)
+    e.call("llvm.prefetch.p0", ir.VoidType(), pointer, for_reading, every_level, of_data)
+
+
+@emits(hints.unlikely)
+def _unlikely(e: Emitter, condition: Value) -> Value:
+    truth = e.cast(condition, types.boolean)
+    return Value(types.boolean, e.intrinsic("expect", truth, cgutils.false_bit))

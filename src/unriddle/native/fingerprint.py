@@ -1,0 +1,109 @@
+"""A kernel's name in the cache: a digest of everything that its machine code depends on.
+
+The walk follows the bytecode's names to helpers and constants, in whichever file or closure they
+live, and so needs neither Numba nor a list of dependencies that could go stale.
+"""
+
+import sys
+from collections.abc import Iterator
+from functools import cache
+from hashlib import blake2b
+from importlib.machinery import PathFinder
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import llvmlite
+import numpy as np
+
+from unriddle.native import target
+from unriddle.native.marks import ROLES, Function
+from unriddle.native.signatures import parameters
+
+_COMPILER = Path(__file__).with_name("compiler")
+_CORE = ("__init__", "emitter", "entry", "functions", "operators", "types")
+
+
+def fingerprint(function: Function, floats: bool) -> str:
+    """32 hex digits, which change whenever the compiled function could."""
+    facts = [_toolchain(), repr((floats, parameters(function))), *_facts(function, {})]
+    return _digest("\n".join(facts).encode())
+
+
+def _digest(data: bytes) -> str:
+    return blake2b(data, digest_size=16).hexdigest()
+
+
+@cache
+def _toolchain() -> str:
+    cpu = (target.CPU.triple, target.CPU.name, sorted(target.CPU.features))
+    versions = (sys.version, np.__version__, llvmlite.__version__, _numba_version())
+    return repr((cpu, target.BOUNDS_CHECKS, versions, [_compiler_source(name) for name in _CORE]))
+
+
+def _numba_version() -> str:
+    """A digest of Numba's version file, since importing Numba takes longer than most solves."""
+    spec = PathFinder.find_spec("numba")
+    if spec and spec.origin and (file := Path(spec.origin).with_name("_version.py")).is_file():
+        return _digest(file.read_bytes())
+    import numba
+
+    return str(numba.__version__)
+
+
+@cache
+def _compiler_source(module: str) -> str:
+    return _digest((_COMPILER / f"{module}.py").read_bytes())
+
+
+def _facts(value: Any, seen: dict[Function, int]) -> Iterator[str]:
+    if isinstance(value, FunctionType):
+        yield from _function_facts(value, seen)
+    elif isinstance(value, CodeType):
+        yield f"{value.co_code.hex()} {value.co_argcount} {value.co_names} {value.co_varnames}"
+        yield from _facts(value.co_consts, seen)
+    elif isinstance(value, tuple):
+        yield f"{getattr(value, '_fields', '')} of {len(value)}"
+        for member in value:
+            yield from _facts(member, seen)
+    elif isinstance(value, np.ndarray):
+        yield f"{value.dtype.str} {value.shape} {_digest(value.tobytes())}"
+    elif isinstance(value, type):
+        members = {name: m.value for name, m in getattr(value, "__members__", {}).items()}
+        fields = getattr(value, "_fields", ""), getattr(value, "_field_defaults", "")
+        yield f"{value.__module__}.{value.__qualname__} {fields} {members}"
+    elif isinstance(value, frozenset):
+        yield repr(sorted(value))
+    else:
+        yield f"{type(value).__name__} {value!r}"
+
+
+def _function_facts(function: FunctionType, seen: dict[Function, int]) -> Iterator[str]:
+    if function in seen:
+        yield f"function {seen[function]} again"
+        return
+    seen[function] = len(seen)
+    role = ROLES.get(function)
+    yield f"{role} {function.__qualname__}"
+    if role == "primitive":
+        yield _compiler_source(function.__module__.rpartition(".")[2])
+        return
+    yield from _facts(function.__code__, seen)
+    yield from _facts(function.__defaults__, seen)
+    names = dict.fromkeys(_names(function.__code__))
+    reached = [cell.cell_contents for cell in function.__closure__ or ()]
+    reached += [function.__globals__[name] for name in names if name in function.__globals__]
+    opened = [np]
+    for value in reached:  # grows: any of the names may be an attribute of a module
+        if not isinstance(value, ModuleType):
+            yield from _facts(value, seen)
+        elif value not in opened:
+            opened.append(value)
+            reached += [vars(value)[name] for name in names if name in vars(value)]
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)

@@ -1,0 +1,57 @@
+"""What kernels are compiled for: the CPU, its vector width, and whether indices are checked."""
+
+import os
+from typing import NamedTuple
+
+import llvmlite.binding as llvm
+
+from unriddle._errors import one_of
+
+
+class Cpu(NamedTuple):
+    """A processor, in LLVM's words."""
+
+    triple: str
+    name: str
+    features: frozenset[str]
+
+    def has(self, feature: str) -> bool:
+        return feature in self.features
+
+
+def _host() -> Cpu:
+    try:
+        features = frozenset(name for name, on in llvm.get_host_cpu_features().items() if on)
+    except RuntimeError:  # LLVM cannot list them on every system; the name then implies them
+        features = frozenset()
+    return Cpu(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)
+
+
+def _chosen(name: str) -> Cpu:
+    def on(architecture: str, model: str, features: str) -> Cpu:
+        mine, _, system = HOST.triple.partition("-")
+        same = mine.replace("arm64", "aarch64") == architecture
+        triple = HOST.triple if same else f"{architecture}-{system}"
+        return Cpu(triple, model, frozenset(features.split()))
+
+    avx2 = "sse2 ssse3 sse4.2 popcnt avx avx2 bmi bmi2 lzcnt"
+    cpus = {
+        "host": HOST,
+        "sse2": on("x86_64", "x86-64", "sse2"),
+        "avx2": on("x86_64", "x86-64-v3", avx2),
+        "avx512": on("x86_64", "x86-64-v4", f"{avx2} avx512f avx512bw avx512dq avx512vl"),
+        "neon": on("aarch64", "generic", "neon"),
+    }
+    return cpus[one_of("UNRIDDLE_CPU", name, cpus)]
+
+
+def _vector_bytes() -> int:
+    widest = "64" if CPU.has("avx512bw") else "32" if CPU.has("avx2") else "16"
+    width = os.environ.get("UNRIDDLE_VECTOR_BYTES") or widest
+    return int(one_of("UNRIDDLE_VECTOR_BYTES", width, ("16", "32", "64")))
+
+
+HOST = _host()
+CPU = _chosen(os.environ.get("UNRIDDLE_CPU") or "host")
+VECTOR_BYTES = _vector_bytes()
+BOUNDS_CHECKS = os.environ.get("UNRIDDLE_BOUNDS_CHECKS", "") not in ("", "0")

@@ -1,0 +1,68 @@
+"""Settings for the whole suite, and the fixtures that every part of it uses."""
+
+import io
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The folder of real inputs with known answers. Without it, the test is skipped."""
+    if not SHARED_DATA.is_dir():
+        pytest.skip("no ../shared/data")
+    return SHARED_DATA
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Run a command line in this process: `cli("kings", 3).out`."""
+    from unriddle.cli._app import run
+
+    def invoke(*arguments, stdin=b""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        status = run([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def python():
+    """Run a new interpreter: `python("-m", "unriddle", "kings", 3, UNRIDDLE_CPU="sse2").out`."""
+
+    def invoke(*arguments, **environment):
+        done = subprocess.run(
+            [sys.executable, *map(str, arguments)],
+            env=os.environ | {name: str(value) for name, value in environment.items()},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+        return Outcome(done.returncode, done.stdout, done.stderr)
+
+    return invoke
