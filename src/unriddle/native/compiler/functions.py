@@ -89,14 +89,17 @@ def register_marked() -> None:
 def _register_helper(function: Function) -> None:
     parameters = python_signature(function)
 
-    @infer_global(function)
     class Call(AbstractTemplate):
+        key = function
+
         def generic(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
             if len(args) + len(keywords) != len(parameters.parameters):
                 raise TypingError(f"{function.__name__}{parameters} needs every argument")
             in_order = parameters.bind(*args, **keywords).args
             result = compiled(function, tuple(map(types.unliteral, in_order)))
             return result.signature.replace(pysig=parameters)
+
+    infer_global(function, types.Function(Call))
 
     @lower_builtin(function, types.VarArg(types.Any))
     def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -1,0 +1,98 @@
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+MAIN = """
+import sys
+import steps
+from unriddle.native import kernel
+
+@kernel
+def answer(x: int) -> int:
+    return steps.step(x)
+
+@kernel
+def same(x: int) -> int:
+    return x
+
+print(same(answer(10)), "compiled" if "numba" in sys.modules else "cached")
+"""
+
+STEPS = """
+from unriddle.native import helper
+
+SIZE = 1
+
+@helper
+def step(x):
+    return x + SIZE
+"""
+
+
+@pytest.fixture
+def run(tmp_path, python):
+    (tmp_path / "main.py").write_text(MAIN)
+    (tmp_path / "steps.py").write_text(STEPS)
+
+    def invoke(cache=tmp_path / "cache", **environment):
+        outcome = python("-B", tmp_path / "main.py", UNRIDDLE_CACHE_DIR=cache, **environment)
+        assert outcome.err == ""
+        return outcome.out.strip()
+
+    return invoke
+
+
+def test_processes_may_race_to_fill_it_and_then_numba_is_not_imported(run, tmp_path):
+    with ThreadPoolExecutor(3) as pool:
+        assert {out.split()[0] for out in pool.map(lambda _: run(), range(3))} == {"11"}
+    assert run() == "11 cached"
+    assert len(list((tmp_path / "cache").iterdir())) == 2
+
+
+def test_damaged_entries_are_rebuilt(run, tmp_path):
+    run()
+    truncated, flipped = (tmp_path / "cache").iterdir()
+    truncated.write_bytes(truncated.read_bytes()[:500])
+    data = bytearray(flipped.read_bytes())
+    data[200] ^= 1
+    flipped.write_bytes(data)
+    assert run() == "11 compiled"
+    assert run() == "11 cached"
+    assert flipped.read_bytes() != data
+
+
+def test_edits_in_another_file_are_noticed(run, tmp_path):
+    steps = tmp_path / "steps.py"
+    assert run() == "11 compiled"
+    steps.write_text("# Only a comment.\n" + STEPS)
+    assert run() == "11 cached"
+    steps.write_text(STEPS.replace("x + SIZE", "x - SIZE"))
+    assert run() == "9 compiled"
+    steps.write_text(STEPS.replace("SIZE = 1", "SIZE = 2"))
+    assert run() == "12 compiled"
+    assert run(UNRIDDLE_BOUNDS_CHECKS=0) == "12 compiled"
+
+
+def test_an_unwritable_folder_only_costs_time(run, tmp_path):
+    assert run(cache=tmp_path / "main.py" / "cache") == "11 compiled"  # not even root can make it
+    (tmp_path / "locked").mkdir(mode=0o500)
+    assert run(cache=tmp_path / "locked") == "11 compiled"
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+def test_a_terminal_is_told_of_compiling_once(run, tmp_path):
+    def told():
+        reader, terminal = os.openpty()
+        environment = os.environ | {"UNRIDDLE_CACHE_DIR": str(tmp_path / "cache")}
+        subprocess.run([sys.executable, tmp_path / "main.py"], stderr=terminal, env=environment)
+        os.write(terminal, b"end")
+        shown = b""
+        while not shown.endswith(b"end"):
+            shown += os.read(reader, 1000)
+        os.close(reader), os.close(terminal)
+        return shown.count(b"compiling")
+
+    assert (told(), told()) == (1, 0)
