@@ -1,0 +1,61 @@
+"""Words that share no letter, in any list and any language.
+
+Matt Parker asked for five five-letter words with 25 different letters: fjord, gucks, nymph, vibex,
+waltz. Here the lengths, the number of words and the alphabet are free.
+
+- A word's *letter set* is all that matters to the search, so a word that repeats a letter is out.
+- A *group* is the words that have one letter set: anagrams.
+- A *solution* is a choice of groups that share no letter. Their order makes no difference.
+- A *perfect pangram* is a solution that leaves no letter unused.
+"""
+
+from collections.abc import Iterator
+from typing import Unpack
+
+from unriddle.words.counting import Count
+from unriddle.words.generator import Generated, generate
+from unriddle.words.loading import INPUT_FORMATS, Reading, Source
+from unriddle.words.puzzle import ENGINES, FORMATS, Options, Puzzle
+from unriddle.words.render import Solution
+
+__all__ = [
+    "ENGINES",
+    "FORMATS",
+    "INPUT_FORMATS",
+    "Count",
+    "Generated",
+    "Puzzle",
+    "Reading",
+    "Solution",
+    "count",
+    "find",
+    "generate",
+]
+
+
+def find(
+    source: Source,
+    length: int = 5,
+    count: int = 5,
+    fold_accents: bool = False,
+    *,
+    limit: int | None = None,
+    **options: Unpack[Options],
+) -> Iterator[Solution]:
+    """The ways to choose `count` words of `length` letters that share no letter, lazily.
+
+    `source` is a `Path`, an open file, the list's text, or an iterable of words. It is read at
+    once, and searched as the solutions are asked for. `Puzzle` describes the options.
+    """
+    return Puzzle(source, length, count, fold_accents, **options).solutions(limit)
+
+
+def count(
+    source: Source,
+    length: int = 5,
+    count: int = 5,
+    fold_accents: bool = False,
+    **options: Unpack[Options],
+) -> Count:
+    """How many solutions `find` would give, exactly, and far sooner than it could give them."""
+    return Puzzle(source, length, count, fold_accents, **options).count()

@@ -1,0 +1,85 @@
+"""How many more words could fit, judging by the commonest letters alone.
+
+Every English word needs a vowel, or nearly, so three free vowels can't make four words. This table
+is that argument for any list. Cut each word down to its share of the 16 commonest letters. For
+every subset of those letters, the table holds the most cut-down words that fit in it side by side.
+No more whole words than that can fit, so a branch that needs more is dropped.
+
+It is filled as a knapsack is: a word improves every set that holds it, from the set without it.
+Taken in rising order, a word that holds an earlier one can improve nothing and is passed over,
+which leaves a few hundred out of thousands.
+"""
+
+import numpy as np
+
+from unriddle.native import Array, Const, helper, kernel
+from unriddle.native.bits import trailing_zeros, without_lowest_bit
+from unriddle.native.vectors import VectorType, lane_numbers, load, maximum, store
+from unriddle.words.index import Index
+
+_ENTRIES = VectorType(np.uint8)
+_PADDING = 64  # entries past the end that a vector may touch
+_FEWEST_LETTERS = 6  # so that the table is at least a vector long
+
+
+def build_capacity(index: Index, letters: int) -> Array[np.uint8]:
+    """The table for the `letters` commonest letters."""
+    letters = max(_FEWEST_LETTERS, min(letters, index.letters))
+    table = np.zeros((1 << letters) + _PADDING, np.uint8)
+    present = np.zeros(1 << letters >> 6, np.int64)
+    _fill(index.pieces.sets[: index.size], index.letters - letters, present, table)
+    return table[: 1 << letters]
+
+
+@helper
+def most_words(capacity: Array[np.uint8], free: int) -> int:
+    """A number of words that no more than can be made of the `free` letters."""
+    return capacity[free & len(capacity) - 1]
+
+
+@kernel
+def _fill(
+    sets: Const[Array[np.int64]], rare: int, present: Array[np.int64], table: Array[np.uint8]
+) -> None:
+    """Fill `table`, which leaves out `rare` letters. It and `present` come as zeros."""
+    entries, unseen = len(table) - _PADDING, 0
+    for letters in sets:
+        common = letters & entries - 1
+        present[common >> 6] |= 1 << (common & 63)
+        unseen += common == 0
+    floor = max(0, min(unseen, rare))  # words of rare letters alone might fit anywhere
+    present[0] &= ~1
+    for i in range(64):
+        table[i] = floor
+
+    known = 64  # no word so far has a letter beyond this many entries
+    for block in range(len(present)):
+        if 64 * block == known:
+            known = _double(table, known)
+        words = present[block]
+        while words:
+            word, words = 64 * block + trailing_zeros(words), without_lowest_bit(words)
+            if table[word] == floor:
+                _pack(table, known, word)
+
+
+@helper
+def _double(table: Array[np.uint8], known: int) -> int:
+    """Extend the table by a letter that helps nothing yet. Its new size."""
+    for i in range(0, known, _ENTRIES.lanes):
+        store(table, known + i, load(_ENTRIES, table, i))
+    return 2 * known
+
+
+@helper
+def _pack(table: Array[np.uint8], known: int, word: int) -> None:
+    """For each set without a letter of `word`, let that set and the word hold one word more."""
+    apart = lane_numbers(_ENTRIES) & word == 0
+    others = ~word & known - _ENTRIES.lanes  # the letters that tell one vector from another
+    rest = 0
+    while True:
+        improved = (load(_ENTRIES, table, rest) + 1) & apart
+        store(table, rest + word, maximum(load(_ENTRIES, table, rest + word), improved))
+        rest = rest - others & others  # the next subset of them
+        if rest == 0:
+            return

@@ -1,0 +1,106 @@
+"""Exact counts. A large one is a sum over top-level branches, each a task of its own.
+
+Tasks in one process share a memo, but need nothing from each other, so they can run anywhere and in
+any order. A kernel counts in 64 bits and saturates. The few states near the top of the search whose
+counts are larger than that are split here, and their children summed as Python integers.
+"""
+
+from collections.abc import Iterable
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from unriddle.compute.progress import progress
+from unriddle.compute.threads import run_all, stop_if_cancelled
+from unriddle.words.index import Index
+from unriddle.words.memo import Memo
+from unriddle.words.plan import DONE
+from unriddle.words.walk import SATURATED, Batch
+from unriddle.words.walker import TRIAL_SLICES, Branch, Search, State, Walker
+
+_BRANCHES = 64
+
+
+class Count(NamedTuple):
+    """The number of solutions, with each group of anagrams taken as one word and as many."""
+
+    letter_sets: int
+    with_anagrams: int
+
+
+def count_solutions(search: Search, threads: int) -> Count:
+    """How many solutions `search` has."""
+    counter = BranchCounter(search)
+    trial = Walker(search, counter.memo, search.whole)
+    for _ in range(TRIAL_SLICES):
+        trial.advance()
+        if trial.finished:
+            if SATURATED not in trial.counts():
+                return Count(*trial.counts())
+            break
+
+    search.prepare_for_long_run()
+    branches = list(search.branches(_BRANCHES))
+    with progress("counting", len(branches)) as done:
+
+        def task(branch: Branch) -> Count:
+            count = counter(branch)
+            done.advance()
+            return count
+
+        return total(run_all(task, branches, threads))
+
+
+class BranchCounter:
+    """The task: from a branch to its count. It can be pickled, and starts a new memo if it is."""
+
+    def __init__(self, search: Search) -> None:
+        self.search, self.memo = search, Memo(search.memory)
+        self._too_large: dict[State, Count] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BranchCounter, (self.search,)
+
+    def __call__(self, branch: Branch) -> Count:
+        sets, anagrams = self._after_path(branch)
+        return Count(sets, anagrams * prod(map(self._weight, branch.path)))
+
+    def _weight(self, piece: int) -> int:
+        return int(self.search.index.pieces.weights[piece])
+
+    def _after_path(self, branch: Branch) -> Count:
+        walker = Walker(self.search, self.memo, branch)
+        while not walker.finished:
+            stop_if_cancelled()
+            walker.advance()
+        if SATURATED not in walker.counts():
+            return Count(*walker.counts())
+        return total(self._through(branch.path, piece) for piece in branch.choices)
+
+    def _through(self, path: tuple[int, ...], piece: int) -> Count:
+        """The count after `path`, of the solutions that go on with `piece`."""
+        state = self.search.state_at((*path, piece))
+        if state.stage == DONE:
+            return Count(1, self._weight(piece))
+        if (count := self._too_large.get(state)) is None:
+            count = self._after_path(Branch((*path, piece), tuple(self.search.choices(state))))
+            if count.with_anagrams >= SATURATED:
+                self._too_large[state] = count
+        return Count(count.letter_sets, count.with_anagrams * self._weight(piece))
+
+
+def total(counts: Iterable[Count]) -> Count:
+    """The sum of `counts`."""
+    sets = anagrams = 0
+    for count in counts:
+        sets, anagrams = sets + count.letter_sets, anagrams + count.with_anagrams
+    return Count(sets, anagrams)
+
+
+def count_batch(batch: Batch, index: Index) -> Count:
+    """The count of solutions that have been listed."""
+    weights = index.pieces.weights[batch.rows]
+    if len(weights) * int(weights.max(initial=1)) ** weights.shape[1] > SATURATED:
+        weights = weights.astype(object)
+    return Count(len(weights), int(np.prod(weights, axis=1).sum()))

@@ -1,0 +1,201 @@
+"""From a word list as somebody saved it to the words that pass the filters."""
+
+import io
+import mmap
+import os
+import stat
+import string
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain, filterfalse, islice
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from unriddle import _text
+from unriddle._errors import InputError, LimitExceeded, one_of
+from unriddle.compute.memory import Memory, require
+from unriddle.compute.threads import run_all
+from unriddle.words.index import MAX_LETTERS, Words
+from unriddle.words.rules import Rules
+from unriddle.words.scanner import MOST_IN_STRIP, NOT_PLAIN, STRIP, Harvest, scan
+from unriddle.words.spelling import flaw, letters_of, normalise_all
+
+Source: TypeAlias = _text.Source | Iterable[str]
+
+INPUT_FORMATS = ("auto", "words", "csv", "json", "hunspell")
+SIZE_LIMIT = 128 << 20
+ENTRY_LIMIT = 20_000_000
+
+_ASCII = tuple(string.ascii_lowercase)
+_HARVEST = 6 * MOST_IN_STRIP  # words that one call of the scanner has room for
+_TASK_BYTES = 512 * STRIP
+_BYTES_PER_BYTE = 24  # what parsing in Python needs, for words of ordinary lengths
+
+
+class Reading(NamedTuple):
+    """How a list was read."""
+
+    form: str  # such as "plain words" or "JSON"
+    entries: int
+    skipped: dict[str, int]  # entries that are not words, by what they have: {"a hyphen": 12}
+    usable: int  # entries that passed the filters, repeats included
+
+
+class Loaded(NamedTuple):
+    """The usable words of a list."""
+
+    words: Words
+    letters: tuple[str, ...]  # in the order of their codes
+    reading: Reading
+
+
+def load(
+    source: Source,
+    rules: Rules,
+    input_format: str,
+    header: bool | None,
+    threads: int,
+    memory: Memory,
+) -> Loaded:
+    """The words of `source` that `rules` allow."""
+    one_of("input_format", input_format, INPUT_FORMATS)
+    one_of("header", header, (None, True, False))
+    if not isinstance(source, str | bytes | os.PathLike) and not hasattr(source, "read"):
+        return _sift(_items(source)[bool(header) :], "a sequence of words", rules)
+    if isinstance(source, str) and _text.looks_like_file_name(source) and "." in source:
+        raise InputError(f"{source!r} is not a list of words")
+
+    suffix = _suffix(source)
+    plain = input_format == "words" or (input_format == "auto" and suffix not in (".csv", ".tsv"))
+    with _bytes_of(source) as data:
+        if plain and not header and (loaded := _scan(data, rules, threads)):
+            return loaded
+        from unriddle.words.formats import read_entries
+
+        require(_BYTES_PER_BYTE * len(data), "reading this word list", memory)
+        text = _text.read_text(source if isinstance(source, str) else bytes(data), SIZE_LIMIT)
+    return _sift(*read_entries(text, suffix, input_format, header), rules)
+
+
+def _suffix(source: Any) -> str:
+    name = source if isinstance(source, os.PathLike) else getattr(source, "name", "")
+    if not isinstance(name, str | os.PathLike):
+        return ""
+    return os.path.splitext(os.fsdecode(name).lower().removesuffix(".gz"))[1]  # noqa: PTH122
+
+
+@contextmanager
+def _bytes_of(source: Any) -> Iterator[Any]:
+    """The source's bytes. A plain file is mapped, which saves a copy as slow as the whole scan."""
+    mapped = None
+    if isinstance(source, os.PathLike):
+        with suppress(OSError, ValueError):  # the ordinary reader copes, or says what is wrong
+            status = os.stat(source)  # noqa: PTH116
+            if stat.S_ISREG(status.st_mode) and status.st_size <= SIZE_LIMIT:
+                with io.FileIO(source) as file:
+                    mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    if mapped is not None:
+        with mapped:
+            if mapped[:2] != b"\x1f\x8b":
+                yield mapped
+                return
+    yield _text.read_bytes(source, SIZE_LIMIT)
+
+
+def _items(source: Any) -> list[str]:
+    """The entries of an iterable, which may be the lines of a file."""
+    if not isinstance(source, Iterable):
+        raise InputError(f"expected text, a Path or words, not {type(source).__name__}")
+    items = list(islice(source, ENTRY_LIMIT + 1))
+    if len(items) > ENTRY_LIMIT:
+        raise LimitExceeded(f"the list has more than the limit of {ENTRY_LIMIT:,} entries")
+    try:
+        return [entry for entry in map(str.strip, items) if entry and entry[0] != "#"]
+    except TypeError:
+        wrong = next(item for item in items if not isinstance(item, str))
+        raise InputError(f"each word must be a string, not {type(wrong).__name__}") from None
+
+
+def _scan(data: Any, rules: Rules, threads: int) -> Loaded | None:
+    """The usable words of a list of plain ASCII, or None if it is not one."""
+    if not rules.named_letters().issubset(_ASCII):
+        return None
+    usable = [length for length in rules.usable if length <= len(_ASCII)]
+    lengths, width = sum(1 << length for length in usable), max(usable, default=1)
+    allowed = sum(1 << i for i, letter in enumerate(_ASCII) if rules.allows(letter))
+    if data[:3] == b"\xef\xbb\xbf":
+        data = data[3:]
+
+    def reap(span: range) -> list[tuple[Words, int]] | None:
+        parts, at = [], span.start
+        while at < span.stop:
+            room = Harvest(np.empty(_HARVEST, np.int64), np.zeros((_HARVEST, width), np.uint8))
+            at, seen, kept = scan(data, at, span.stop, lengths, allowed, room)
+            if at == NOT_PLAIN:
+                return None
+            parts.append((Words(room.sets[:kept], room.spellings[:kept]), seen))
+        return parts
+
+    whole = range(len(data))
+    if threads == 1 or len(data) < 4 * _TASK_BYTES:
+        reaped = [reap(whole)]
+    else:
+        spans = [whole[at : at + _TASK_BYTES] for at in whole[::_TASK_BYTES]]
+        reaped = run_all(reap, spans, threads)
+    if None in reaped:
+        return None
+    parts = [part for parts in reaped for part in parts or ()]
+    entries = sum(seen for _, seen in parts)
+    if not entries:
+        return None
+    words = Words(*map(np.concatenate, zip(*(words for words, _ in parts), strict=True)))
+    return Loaded(words, _ASCII, Reading("plain words", entries, {}, len(words.sets)))
+
+
+def _sift(entries: list[str], form: str, rules: Rules) -> Loaded:
+    """The usable words among entries in any script."""
+    entries = normalise_all(entries, rules.fold_accents)
+    fitting: list[Sequence[str]] = [e for e in entries if len(e) in rules.usable and e.isalpha()]
+    skipped: Counter[str] = Counter()
+    for entry in filterfalse(str.isalpha, entries):
+        if cause := flaw(entry):
+            skipped[cause] += 1
+        elif len(letters := letters_of(entry)) in rules.usable:
+            fitting.append(letters)
+    if skipped.total() == len(entries):
+        raise InputError(_no_words(form, skipped))
+    usable = [word for word in fitting if len(set(word)) == len(word) and rules.allows(word)]
+    alphabet = tuple(sorted(rules.named_letters().union(*usable)))
+    if len(alphabet) > MAX_LETTERS:
+        folding = "" if rules.fold_accents else "--fold-accents, "
+        raise LimitExceeded(
+            f"the usable words have {len(alphabet)} different letters, and the most is "
+            f"{MAX_LETTERS}: narrow them with {folding}--letters or --without"
+        )
+    reading = Reading(form, len(entries), dict(skipped.most_common()), len(usable))
+    return Loaded(_encode(usable, alphabet), alphabet, reading)
+
+
+def _no_words(form: str, skipped: Counter[str]) -> str:
+    if not skipped:
+        return "the list is empty: give a file that has words in it, such as one to a line"
+    causes = " or ".join(cause for cause, _ in skipped.most_common())
+    return (
+        f"read as {form}, the list has no words: each entry has {causes}. "
+        "If it is in another form, name that with --input-format"
+    )
+
+
+def _encode(words: list[Sequence[str]], alphabet: tuple[str, ...]) -> Words:
+    code_of = {letter: code for code, letter in enumerate(alphabet, 1)}
+    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    spellings = np.zeros((len(words), lengths.max(initial=1)), np.uint8)
+    codes = bytes(map(code_of.__getitem__, chain.from_iterable(words)))
+    spellings[np.arange(spellings.shape[1]) < lengths[:, None]] = np.frombuffer(codes, np.uint8)
+    bit_of = np.concatenate([[0], np.left_shift(1, np.arange(MAX_LETTERS, dtype=np.int64))])
+    sets = np.zeros(len(words), np.int64)
+    for column in spellings.T:
+        sets |= bit_of[column]
+    return Words(sets, spellings)

@@ -1,0 +1,114 @@
+"""The `simd` engine: a vector tests as many words as it has bits.
+
+A bucket is cut into blocks of one word to a bit, 256 words with AVX2. The alphabet is cut into
+runs of five letters. For each run, and each choice of which of its letters are free, a block has a
+row that marks the words needing no others:
+
+                            fjord  foxed  faces  …
+    run e a i o s = 11111     1      1      1
+                  = 01110     1      0      0         without e and s
+                  = 11101     0      0      1         without o
+
+The words that fit a state are then the AND of one row for each run: five loads for a whole block
+of English, and the answer is exact. This is the tiers of the scalar engine, taken to every letter.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from unriddle.compute.memory import Memory, allocate, require
+from unriddle.native import Array, helper, kernel
+from unriddle.native.bits import bit_length, low_bits, trailing_zeros, without_lowest_bit
+from unriddle.native.hints import scratch
+from unriddle.native.vectors import VectorType, bitmask, load, splat, store
+from unriddle.words.index import MAX_LETTERS, Index, Pieces
+from unriddle.words.walk import Problem, offer, walk_with
+
+_ROW = VectorType(np.int64)
+_LANES = _ROW.lanes
+_BLOCK = 64 * _LANES  # words
+_RUN = 5  # letters
+_ALL_FREE = (1 << _RUN) - 1
+_RUN_SIZE = _LANES << _RUN  # ints
+_COLUMNS = VectorType(np.int64, (MAX_LETTERS + _RUN) * _LANES)
+
+
+class Sieve(NamedTuple):
+    """The rows of every block."""
+
+    rows: Array[np.int64]  # [block, run, free letters of the run, lane]
+    blocks: Array[np.int64]  # each bucket's first block, as `Pieces.buckets` has its first word
+    runs: int
+
+
+def build(index: Index, memory: Memory) -> Sieve:
+    """The sieve for `index`."""
+    runs = max(1, -(-(index.letters - 1) // _RUN))  # a bucket's own letter needs no test
+    size = (index.size // _BLOCK + index.letters) * runs * _RUN_SIZE
+    require(8 * size, "the index of this word list", memory)
+    sieve = Sieve(allocate(size, np.int64), np.empty(MAX_LETTERS + 1, np.int64), runs)
+    _fill(index.pieces, sieve)
+    return sieve
+
+
+@kernel
+def _fill(pieces: Pieces, sieve: Sieve) -> None:
+    columns, block = scratch(_COLUMNS), 0
+    for bucket in range(MAX_LETTERS + 1):
+        sieve.blocks[bucket], stop = block, pieces.buckets[bucket + 1]
+        for first in range(pieces.buckets[bucket], stop, _BLOCK):
+            sets = pieces.sets[first : min(first + _BLOCK, stop)]
+            _transpose(sets, columns)
+            for run in range(sieve.runs):
+                rows = sieve.rows[(block * sieve.runs + run) * _RUN_SIZE :]
+                _fill_run(len(sets), columns[run * _RUN * _LANES :], rows)
+            block += 1
+
+
+@helper
+def _transpose(sets: Array[np.int64], columns: Array[np.int64]) -> None:
+    """For each letter, mark the words that have it."""
+    for i in range(len(columns)):
+        columns[i] = 0
+    for word in range(len(sets)):
+        letters = sets[word]
+        while letters:
+            columns[trailing_zeros(letters) * _LANES + (word >> 6)] |= 1 << (word & 63)
+            letters = without_lowest_bit(letters)
+
+
+@helper
+def _fill_run(words: int, columns: Array[np.int64], rows: Array[np.int64]) -> None:
+    """Each row is that with one more letter free, less the words that have the letter."""
+    for lane in range(_LANES):
+        rows[_ALL_FREE * _LANES + lane] = low_bits(max(0, words - 64 * lane))
+    for free in range(_ALL_FREE - 1, -1, -1):
+        letter = trailing_zeros(~free)
+        looser = load(_ROW, rows, (free | 1 << letter) * _LANES)
+        store(rows, free * _LANES, looser & ~load(_ROW, columns, letter * _LANES))
+
+
+@helper
+def _offer_fitting(
+    sieve: Sieve, problem: Problem, free: int, stage: int, pending: Any, top: int
+) -> int:
+    bucket, lanes = bit_length(free), scratch(_ROW)
+    at = sieve.blocks[bucket] * sieve.runs * _RUN_SIZE
+    for first in range(problem.pieces.buckets[bucket], problem.pieces.buckets[bucket + 1], _BLOCK):
+        fitting = splat(_ROW, -1)
+        for run in range(sieve.runs):
+            fitting &= load(_ROW, sieve.rows, at + (free >> _RUN * run & _ALL_FREE) * _LANES)
+            at += _RUN_SIZE
+        store(lanes, 0, fitting)
+        busy = bitmask(fitting != 0)
+        while busy:
+            lane, busy = trailing_zeros(busy), without_lowest_bit(busy)
+            words = lanes[lane]
+            while words:
+                piece, words = first + 64 * lane + trailing_zeros(words), without_lowest_bit(words)
+                top = offer(problem, piece, free, stage, pending, top)
+    return top
+
+
+walk = walk_with(Sieve, _offer_fitting)

@@ -1,0 +1,147 @@
+"""Driving the compiled walk from Python: a search, its branches, and one walk down a branch."""
+
+from collections.abc import Iterator
+from functools import reduce
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from unriddle.compute.memory import Memory
+from unriddle.native.bits import bit_length, low_bits, popcount
+from unriddle.words.capacity import build_capacity
+from unriddle.words.index import Index, skip_of
+from unriddle.words.memo import Memo
+from unriddle.words.plan import DEAD, DONE, LENGTHS, START, Plan
+from unriddle.words.walk import (
+    ANAGRAMS,
+    DEPTH,
+    FIELDS,
+    FINISHED,
+    FREE,
+    MAX_DEPTH,
+    PIECE,
+    SETS,
+    STAGE,
+    Batch,
+    Problem,
+    Trail,
+)
+
+FUEL = 1 << 18  # steps to a slice: a few milliseconds
+TRIAL_SLICES = 4  # a search that takes no more is not worth sharing out
+
+# The letters that the capacity table covers. Each doubles its size and the time to build it.
+CAPACITY_LETTERS = 16
+LONG_RUN_CAPACITY_LETTERS = 20
+
+_NO_ROWS = Batch(np.empty((0, 0), np.int32), np.empty(0, np.int64))
+
+
+class State(NamedTuple):
+    """The free letters, by rank, and the stage of the plan."""
+
+    free: int
+    stage: int
+
+
+class Branch(NamedTuple):
+    """The solutions that begin with the pieces of `path`, and go on with one of `choices`."""
+
+    path: tuple[int, ...]
+    choices: tuple[int, ...]
+
+
+class Search:
+    """One question to one index, with the tables that every walk of it shares."""
+
+    def __init__(
+        self, index: Index, plan: Plan, engine: str, memory: Memory, start: State | None = None
+    ) -> None:
+        self.index, self.plan, self.engine, self.memory = index, plan, engine, memory
+        self.start = start or State(low_bits(index.letters), START)
+        self.problem = Problem(index.pieces, plan, build_capacity(index, CAPACITY_LETTERS))
+        module = import_module(f"{__package__}.{engine}")
+        self.table: Any = module.build(index, memory)
+        self.walk = module.walk
+        self.whole = Branch((), (index.size,))  # the piece NOTHING leads to the start itself
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The tables are built again, since their layout depends on the CPU.
+        return Search, (self.index, self.plan, self.engine, self.memory, self.start)
+
+    def prepare_for_long_run(self) -> None:
+        """Spend a few milliseconds on a capacity table that prunes more."""
+        capacity = build_capacity(self.index, LONG_RUN_CAPACITY_LETTERS)
+        self.problem = self.problem._replace(capacity=capacity)
+
+    def after(self, state: State, piece: int) -> State:
+        """The state that `piece` leads to."""
+        pieces = self.index.pieces
+        stage = self.plan.after[state.stage * LENGTHS + int(pieces.lengths[piece])]
+        return State(state.free ^ int(pieces.sets[piece]), int(stage))
+
+    def state_at(self, path: tuple[int, ...]) -> State:
+        """The state that `path` leads to from the start."""
+        return reduce(self.after, path, self.start)
+
+    def choices(self, state: State) -> list[int]:
+        """The pieces that can be laid in `state`, in the order in which a walk tries them."""
+        pieces, bucket = self.index.pieces, bit_length(state.free)
+        words = np.arange(pieces.buckets[bucket], pieces.buckets[bucket + 1])[::-1]
+        wanted = self.plan.after[state.stage * LENGTHS :][pieces.lengths[words]] != DEAD
+        choices: list[int] = words[wanted & (pieces.sets[words] & ~state.free == 0)].tolist()
+        if popcount(state.free) > self.plan.letters[state.stage]:
+            choices.append(int(skip_of(pieces, state.free)))
+        return choices
+
+    def branches(self, about: int, path: tuple[int, ...] = ()) -> Iterator[Branch]:
+        """The search cut into branches, in order: `about` so many for each letter skipped first."""
+        state = self.state_at(path)
+        choices = self.choices(state)
+        at_top = all(piece > self.index.size for piece in path)
+        skip = choices.pop() if at_top and choices and choices[-1] > self.index.size else None
+        share = about // max(1, len(choices))
+        step = max(1, -(-len(choices) // about))
+        for i in range(0, len(choices), step):
+            if share < 2 or self.after(state, choices[i]).stage == DONE:
+                yield Branch(path, tuple(choices[i : i + step]))
+            else:
+                yield from self.branches(min(share, about - 1), (*path, choices[i]))
+        if skip is not None:
+            yield from self.branches(about, (*path, skip))
+
+
+class Walker:
+    """One walk down one branch, a slice at a time."""
+
+    def __init__(self, search: Search, memo: Memo, branch: Branch) -> None:
+        self._search, self._memo, self._floor = search, memo, len(branch.path)
+        self._branch_is_part = branch is not search.whole
+        frames = np.zeros((MAX_DEPTH + 1, len(FIELDS)), np.int64)
+        frames[: self._floor, PIECE] = branch.path
+        frames[self._floor, FREE], frames[self._floor, STAGE] = search.state_at(branch.path)
+        pending = np.empty(search.index.size + MAX_DEPTH + 1, np.int32)
+        pending[: len(branch.choices)] = branch.choices[::-1]
+        place = np.array([self._floor, len(branch.choices), self._floor], np.int64)
+        self._trail = Trail(frames, pending, place)
+
+    @property
+    def finished(self) -> bool:
+        """Whether the whole branch has been walked."""
+        return bool(self._trail.place[DEPTH] == FINISHED)
+
+    def advance(self, room: Batch = _NO_ROWS) -> Batch:
+        """Walk for a slice. The solutions found, if there is `room` to list them in."""
+        search = self._search
+        listed, stored = search.walk(
+            search.table, search.problem, self._memo.slots, self._trail, room, FUEL
+        )
+        if self._branch_is_part or not self.finished:
+            self._memo.note_stored(stored)
+        return Batch(room.rows[:listed], room.unused[:listed])
+
+    def counts(self) -> tuple[int, int]:
+        """The finished branch's counts, not yet multiplied by the anagrams on its path."""
+        frame = self._trail.frames[self._floor]
+        return int(frame[SETS]), int(frame[ANAGRAMS])

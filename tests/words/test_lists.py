@@ -1,0 +1,223 @@
+"""Lists as people have them give the clean list's answer."""
+
+import contextlib
+import gzip
+import io
+import json
+import random
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from unriddle import InputError, InputWarning, LimitExceeded, words
+from unriddle.words import loading
+
+# "count" and "words" would both qualify, and neither is in the list.
+CLEAN = ["fjord", "gucks", "nymph", "vibex", "waltz", "chunk", "gymps", "hello", "cat", "quartz"]
+LINES = "\n".join(CLEAN) + "\n"
+
+
+def usable(source, length=5, **options):
+    """The words that a list was found to hold."""
+    return sorted(word for s in words.find(source, length, 1, **options) for word in s.words[0])
+
+
+def rows(pattern, head=""):
+    return head + "".join(pattern.format(w=w, n=9 + i) + "\n" for i, w in enumerate(CLEAN))
+
+
+EXPECTED = sorted(CLEAN[:7])
+FORMS = {
+    "clean": LINES,
+    "no last newline": LINES.strip(),
+    "crlf": LINES.replace("\n", "\r\n"),
+    "cr": LINES.replace("\n", "\r"),
+    "upper": LINES.upper(),
+    "title": LINES.title(),
+    "repeats": LINES + LINES.upper(),
+    "bom": "\ufeff" + LINES,
+    "two files with boms": "\ufeff" + LINES[:12] + "\ufeff" + LINES[12:],
+    "utf-16": LINES.encode("utf-16"),
+    "utf-16 unmarked": LINES.encode("utf-16-be"),
+    "gzip": gzip.compress(LINES.encode()),
+    "spaces": rows("  {w} \t\n"),
+    "one line": " ".join(CLEAN),
+    "commas": ", ".join(CLEAN),
+    "pairs": "\n".join(map(",".join, zip(CLEAN[::2], CLEAN[1::2], strict=True))),
+    "tabbed pairs": "\n".join(map("\t".join, zip(CLEAN[::2], CLEAN[1::2], strict=True))),
+    "quoted": rows('"{w}",'),
+    "python": str(CLEAN),
+    "bullets": rows("- {w}"),
+    "numbered": rows("{n}. {w}"),
+    "fenced": f"Their words:\n```text\n{LINES}```\n",
+    "comments": rows("{w}  # count", "# words\n#count\n"),
+    "json array": json.dumps(CLEAN),
+    "json indented": json.dumps(CLEAN, indent=2),
+    "json object": json.dumps(dict.fromkeys(CLEAN, 1)),
+    "json definitions": json.dumps(dict.fromkeys(CLEAN, "count words")),
+    "json senses": json.dumps({word: ["count words"] for word in CLEAN}),
+    "json wrapped": json.dumps({"title": "count", "count": 10, "words": CLEAN}),
+    "json sections": json.dumps({"answers": CLEAN[:3], "other": CLEAN[3:]}),
+    "json records": json.dumps([{"count": 3, "pos": "words", "word": w} for w in CLEAN]),
+    "json lines": rows('{{"word": "{w}", "count": {n}}}'),
+    "json rows": json.dumps([[w, "words", 3] for w in CLEAN]),
+    "json numbered": json.dumps({"word": dict(enumerate(CLEAN)), "count": {"0": 1}}),
+    "tsv": rows("{w}\t{n}"),
+    "tsv header": rows("{w}\t{n}", "word\tcount\n"),
+    "tsv definitions": rows("{w}\tcount the words"),
+    "csv": rows("{w},{n}"),
+    "csv header": rows("{w},{n}", "word,count\n"),
+    "csv other header": rows("{w},{n}", "thing,count\n"),
+    "csv quoted": rows('"{w}","{n},000"', '"Word","Count"\n'),
+    "csv later column": rows("{n},words,{w}", "count,kind,word\n"),
+    "csv of words": rows("{w},count", "word,pos\n"),
+    "csv index": rows("{n},{w}", ",words\n"),
+    "csv titled": rows("{w},{n}", "Their words\n\nword,count\n"),
+    "csv padded title": rows("{w},{n}", "Their words,\n,\nword,count\n"),
+    "semicolons": rows("{w};0,{n}", "sep=;\nwords;count\n"),
+    "spaced counts": rows("{w} {n}", "word count\n"),
+    "uniq -c": rows("   {n} {w}"),
+    "markdown": rows("| {w} | {n} |", "| word | count |\n|---|---|\n"),
+    "hunspell": rows("{w}/COUNT", "10\n\tcount words\n"),
+    "hunspell notes": rows("{w}/A po:count", "11\nmy words/S\n"),
+    "not words": LINES + "count's words-in-law 2count wor-ds count2 c#ount words’ wordʼs\n",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_words(form, tmp_path):
+    saved = FORMS[form]
+    path = tmp_path / "list.txt"
+    path.write_bytes(saved if isinstance(saved, bytes) else saved.encode())
+    assert usable(path) == usable(saved) == usable(io.BytesIO(path.read_bytes())) == EXPECTED
+
+
+def test_any_iterable_of_words_will_do():
+    assert usable(iter(CLEAN)) == usable(set(CLEAN)) == EXPECTED
+    assert usable(["# words\n", "Fjord\n", "", "ice cream"]) == ["fjord"]
+    assert usable(io.StringIO(FORMS["csv header"])) == EXPECTED
+
+
+def test_detection_can_be_overruled(tmp_path):
+    with_count = sorted([*EXPECTED, "count"])
+    assert usable("count\n" + LINES, header=True) == EXPECTED
+    assert usable(rows("{w},{n}", "count,words\n"), header=False) == with_count
+    assert usable(rows("{w},count")) == with_count
+    assert usable(rows("{w},count"), input_format="csv") == EXPECTED
+    assert usable(FORMS["csv header"], input_format="words") == with_count
+    assert usable("1\nfjord\n count\n", input_format="hunspell") == ["fjord"]
+    with pytest.raises(InputError, match="not valid JSON"):
+        usable(LINES, input_format="json")
+
+
+def test_a_lone_title_is_a_header_only_in_a_file_named_as_a_table(tmp_path):
+    for name in ("list.csv", "list.txt"):
+        (tmp_path / name).write_text("words\n" + LINES)
+    assert usable(tmp_path / "list.csv") == EXPECTED
+    assert "words" in usable(tmp_path / "list.csv", header=False)
+    assert "words" in usable(tmp_path / "list.txt")
+
+
+def test_a_choice_among_columns_of_words_is_not_silent():
+    with pytest.warns(InputWarning, match="column 1"):
+        assert usable(rows("{w},count,{n}")) == EXPECTED
+
+
+def test_skipped_entries_are_tallied():
+    reading = words.Puzzle("fjord it's x-ray x–ray b2b c++ hello cat").reading
+    assert reading.skipped == {"a hyphen": 2, "an apostrophe": 1, "a digit": 1, "a symbol": 1}
+    assert (reading.entries, reading.usable) == (8, 1)
+
+
+def test_accented_letters_are_letters_of_their_own_unless_folded():
+    text = "ÉLÈVE\nforêt\ngröße\n"
+    for form in ("NFC", "NFD"):
+        saved = unicodedata.normalize(form, text)
+        assert usable(saved) == ["forêt", "größe", "élève"]
+        assert usable(saved, fold_accents=True) == ["foret", "große"]
+    with pytest.warns(InputWarning, match="1252"):
+        assert usable(text.encode("latin-1")) == usable(text)
+    assert usable('["for\\u00CAt"]') == ["forêt"]
+
+
+def test_an_accent_that_cannot_be_composed_stays_with_its_letter():
+    assert usable("bẹ́ẹ̀ bẹ́ẹ́", 3) == ["bẹ́ẹ̀"]
+
+
+@pytest.mark.parametrize("fold", [False, True])
+@pytest.mark.parametrize("word", ["мир", "φως", "한국어", "नाम", "ねこや"])
+def test_other_scripts_work_either_way(word, fold):
+    assert usable(f"{word.upper()}\n", 3, fold_accents=fold) == [word]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_scanner_agrees_with_the_parser(seed, monkeypatch):
+    monkeypatch.setattr(loading, "_TASK_BYTES", loading.STRIP)
+    rng = random.Random(seed)
+    letters = "abcdefghijklmnopqrstuvwxyZ"
+    entries = ["".join(rng.sample(letters, rng.randint(1, 26))) for _ in range(2000)]
+    entries += ["".join(rng.choices(letters, k=rng.choice([1, 2, 5, 70]))) for _ in range(2000)]
+    rng.shuffle(entries)
+    text = "".join(entry + rng.choice(["\n", "\r\n", "\n\n"]) for entry in entries).strip()
+    length, without = rng.choice([1, 2, 5, 8, 25, 26]), rng.choice(["", "qe"])
+    scanned = words.Puzzle(text, length, 1, without=without, threads=1 + seed % 2)
+    parsed = words.Puzzle(entries, length, 1, without=without)
+    assert list(scanned.solutions()) == list(parsed.solutions())
+    assert scanned.reading[1:] == parsed.reading[1:]
+
+
+def test_the_scanner_takes_crlf_and_more_words_than_one_harvest(monkeypatch):
+    monkeypatch.delattr(loading, "_sift")
+    assert words.Puzzle("\ufeff" + "A\r\nb\n" * 30_000, 1, 2).reading.usable == 60_000
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("", "empty"),
+        ("\r\n# only a comment\n", "empty"),
+        ([], "empty"),
+        ("[]", "empty"),
+        ("1 2 3", "--input-format"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
+        ('["fjord",\n "waltz" "nymph"]', "line 2, column 10"),
+        ("[" * 100_000, "nested"),
+        ('word,count\n"fjord,1\n' + rows("{w},{n}"), "CSV"),
+        ("words_alpha.txt", r"Path\('words_alpha.txt'\)"),
+        (Path("no such list"), "cannot read"),
+        (["fjord", 5], "must be a string"),
+        (5, "expected text"),
+    ],
+    ids=lambda value: repr(value)[:20],
+)
+def test_a_wrong_list_gets_its_cause(source, message):
+    with pytest.raises(InputError, match=message):
+        words.find(source)
+
+
+def test_too_many_letters_names_the_way_out():
+    many = [chr(0x4E00 + i) for i in range(65)]
+    with pytest.raises(LimitExceeded, match=r"65 different letters.*--letters"):
+        words.find(many, 1, 1)
+    assert words.count(many, 1, 1, without=many[0]).letter_sets == 64
+    assert words.count(many, 1, 1, letters="".join(many[:9])).letter_sets == 9
+    assert words.count([*many, "ab"], 2, 1).letter_sets == 1  # only usable words bring letters
+
+
+@pytest.mark.filterwarnings("ignore::unriddle.InputWarning")
+def test_any_bytes_give_an_answer_or_one_of_our_errors():
+    rng = random.Random(1)
+    forms = [form if isinstance(form, bytes) else form.encode() for form in FORMS.values()]
+    answered = 0
+    for _ in range(1500):
+        data = bytearray(rng.choice(forms))
+        for _ in range(rng.randint(1, 4)):
+            at = rng.randrange(len(data) + 1)
+            data[at : at + rng.choice([0, 1, 30])] = rng.choices(
+                b'\0\t\n\r "#,/1;[\\]{|}\xcc\xe9', k=2
+            )
+        with contextlib.suppress(InputError):
+            assert all(len(word) >= 5 for word in usable(bytes(data)))
+            answered += 1
+    assert answered > 300
