@@ -66,3 +66,31 @@ def python():
         return Outcome(done.returncode, done.stdout, done.stderr)
 
     return invoke
+
+
+@pytest.fixture(scope="session")
+def client():
+    """A client of two worker processes, each with two threads and 2 GB, on the loopback only."""
+    import distributed
+
+    with (
+        distributed.LocalCluster(
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},  # where its health checks listen
+            n_workers=2,
+            threads_per_worker=2,
+            memory_limit=2 * 10**9,
+        ) as cluster,
+        distributed.Client(cluster, set_as_default=False) as connected,
+    ):
+        yield connected
+
+
+@pytest.fixture
+def gpu_on_cpu(monkeypatch):
+    """Make `device="cuda"` run the GPU kernels compiled for the CPU, which suits larger inputs."""
+    from tests.gpu_support import CompiledOnCpu
+    from unriddle.compute.gpu import discovery
+
+    monkeypatch.setattr(discovery, "first_card", CompiledOnCpu)

@@ -65,3 +65,29 @@ verbose_option = click.option(
     help="Show the time of each phase on standard error.",
 )
 """`-v`. A command with this option also shows progress bars."""
+
+
+def _connect(context: click.Context, parameter: click.Parameter, address: str | None) -> Any:
+    if address is None or context.resilient_parsing:
+        return None
+    from unriddle.compute.cluster import connect
+
+    return context.with_resource(connect(address))
+
+
+scheduler_option = click.option(
+    "--scheduler",
+    "client",
+    metavar="ADDRESS",
+    callback=_connect,
+    help="Run on the Dask cluster whose scheduler is at this address.",
+)
+"""`--scheduler`, which gives the command a connected `client`, or None."""
+
+device_option = click.option(
+    "--device",
+    type=click.Choice(["cpu", "cuda"]),
+    default="cpu",
+    show_default=True,
+    help="Where to compute. The answer is the same.",
+)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Generator, Iterable
 from contextvars import ContextVar, copy_context
 from functools import partial
 from queue import SimpleQueue
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from unriddle._errors import LimitExceeded, whole_number
 from unriddle.compute.machine import usable_cores
@@ -22,6 +22,13 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 MOST_THREADS = 1024
+
+
+class Share(NamedTuple):
+    """What an independent task is given: threads of its own, and a way to report work done."""
+
+    threads: int
+    advance: Callable[[float], None]
 
 
 def choose_threads(threads: int | None, worthwhile: bool = True) -> int:

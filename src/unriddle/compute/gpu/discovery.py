@@ -1,0 +1,47 @@
+"""Finding a card, or saying exactly why there is none."""
+
+import ctypes
+import os
+from importlib.util import find_spec
+
+import numpy as np
+
+from unriddle._errors import InputError
+from unriddle.compute.gpu import Gpu
+
+_DRIVER = "nvcuda.dll" if os.name == "nt" else "libcuda.so.1"
+_SUCCESS, _NO_DEVICE = 0, 100
+_INSTALL = "install unriddle with its extra, `gpu`"
+
+
+def first_card() -> Gpu:
+    """The card that CUDA lists first, or Numba's simulator if its switch is set."""
+    if os.environ.get("NUMBA_ENABLE_CUDASIM") != "1":
+        _check_driver()
+        _check_packages()
+    from unriddle.compute.gpu.card import Card
+
+    return Card()
+
+
+def _check_driver() -> None:
+    try:
+        status = ctypes.CDLL(_DRIVER).cuInit(0)
+    except OSError:
+        raise InputError(
+            f"no NVIDIA driver was found ({_DRIVER}); install one, or use --device cpu"
+        ) from None
+    if status == _NO_DEVICE:
+        raise InputError(
+            "the NVIDIA driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES, "
+            "or use --device cpu"
+        )
+    if status != _SUCCESS:
+        raise InputError(f"the NVIDIA driver did not start (CUDA error {status}); check nvidia-smi")
+
+
+def _check_packages() -> None:
+    if find_spec("numba_cuda") is None:
+        raise InputError(f"the GPU needs numba-cuda: {_INSTALL}")
+    if not hasattr(np, "row_stack"):
+        raise InputError(f"numba-cuda cannot compile under NumPy {np.__version__}: {_INSTALL}")

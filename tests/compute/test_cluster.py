@@ -1,0 +1,87 @@
+import socket
+import sys
+import time
+
+import pytest
+
+import unriddle
+from tests.compute import cluster_tasks as tasks
+from unriddle import InputError, LimitExceeded, NoSolution
+from unriddle.compute.cluster import as_finished, connect
+from unriddle.compute.progress import progress
+
+
+def test_every_task_runs_once_and_is_counted(client):
+    bar = progress("Squaring", 20)
+    assert sorted(as_finished(tasks.square, range(20), client, bar)) == [
+        (n, n * n) for n in range(20)
+    ]
+    assert bar.done == 20
+
+
+@pytest.mark.parametrize(
+    ("limits", "threads"), [({}, 1), ({"memory_each": 10**9}, 2), ({"one_per_worker": True}, 2)]
+)
+def test_tasks_that_cannot_share_a_worker_get_all_its_threads(client, limits, threads):
+    assert {n for _, n in as_finished(tasks.threads_given, range(4), client, **limits)} == {threads}
+
+
+def test_a_task_too_large_for_every_worker_is_refused(client):
+    with pytest.raises(LimitExceeded, match=r"needs 4\.0 GiB .* can give 1\.4 GiB"):
+        list(as_finished(tasks.square, [1], client, memory_each=4 << 30))
+
+
+def test_a_tasks_error_arrives_as_itself(client):
+    with pytest.raises(NoSolution, match="not 7"):
+        list(as_finished(tasks.fail, [7], client))
+
+
+def test_a_killed_worker_costs_only_its_task(client, tmp_path):
+    marks, bar = [tmp_path / name for name in ("a", "b", "fatal", "c")], progress("", 4)
+    results = dict(as_finished(tasks.die_unless_marked, marks, client, bar, one_per_worker=True))
+    assert results == {0: "a", 1: "b", 2: "fatal", 3: "c"}
+    assert [mark.read_text().count("ran") for mark in marks] == [1, 1, 2, 1]
+    assert bar.done == 4
+    client.wait_for_workers(2)
+
+
+def test_leaving_early_stops_the_running_tasks(client, tmp_path):
+    mark = tmp_path / "mark"
+    results = as_finished(tasks.until_cancelled, [mark, str(mark)], client)
+    next(results)
+    results.close()
+    for _ in range(3000):
+        if mark.read_text() == "stopped":
+            break
+        time.sleep(0.01)
+    assert mark.read_text() == "stopped"
+
+
+def test_another_version_is_refused(client, monkeypatch):
+    theirs = unriddle.__version__
+    monkeypatch.setattr(unriddle, "__version__", "99.0")
+    with pytest.raises(InputError, match=f"has unriddle {theirs}; install 99.0"):
+        list(as_finished(tasks.square, [1], client))
+
+
+def test_connecting_by_address(client):
+    with connect(client.scheduler.address) as another:
+        assert list(as_finished(tasks.square, [3], another)) == [(0, 9)]
+
+
+def test_an_unreachable_scheduler_is_named():
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # and never listens
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        with pytest.raises(InputError, match=f"no Dask scheduler answered at {address}"):
+            connect(address).__enter__()
+
+
+def test_other_mistakes_are_named(monkeypatch):
+    with pytest.raises(InputError, match="not an address"):
+        connect("nonsense://127.0.0.1:1").__enter__()
+    with pytest.raises(InputError, match="Dask client, not str"):
+        list(as_finished(tasks.square, [1], "an address"))
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match="extra, `cluster`"):
+        connect("tcp://127.0.0.1:1").__enter__()
