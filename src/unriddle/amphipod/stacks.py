@@ -1,0 +1,234 @@
+"""The hallway as two stacks: the packed state, and the moves on it.
+
+Walking straight home costs the same in every solution, so only *detours* are counted. Three facts
+then leave little to choose.
+
+1. An amphipod that can walk home does so at once: it is only ever in the way.
+2. None need wait on its direct way home. It cuts the burrow into two independent parts, so it could
+   as well stay in its room until the far part is ready. So it waits to the left of both its room
+   and its home, or to the right of both.
+3. Whatever happens behind a waiting amphipod's back can be put off until it has gone. So those on
+   the left come and go as a stack, and so do those on the right.
+
+Nor is there a choice of *stop* (a hallway cell that is no doorway). An amphipod takes the nearest.
+When that turns out to be in the way, it is *shoved* towards the wall: we decide, after the fact,
+that it had walked further, and pay the difference. Nothing has happened behind it, so it could.
+
+A stack is a word with a nibble for each stop, counted from its own wall. The nibble is 0 for an
+empty stop, and else the kind plus 1. One that was in the hallway from the start is PINNED, and is
+never shoved. `rooms` has a nibble for each room: how many must still leave it.
+
+    #############       left   0x220    B on stops 1 and 2
+    #.B.B.....C.#       right  0x30     C on stop 1
+    ###A#.#.#D###       rooms  0x2002   two must leave the first room, and two the last
+      #D#.#C#A#
+      #########
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from unriddle.native import Array, Const, helper
+from unriddle.native.bits import bit_length
+
+MOST_ROOMS = 7
+MOST_REACH = 15
+"""The most stops between a wall and a door."""
+
+PINNED = 8
+NEVER = 1 << 60
+"""The cost of what cannot be done. A few of these can be added without overflow."""
+
+# An amphipod goes from a room's number, LEFT or RIGHT to LEFT, RIGHT or HOME.
+LEFT, RIGHT, HOME = 8, 9, 10
+NOWHERE = -1
+
+
+class State(NamedTuple):
+    left: int
+    right: int
+    rooms: int
+
+
+class Side(NamedTuple):
+    """The hallway as it is seen from one wall."""
+
+    reach: int  # a nibble for each room: the stops before its door
+    doorways: int  # a nibble for each stop: the doorways before it
+
+
+class Game(NamedTuple):
+    """What stays the same throughout a search."""
+
+    left: Side
+    right: Side
+    stops: int
+    costs: Const[Array[np.int64]]
+    leavers: Array[np.int64]  # for each room, a nibble for each that must leave, the deepest first
+
+
+@helper
+def nibble(word: int, index: int) -> int:
+    return word >> 4 * index & 15
+
+
+@helper
+def in_nibble(value: int, index: int) -> int:
+    return value << 4 * index
+
+
+@helper
+def height(stack: int) -> int:
+    """The number of stops from the wall up to the stack's top."""
+    return bit_length(stack) + 3 >> 2
+
+
+@helper
+def top(stack: int) -> int:
+    """The nibble on top of a stack that is not empty."""
+    return stack >> 4 * (height(stack) - 1)
+
+
+@helper
+def without_top(stack: int) -> int:
+    return stack ^ in_nibble(top(stack), height(stack) - 1)
+
+
+@helper
+def kind_of(waiter: int) -> int:
+    return (waiter & ~PINNED) - 1
+
+
+@helper
+def from_wall(side: Side, stop: int) -> int:
+    """The number of hallway cells between the wall and a stop."""
+    return stop + nibble(side.doorways, stop)
+
+
+@helper
+def is_open(state: State, room: int) -> bool:
+    """Whether no stranger is left in the room."""
+    return nibble(state.rooms, room) == 0
+
+
+@helper
+def is_sorted(state: State) -> bool:
+    return state.left | state.right | state.rooms == 0
+
+
+@helper
+def next_to_leave(game: Game, rooms: int, room: int) -> int:
+    """The kind on top in a room that is not open."""
+    return nibble(game.leavers[room], nibble(rooms, room) - 1)
+
+
+@helper
+def mover(game: Game, state: State, source: int) -> int:
+    """The kind that moves next from `source`, which must have one."""
+    if source < LEFT:
+        return next_to_leave(game, state.rooms, source)
+    return kind_of(top(state.left if source == LEFT else state.right))
+
+
+@helper
+def lifted(game: Game, state: State, source: int) -> State:
+    """The state without the amphipod that moves next from `source`."""
+    left, right, rooms = state
+    if source == LEFT:
+        return State(without_top(left), right, rooms)
+    if source == RIGHT:
+        return regrouped(game, State(left, without_top(right), rooms))
+    return State(left, right, rooms - in_nibble(1, source))
+
+
+@helper
+def regrouped(game: Game, state: State) -> State:
+    """The state with each amphipod that tops the right stack, but faces right, on the left stack.
+
+    Only a position from the middle of a game can have such a one behind one that faces left.
+    """
+    left, right, rooms = state
+    while right and height(right) > nibble(game.right.reach, kind_of(top(right))):
+        left |= in_nibble(top(right), game.stops - height(right))
+        right = without_top(right)
+    return State(left, right, rooms)
+
+
+@helper
+def shoved(game: Game, side: Side, stack: int, limit: int) -> tuple[int, int]:
+    """The stack pressed into the `limit` stops next to the wall, and the cost of that, or NEVER."""
+    pressed = detour = 0
+    while height(stack) > limit:
+        if limit <= 0 or top(stack) & PINNED:
+            return 0, NEVER
+        limit -= 1
+        further = from_wall(side, height(stack) - 1) - from_wall(side, limit)
+        detour += 2 * further * game.costs[kind_of(top(stack))]
+        pressed |= in_nibble(top(stack), limit)
+        stack = without_top(stack)
+    return stack | pressed, detour
+
+
+@helper
+def made_way(
+    game: Game, side: Side, stack: int, room: int, kind: int, joins: bool, goes_home: bool
+) -> tuple[int, int]:
+    """One stack after a `kind` has come out at `room`, and the detours that this adds."""
+    limit = nibble(side.reach, room)
+    if joins or goes_home:
+        limit = min(limit, nibble(side.reach, kind))
+    stack, detour = shoved(game, side, stack, limit - joins)
+    if joins and detour < NEVER:
+        return stack | in_nibble(kind + 1, limit - 1), detour + 2 * game.costs[kind]
+    return stack, detour
+
+
+@helper
+def played(game: Game, state: State, source: int, target: int) -> tuple[State, int]:
+    """The state after a move, and its detours: at least NEVER if the way cannot be cleared."""
+    kind = mover(game, state, source)
+    room = source if source < LEFT else kind
+    left, right, home = state.left, state.right, target == HOME
+    on_left = on_right = 0
+    if source != LEFT:
+        left, on_left = made_way(game, game.left, left, room, kind, target == LEFT, home)
+    if source != RIGHT:
+        right, on_right = made_way(game, game.right, right, room, kind, target == RIGHT, home)
+    return lifted(game, State(left, right, state.rooms), source), on_left + on_right
+
+
+@helper
+def is_reachable(game: Game, state: State, room: int) -> bool:
+    """Whether the room's door lies between the two stacks."""
+    in_the_way = state.left >> 4 * nibble(game.left.reach, room)
+    return in_the_way | state.right >> 4 * nibble(game.right.reach, room) == 0
+
+
+@helper
+def is_welcome(game: Game, state: State, kind: int) -> bool:
+    return is_open(state, kind) & is_reachable(game, state, kind)
+
+
+@helper
+def free_mover(game: Game, state: State) -> int:
+    """The source of an amphipod that can walk home with no shoving, or NOWHERE."""
+    if state.left and is_welcome(game, state, kind_of(top(state.left))):
+        return LEFT
+    if state.right and is_welcome(game, state, kind_of(top(state.right))):
+        return RIGHT
+    for room in range(len(game.leavers)):
+        can_leave = not is_open(state, room) and is_reachable(game, state, room)
+        if can_leave and is_welcome(game, state, next_to_leave(game, state.rooms, room)):
+            return room
+    return NOWHERE
+
+
+@helper
+def settled(game: Game, state: State) -> State:
+    """The state once everybody who can walk home has done so."""
+    while True:
+        source = free_mover(game, state)
+        if source == NOWHERE:
+            return state
+        state = lifted(game, state, source)

@@ -1,0 +1,120 @@
+"""`unriddle amphipod`: the least energy that sorts a burrow."""
+
+import os
+from typing import Any
+
+import click
+
+from unriddle import NoSolution, amphipod
+from unriddle.cli._options import (
+    INPUT_FILE,
+    engine_option,
+    json_option,
+    memory_option,
+    verbose_option,
+)
+from unriddle.cli._output import say, say_json, wants_colour
+from unriddle.compute.progress import phase
+
+_SECONDS_A_STEP = 0.07
+
+
+def _costs(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
+    if text is None:
+        return None
+    parts = text.replace(",", " ").split()
+    if not all(part.isdecimal() and len(part) < 20 for part in parts):
+        raise click.BadParameter("give whole numbers between commas, such as 1,10,100,1000")
+    return list(map(int, parts))
+
+
+class _Burrows(click.ParamType):  # type: ignore[type-arg]
+    """A file, or a short form where no file has that name."""
+
+    name = "file"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        if value and not value.strip("ABCD") and not os.path.lexists(value):
+            return value
+        return INPUT_FILE.convert(value, param, ctx)
+
+    def shell_complete(self, ctx: Any, param: Any, incomplete: str) -> Any:
+        return INPUT_FILE.shell_complete(ctx, param, incomplete)
+
+
+@click.command("amphipod")
+@click.argument("file", type=_Burrows())
+@click.option("--unfold", is_flag=True, help="Insert the rows DCBA and DBAC first (part two).")
+@click.option(
+    "--costs",
+    metavar="N,N,…",
+    callback=_costs,
+    help="The energy of a step for each kind. [default: 1,10,100,1000]",
+)
+@click.option("--moves", "list_moves", is_flag=True, help="List the moves.")
+@click.option("--show", is_flag=True, help="Draw the burrow after each move.")
+@click.option("--watch", is_flag=True, help="Animate the moves in the terminal.")
+@engine_option(amphipod.ENGINES, amphipod.ENGINES[0])
+@memory_option
+@json_option
+@verbose_option
+def command(
+    file: Any,
+    unfold: bool,
+    list_moves: bool,
+    show: bool,
+    watch: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Find the least energy that sorts a burrow of amphipods.
+
+    FILE holds one diagram or more; - is standard input. A short form, the rooms' letters row by
+    row, can stand in the file or in its place.
+
+    \b
+    Examples:
+      unriddle amphipod input.txt
+      unriddle amphipod input.txt --unfold --show
+      unriddle amphipod BCBDADCA --costs 1,1,1,1 --json
+    """
+    if list_moves + show + watch + as_json > 1:
+        raise click.UsageError("choose one of --moves, --show, --watch and --json")
+    with phase("read"):
+        burrows = amphipod.read(file, unfold)
+    unsolvable = []
+    for number, burrow in enumerate(burrows, 1):
+        try:
+            with phase("solve"):
+                solution = amphipod.solve(burrow, **options)
+        except NoSolution:
+            if len(burrows) == 1:
+                raise
+            unsolvable.append(str(number))
+            _answer(None, as_json)
+        else:
+            if list_moves or show or watch:
+                _play(solution, show, watch)
+            _answer(solution, as_json)
+    if unsolvable:
+        raise NoSolution(f"unsolvable: burrow {', '.join(unsolvable)} of {len(burrows)}")
+
+
+def _answer(solution: amphipod.Solution | None, as_json: bool) -> None:
+    if not as_json:
+        say(str(solution.energy) if solution else "unsolvable")
+    elif solution:
+        say_json({"energy": solution.energy, "moves": [move._asdict() for move in solution.moves]})
+    else:
+        say_json({"energy": None, "moves": None})
+
+
+def _play(solution: amphipod.Solution, show: bool, watch: bool) -> None:
+    from unriddle.amphipod import render
+    from unriddle.cli._watch import animate
+
+    if watch:
+        animate(render.frames(solution), _SECONDS_A_STEP)
+    else:
+        for text in render.pictures(solution, wants_colour()) if show else render.listing(solution):
+            say(text)
