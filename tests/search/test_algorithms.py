@@ -8,7 +8,7 @@ from tests.search import graphs
 from tests.search.graphs import heuristic, is_goal, random_graph, successors
 from unriddle import NoSolution, search
 
-pytestmark = pytest.mark.parametrize("engine", ["plain"])
+pytestmark = pytest.mark.parametrize("engine", search.ENGINES)
 
 INTEGERS = (0, 1, 1, 2, 3, 7, 100, 5000)
 FLOATS = (0.0, 0.125, 1.0, 1.5, 2.75, 1e6, inf)

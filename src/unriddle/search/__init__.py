@@ -29,12 +29,12 @@ from typing import Any, Protocol
 
 from unriddle._errors import (
     InputError,
-    LimitExceeded,
     NoSolution,
     UnriddleError,
     one_of,
     whole_number,
 )
+from unriddle.compute.memory import Memory, out_of_memory_is_a_limit
 from unriddle.search import plain
 from unriddle.search.paths import AllShortestPaths, Distances, PathGraph, ShortestPath
 from unriddle.search.problem import AnyOf, Cost, Problem, Route, S, never, pose
@@ -59,6 +59,7 @@ ENGINES = ("plain", "compiled")
 _UNINFORMED = {"astar": "dijkstra", "ida": "iddfs"}  # what each is with no heuristic
 
 
+@out_of_memory_is_a_limit
 def shortest_path(
     start: S | AnyOf[S],
     successors: Callable[..., Iterable[tuple[S, Cost]]],
@@ -72,7 +73,7 @@ def shortest_path(
     max_states: int | None = None,
     max_cost: Cost | None = None,
     max_seconds: float | None = None,
-    max_memory: int | None = None,
+    max_memory: Memory = None,
 ) -> ShortestPath[S]:
     """A cheapest path from `start` to a goal. Raises `NoSolution` if there is none.
 
@@ -83,13 +84,14 @@ def shortest_path(
     algorithm = _choose(algorithm, ALGORITHMS, problem)
     table_size = whole_number("table_size", table_size)
     watch = Watch(max_states, max_cost, max_seconds, max_memory)
-    with _running(engine) as solver:
+    with _running(engine, watch) as solver:
         route = solver.shortest_path(problem, algorithm, table_size, watch)
     if route is None:
         raise _no_solution()
     return ShortestPath(*route, watch.stats())
 
 
+@out_of_memory_is_a_limit
 def distances(
     start: S | AnyOf[S],
     successors: Callable[..., Iterable[tuple[S, Cost]]],
@@ -101,7 +103,7 @@ def distances(
     max_states: int | None = None,
     max_cost: Cost | None = None,
     max_seconds: float | None = None,
-    max_memory: int | None = None,
+    max_memory: Memory = None,
 ) -> Distances[S]:
     """The least cost of each state that can be reached, or reached for at most `within`.
 
@@ -111,10 +113,11 @@ def distances(
     algorithm = _choose(algorithm, ("bfs", "dijkstra"), problem)
     watch = Watch(max_states, max_cost, max_seconds, max_memory)
     watch.horizon = check_limit("within", within)
-    with _running(engine) as solver:
+    with _running(engine, watch) as solver:
         return Distances(solver.distances(problem, algorithm, watch), watch.stats())
 
 
+@out_of_memory_is_a_limit
 def all_shortest_paths(
     start: S | AnyOf[S],
     successors: Callable[..., Iterable[tuple[S, Cost]]],
@@ -127,7 +130,7 @@ def all_shortest_paths(
     max_states: int | None = None,
     max_cost: Cost | None = None,
     max_seconds: float | None = None,
-    max_memory: int | None = None,
+    max_memory: Memory = None,
 ) -> AllShortestPaths[S]:
     """Every cheapest path from `start` to a goal. Raises `NoSolution` if there is none.
 
@@ -136,7 +139,7 @@ def all_shortest_paths(
     problem = pose(start, successors, is_goal, heuristic, context)
     algorithm = _choose(algorithm, ("bfs", "dijkstra", "astar"), problem)
     watch = Watch(max_states, max_cost, max_seconds, max_memory)
-    with _running(engine) as solver:
+    with _running(engine, watch) as solver:
         found = solver.all_shortest_paths(problem, algorithm, watch)
     if found is None:
         raise _no_solution()
@@ -167,15 +170,16 @@ def _choose(algorithm: str | None, allowed: tuple[str, ...], problem: Problem) -
 
 
 @contextmanager
-def _running(engine: str) -> Iterator[_Engine]:
+def _running(engine: str, watch: Watch) -> Iterator[_Engine]:
     """The engine of that name. Errors from the user's own code pass through as they are."""
     one_of("engine", engine, ENGINES)
+    if engine == "compiled":
+        with watch.compiling():
+            from unriddle.search import compiled
     try:
-        yield plain
+        yield compiled if engine == "compiled" else plain
     except UnriddleError:
         raise
-    except MemoryError:
-        raise LimitExceeded("the search ran out of memory") from None
     except (TypeError, ValueError) as error:
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)
         if frame.f_globals.get("__package__") != __name__:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from unriddle.search.problem import Cost, S
 from unriddle.search.watch import Stats
@@ -43,6 +43,17 @@ class Distances(Mapping[S, Cost]):
 
     def values(self) -> ValuesView[Cost]:
         return self._costs.values()
+
+    def arrays(self) -> tuple[Any, Any]:
+        """The states and their costs as two NumPy arrays, for states that are made of integers.
+
+        A state that is a tuple becomes a row. From the compiled engine, this is far quicker than
+        iterating.
+        """
+        from unriddle.search.shape import as_arrays
+
+        own = getattr(self._costs, "arrays", None)
+        return own() if own else as_arrays(self._costs)
 
     def __repr__(self) -> str:
         return f"<Distances to {len(self)} states>"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Callable, Iterable
+from types import FunctionType
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from unriddle._errors import InputError
@@ -103,9 +104,16 @@ def wants_context(function: Callable[..., object], context: object) -> bool:
 
 
 def _bind(function: Callable[..., S], context: object) -> Callable[..., S]:
-    if wants_context(function, context):
+    if not wants_context(function, context):
+        return function
+    if not isinstance(function, FunctionType) or function.__code__.co_argcount != 2:
         return lambda state: function(state, context)
-    return function
+    # As the default of a copy, the context costs no extra call.
+    copy = FunctionType(
+        function.__code__, function.__globals__, None, (context,), function.__closure__
+    )
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
 
 
 def never(state: State) -> bool:

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import numbers
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import inf
 from time import perf_counter
 from typing import NamedTuple
 
 from unriddle._errors import InputError, LimitExceeded
+from unriddle.compute.memory import Memory, budget, format_size
 from unriddle.search.problem import Cost, show
 
 SLICE_SECONDS = 0.02  # the work between two looks at the limits
 SMALLEST_STATE_BYTES = 64  # a dictionary entry and its key, in plain Python
+RESIZE_BYTES = 90  # for each entry, the new table that a dictionary makes when it is full
+UNCHECKED_BYTES = 32 << 20  # asking what is free would cost more than so small a search
 
 
 class Stats(NamedTuple):
@@ -54,12 +59,12 @@ class Watch:
         max_states: int | None,
         max_cost: Cost | None,
         max_seconds: float | None,
-        max_memory: int | None,
+        max_memory: Memory,
     ) -> None:
         self.max_states = check_limit("max_states", max_states)
         self.max_cost = check_limit("max_cost", max_cost)
         self.max_seconds = check_limit("max_seconds", max_seconds)
-        self.max_memory = check_limit("max_memory", max_memory)
+        self.max_memory = None if max_memory is None else budget(max_memory)
         self.horizon: Cost = inf  # the search ends, with no error, at paths that cost more
         self.expanded = self.generated = self.stored = 0
         self.passes = 1
@@ -67,10 +72,19 @@ class Watch:
         self.memory: int | None = None
         self._started = self._looked = perf_counter()
         self._stride = 1
+        self._resident_before: int | None = None
+        self._available: int | None = None
 
     @property
     def seconds(self) -> float:
         return perf_counter() - self._started - self.compile_seconds
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        """Time that counts towards no limit."""
+        began = perf_counter()
+        yield
+        self.compile_seconds += perf_counter() - began
 
     def stats(self) -> Stats:
         counts = self.expanded, self.generated, self.stored, self.passes
@@ -98,14 +112,44 @@ class Watch:
 
     def is_past_horizon(self, cost: Cost) -> bool:
         """Whether the search is over, now that every path left costs `cost` or more."""
-        if cost > self.horizon:
-            return True
-        if cost > self.max_cost:
-            raise LimitExceeded(
-                f"the search stopped at max_cost={self.max_cost}: "
-                f"every path left costs {cost} or more"
-            )
-        return False
+        if cost > self.max_cost < self.horizon:
+            raise self.too_dear()
+        return cost > self.horizon
+
+    def too_dear(self) -> LimitExceeded:
+        return LimitExceeded(f"the search stopped at max_cost={self.max_cost}")
+
+    def reserve(self, held: int, more: int) -> None:
+        """Let the compiled engine, which holds `held` bytes, allocate `more`."""
+        self._check_memory(held, more)
+        self.memory = held + more
 
     def _check_python_memory(self, stored: int) -> None:
-        pass
+        """A state's size can't be known, so go by how much the process has grown."""
+        if self.max_memory is None and self.seconds < SLICE_SECONDS:
+            return
+        if self._resident_before is None:
+            self._resident_before = _resident()
+        grown = _resident() - self._resident_before
+        self._check_memory(max(grown, stored * SMALLEST_STATE_BYTES), stored * RESIZE_BYTES)
+
+    def _check_memory(self, held: int, more: int) -> None:
+        if self.max_memory is not None:
+            allowed, name = self.max_memory, "max_memory allows"
+        elif held + more > UNCHECKED_BYTES:
+            if self._available is None:  # with a tenth left for the path and for the caller
+                self._available = (held + budget(None)) * 9 // 10
+            allowed, name = self._available, "is free"
+        else:
+            return
+        if held + more > allowed:
+            raise LimitExceeded(
+                f"the search needs {format_size(held + more)} of memory to go on, "
+                f"and {format_size(allowed)} is all that {name}"
+            )
+
+
+def _resident() -> int:
+    import psutil
+
+    return psutil.Process().memory_info().rss

@@ -1,0 +1,236 @@
+"""The functions of one puzzle, each taken through the compiler for the types it is called with."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+from numba.core import compiler, cpu, errors, ir, ir_utils, types, typing
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.inline_closurecall import InlineClosureCallPass
+from numba.core.registry import CPUDispatcher, cpu_target
+from numba.core.typing.templates import AbstractTemplate
+
+from unriddle._errors import InputError, UnriddleError
+from unriddle.native import kernels
+from unriddle.native.compiler import functions
+from unriddle.native.marks import Function
+from unriddle.native.user import editing, folds, operations, rewrite, stand_ins, tuples
+from unriddle.native.user.errors import cannot_compile
+from unriddle.native.user.folds import Fold
+from unriddle.native.user.operations import FloatCosts
+from unriddle.native.user.snapshot import python_function
+from unriddle.native.user.tables import freeze, tabulate, type_of
+
+kernels._make_forks_wait()  # again, now that Numba has imported `logging`: see there
+
+
+class Program:
+    """The functions of one puzzle, whose states are all like `example`."""
+
+    def __init__(self, example: Any) -> None:
+        kind = type_of(tabulate(example))
+        self._width = len(kind) if isinstance(kind, types.BaseTuple) else 1
+        self._read_state = operations.state_reader(kind)
+        self._units: dict[tuple[Any, ...], _Unit] = {}
+        self._tables: list[Any] = []  # machine code has their addresses
+        self.splice = tuples.splicer(self._width)
+
+    def expander(self, successors: Function, with_context: bool) -> Any:
+        """Compiled `(record, moves, context)`: writes what fits of the moves, and counts them."""
+        unit, read_state = self._entry(successors, "moves"), self._read_state
+        if with_context:
+            return self.unit(
+                lambda record, moves, context: unit(moves, read_state(record), context)
+            )
+        return self.unit(lambda record, moves, context: unit(moves, read_state(record)))
+
+    def evaluator(self, function: Function, with_context: bool, number: bool = False) -> Any:
+        """Compiled `(record, context)`: `function` of the record's state."""
+        unit, read_state = self._entry(function, None), self._read_state
+        unit.gives_number = number
+        if with_context:
+            return self.unit(lambda record, context: unit(read_state(record), context))
+        return self.unit(lambda record, context: unit(read_state(record)))
+
+    def _entry(self, function: Function, fold: Fold | None) -> Any:
+        plain = python_function(function)
+        if plain is None:
+            raise InputError(
+                f"cannot compile a {type(function).__name__}: write a function with def or lambda, "
+                "and pass what it needs in context="
+            )
+        return _Unit(self, plain, fold)
+
+    def unit(self, function: Any, fold: Fold | None = None) -> Any:
+        """`function` as a value that compiled code can call."""
+        if (function, fold) not in self._units:
+            self._units[function, fold] = _Unit(self, function, fold)
+        return self._units[function, fold]
+
+    def adopt(self, value: Any) -> Any:
+        """What stands in compiled code for a global or a constant."""
+        if function := python_function(value):
+            return self.unit(function)
+        if value is tuple:
+            return self.by_type(lambda kind: stand_ins.tuple_for(kind, self._width))
+        if value is reversed:
+            return self.by_type(stand_ins.reversed_for)
+        if value is any or value is all:
+            return self.unit(stand_ins.any_of if value is any else stand_ins.all_of)
+        if callable(value) or isinstance(value, ModuleType | CodeType | slice | _Unit):
+            return value
+        frozen = freeze(value)
+        self._tables.append(frozen)
+        return frozen
+
+    def by_type(self, choose: Callable[[Any], Function]) -> Any:
+        """An operation whose code is `choose(the type of its first argument)`."""
+        return _Callable(
+            lambda kinds, keywords: self.unit(choose(kinds[0])).resolve(kinds, keywords)
+        )
+
+
+class _Callable:
+    """A function for compiled code to call, which `resolve` compiles for each call's types."""
+
+    def __init__(self, resolve: Callable[[Any, Any], tuple[Any, Any]]) -> None:
+        def generic(_: Any, args: Any, keywords: Any) -> Any:
+            signature, result = resolve(tuple(map(types.unliteral, args)), keywords)
+            cpu_target.target_context.insert_user_function(self, result.fndesc, [result.library])
+            return signature
+
+        template = type("Call", (AbstractTemplate,), {"key": self, "generic": generic})
+        self._numba_type_ = types.Function(template)
+
+
+class _Unit(_Callable):
+    """One Python function of a program, with the fold that becomes of its yields."""
+
+    def __init__(self, program: Program, function: Any, fold: Fold | None) -> None:
+        super().__init__(self.resolve)
+        self.program, self.function, self.fold = program, function, fold
+        self.gives_number = False
+        self._is_ours = function.__module__ in (__name__, stand_ins.__name__)
+        self._is_lifted = function.__code__.co_varnames[:1] == (".0",)
+        self._results: dict[tuple[Any, ...], Any] = {}
+        self._is_compiling = False
+
+    def resolve(self, args: Any, keywords: Any) -> tuple[Any, Any]:
+        """The signature of a call with these types, and the compiled function."""
+        if self._is_compiling:  # a deep recursion would overflow the machine's stack
+            raise errors.TypingError("<<recursion is not supported; write it as a loop>>")
+        parameters = self._parameters()
+        args = typing.fold_arguments(
+            parameters,
+            args,
+            {name: types.unliteral(kind) for name, kind in dict(keywords).items()},
+            lambda index, parameter, kind: kind,
+            lambda index, parameter, default: types.Omitted(default),
+            lambda index, parameter, kinds: types.StarArgTuple(kinds),
+        )
+        if args not in self._results:
+            with self._taking_blame():
+                self._results[args] = self._compile(args)
+        result = self._results[args]
+        return result.signature.replace(pysig=parameters), result
+
+    def _parameters(self) -> inspect.Signature:
+        own = inspect.signature(self.function, follow_wrapped=False).parameters.values()
+        count = (self.fold == "moves") + self._is_lifted * len(self.function.__code__.co_freevars)
+        hidden = [
+            inspect.Parameter(f"_{k}", inspect.Parameter.POSITIONAL_ONLY) for k in range(count)
+        ]
+        return inspect.Signature([*hidden, *own])
+
+    @contextmanager
+    def _taking_blame(self) -> Iterator[None]:
+        """Report a failure here, at the innermost function that the user wrote."""
+        self._is_compiling = True
+        try:
+            yield
+        except (UnriddleError, FloatCosts, MemoryError):
+            raise
+        except Exception as error:
+            if self._is_ours:
+                raise
+            raise cannot_compile(self.function.__code__, error) from None
+        finally:
+            self._is_compiling = False
+
+    def _compile(self, args: tuple[Any, ...]) -> Any:
+        code, flags = self._rewritten(), compiler.Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.nrt = flags.boundscheck = flags.forceinline = True
+        contexts = cpu_target.typing_context, cpu_target.target_context
+        pipeline = compiler.Compiler(*contexts, _wrapping_fragment(), args, None, flags, {})
+        result = pipeline.compile_ir(code)
+        kind = types.unliteral(result.signature.return_type)
+        if self.gives_number and not isinstance(kind, (*operations.WHOLE, types.Float)):
+            raise errors.TypingError(f"<<it must always return a number, not {kind}>>")
+        return result
+
+    def _rewritten(self) -> Any:
+        program, code = self.program, compiler.run_frontend(self.function)
+        if self._is_lifted:
+            folds.take_captured_as_arguments(code)
+        moves = editing.prepend_arguments(code, 1)[0] if self.fold == "moves" else None
+        folds.lift_comprehensions(code, self._lift, moves)
+        if self.fold and code.is_generator:
+            folds.fold_yields(code, self.fold, moves)
+        elif moves:
+            folds.fold_returns(code, moves, program.unit(stand_ins.emit_all))
+        InlineClosureCallPass(code, cpu.ParallelOptions(False), {}).run()
+        editing.edit(code, lambda statement, write: _name_inner_function(code, statement, write))
+        if not self._is_ours:
+            rewrite.splice_tuples(code, program.splice, program.by_type(stand_ins.slice_for))
+            rewrite.adopt_globals(code, program.adopt)
+            rewrite.index_tuples_in_memory(code)
+            rewrite.keep_integers_plain(code)
+            rewrite.tick_in_loops(code)
+        ir_utils.fixup_var_define_in_scope(code.blocks)
+        return code
+
+    def _lift(self, code: CodeType, fold: Fold) -> Any:
+        cells = tuple(CellType(None) for _ in code.co_freevars)
+        return self.program.unit(FunctionType(code, self.function.__globals__, closure=cells), fold)
+
+
+def _name_inner_function(code: Any, statement: Any, write: editing.Writer) -> None:
+    """Let a lambda that is passed on, such as a `key=`, be compiled as any global function is."""
+    if editing.operation(statement) == "make_function":
+        function = ir_utils.convert_code_obj_to_function(statement.value, code)
+        function.__code__ = function.__code__.replace(co_filename=statement.loc.filename)
+        write.let(ir.Global(function.__name__, function, write.loc), statement.target)
+
+
+def _wrapping_fragment() -> Any:
+    """A library in which signed arithmetic wraps. Numba tells LLVM that it never overflows."""
+    library = functions.new_fragment("user")
+    add = library.add_ir_module
+
+    def add_wrapping(module: Any) -> None:
+        for block in (block for function in module.functions for block in function.blocks):
+            for instruction in block.instructions:
+                if "nsw" in getattr(instruction, "flags", ()):
+                    instruction.flags.remove("nsw")
+        add(module)
+
+    library.add_ir_module = add_wrapping
+    return library
+
+
+def compile_loop(loop: Function, *examples: Any) -> Function:
+    """`loop` as machine code for arguments like `examples`. It runs without the GIL."""
+    options = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True}
+    dispatcher, argument_types = CPUDispatcher(loop, targetoptions=options), map(type_of, examples)
+
+    def compile_it() -> None:
+        with kernels._llvm, global_compiler_lock:
+            functions.register_marked()
+            dispatcher.compile(tuple(argument_types))
+
+    kernels._interruptibly(compile_it)
+    [result] = dispatcher.overloads.values()
+    return result.entry_point

@@ -1,0 +1,174 @@
+"""Edits that make a user's function mean under Numba what it means in Python.
+
+Left alone, Numba would compare a 64-bit constant with a state as floats, subtract two uint8 table
+entries to get a huge number, leave a shift by 64 undefined, refuse `state[:i] + (x,) + ...`, and
+run an endless loop past any Ctrl-C.
+"""
+
+import operator
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from numba.core import analysis, errors, ir
+
+from unriddle.native.user import editing, operations, tuples
+from unriddle.native.user.editing import Writer, definition, edit, operation, readers
+from unriddle.native.user.tables import Pinned
+
+_SHIFTS = {
+    **dict.fromkeys([operator.lshift, operator.ilshift], operations.shift_left),
+    **dict.fromkeys([operator.rshift, operator.irshift], operations.shift_right),
+}
+
+
+def adopt_globals(code: Any, adopt: Callable[[Any], Any]) -> None:
+    """Replace each constant, global, captured value and module attribute by `adopt(value)`."""
+
+    def rule(statement: Any, write: Writer) -> None:
+        source: Any = statement.value if isinstance(statement, ir.Assign) else None
+        if isinstance(source, ir.Global | ir.FreeVar | ir.Const):
+            name, value = getattr(source, "name", "constant"), source.value
+        elif operation(source) == "getattr" and (module := _module(code, source.value)):
+            name, value = source.attr, getattr(module, source.attr, ir.UNDEFINED)
+        else:
+            return
+        if value is ir.UNDEFINED:
+            raise errors.TypingError(f"name '{name}' is not defined", statement.loc)
+        try:
+            adopted = adopt(value)
+        except TypeError as error:
+            raise errors.TypingError(f"{name}: {error}", statement.loc) from None
+        if isinstance(adopted, Pinned):
+            write.call(adopted.fetch, target=statement.target)
+        elif adopted is not value:
+            write.let(ir.Global(name, adopted, write.loc), statement.target)
+
+    edit(code, rule)
+
+
+def _module(code: Any, variable: Any) -> ModuleType | None:
+    source = definition(code, variable)
+    if operation(source) == "getattr":
+        value = getattr(_module(code, source.value), source.attr, None)
+    else:
+        value = editing.named(code, variable)
+    return value if isinstance(value, ModuleType) else None
+
+
+def splice_tuples(code: Any, splice: Any, slice_to_list: Any) -> None:
+    """Support slices of a tuple whose ends are known only at run time.
+
+    As terms of a sum they are left uncut, for `splice` to copy into one new state. Any other such
+    slice becomes a list.
+    """
+    terms: set[str] = set()
+
+    def feeds_sum(variable: Any) -> bool:
+        uses = readers(code, variable)
+        return bool(uses) and len(code._definitions[variable.name]) == 1 and all(map(is_term, uses))
+
+    def is_term(use: Any) -> bool:
+        passes_on = _is_alias(use) or _is_tuple_call(code, use) or _slice_ends(code, use)
+        return _is_sum(use) or (bool(passes_on) and feeds_sum(use.target))
+
+    def rule(statement: Any, write: Writer) -> None:
+        expression: Any = getattr(statement, "value", None)
+        if ends := _slice_ends(code, statement):
+            if expression.value.name not in terms and all(_is_constant(code, end) for end in ends):
+                return
+            is_deferred = feeds_sum(statement.target)
+            cut = tuples.defer_slice if is_deferred else slice_to_list
+            write.call(cut, expression.value, expression.index, target=statement.target)
+            if is_deferred:
+                terms.add(statement.target.name)
+        elif _is_alias(statement) and expression.name in terms:
+            terms.add(statement.target.name)
+        elif _is_tuple_call(code, statement) and expression.args[0].name in terms:
+            terms.add(write.let(expression.args[0], statement.target).name)  # from `(*a[:i], x)`
+        elif _is_sum(statement) and terms & {expression.lhs.name, expression.rhs.name}:
+            if feeds_sum(statement.target):
+                terms.add(statement.target.name)
+            else:
+                write.call(splice, write.let(expression), target=statement.target)
+
+    edit(code, rule)
+
+
+def _is_alias(statement: Any) -> bool:
+    return isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Var)
+
+
+def _is_sum(statement: Any) -> bool:
+    return operation(statement) == "binop" and statement.value.fn is operator.add
+
+
+def _is_tuple_call(code: Any, statement: Any) -> bool:
+    call = statement.value if operation(statement) == "call" else None
+    return bool(call and len(call.args) == 1 and editing.named(code, call.func) is tuple)
+
+
+def _slice_ends(code: Any, statement: Any) -> Any:
+    """The start, stop and step, if `statement` takes a slice."""
+    call: Any = operation(statement) == "getitem" and definition(code, statement.value.index)
+    return operation(call) == "call" and editing.named(code, call.func) is slice and call.args
+
+
+def _is_constant(code: Any, variable: Any) -> bool:
+    return isinstance(definition(code, variable), ir.Const | ir.Global | ir.FreeVar)
+
+
+def keep_integers_plain(code: Any) -> None:
+    """Make every integer that is read from a table an int64, and define every shift."""
+
+    def rule(statement: Any, write: Writer) -> None:
+        if _reads_a_table(code, statement):
+            write.call(operations.widen, write.let(statement.value), target=statement.target)
+        elif operation(statement) in ("binop", "inplace_binop"):
+            expression = statement.value
+            if shift := _SHIFTS.get(expression.fn):
+                write.call(shift, expression.lhs, expression.rhs, target=statement.target)
+
+    edit(code, rule)
+
+
+def _reads_a_table(code: Any, statement: Any) -> bool:
+    match operation(statement):
+        case "call":
+            return any(editing.named(code, statement.value.func) is f for f in (min, max, sum))
+        case "getattr":
+            return statement.value.attr == "flat"
+        case other:
+            return other in ("getitem", "static_getitem", "pair_first")
+
+
+def index_tuples_in_memory(code: Any) -> None:
+    """Index tuples by a load. Numba would jump to a case for each place, and mispredict."""
+
+    def rule(statement: Any, write: Writer) -> None:
+        if operation(statement) != "getitem" or _is_constant(code, statement.value.index):
+            return
+        whole, index = statement.value.value, statement.value.index
+        constant = write.let(ir.Global("table", _as_array(editing.named(code, whole)), write.loc))
+        array = write.call(tuples.spill, whole, index, constant)
+        write.let(ir.Expr.getitem(array, index, write.loc), statement.target)
+
+    edit(code, rule)
+
+
+def _as_array(value: Any) -> Any:
+    is_flat = isinstance(value, tuple) and all(type(member) is int for member in value)
+    return np.array(value, np.int64) if is_flat else None
+
+
+def tick_in_loops(code: Any) -> None:
+    """Count the turns of every loop, so that a long one stops now and then to look around."""
+    loops = analysis.compute_cfg_from_blocks(code.blocks).loops()
+    turns = editing.prologue(code, lambda write: write.constant(0))
+    for header in loops:
+        block = code.blocks[header]
+        writer = Writer(block.scope, block.loc)
+        writer.call(operations.tick, turns, target=turns)
+        block.body[:0] = writer.statements
+    editing.refresh(code)

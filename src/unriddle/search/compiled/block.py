@@ -1,0 +1,55 @@
+"""An array that grows in place once it is large, so that it is never in memory twice."""
+
+import mmap
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+HUGE_PAGE = 2 << 20
+SMALLEST = 256 << 10  # past this, clearing a huge page is quicker than faulting in small ones
+
+
+class Block:
+    """Zeroed pages straight from the system, which cost nothing until they are used."""
+
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = np.dtype(dtype)
+        self.length = 0
+        self._pages = _map(SMALLEST)
+
+    @property
+    def nbytes(self) -> int:
+        return self.length * self.dtype.itemsize
+
+    def array(self) -> Any:
+        return np.frombuffer(self._pages, self.dtype, self.length)
+
+    def grow(self, length: int) -> None:
+        """Hold `length` items. This has to copy them if an `array()` is still alive."""
+        needed = length * self.dtype.itemsize
+        if needed > len(self._pages):
+            size = max(needed, len(self._pages) * 3 // 2)
+            size = -(-size // HUGE_PAGE) * HUGE_PAGE
+            if len(self._pages) < HUGE_PAGE or not self._remap(size):
+                old, self._pages = self._pages, _map(size)  # a new mapping is aligned to its pages
+                self._pages.write(memoryview(old)[: self.nbytes])
+        self.length = length
+
+    def _remap(self, size: int) -> bool:
+        try:
+            self._pages.resize(size)
+        except (AttributeError, BufferError, OSError, SystemError):  # macOS cannot
+            return False
+        return True
+
+
+def _map(size: int) -> mmap.mmap:
+    private: Any = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+    try:
+        pages = mmap.mmap(-1, size, **private)
+    except OSError as error:
+        raise MemoryError from error
+    with suppress(AttributeError, OSError):  # a hash table's random reads would each miss the TLB
+        pages.madvise(mmap.MADV_HUGEPAGE)
+    return pages

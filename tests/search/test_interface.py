@@ -1,0 +1,209 @@
+"""Limits, refusals and statistics, which are the same in both engines."""
+
+import os
+import signal
+import threading
+from fractions import Fraction
+from math import comb, inf, nan
+
+import numpy as np
+import pytest
+
+from tests.search.graphs import Graph, heuristic, is_goal, successors
+from unriddle import InputError, LimitExceeded, NoSolution, search
+
+both_engines = pytest.mark.parametrize("engine", search.ENGINES)
+every_algorithm = pytest.mark.parametrize("algorithm", search.ALGORITHMS)
+
+
+def solve(edges, goal, estimates=None, **options):
+    goals = [state == goal for state in range(len(edges))]
+    graph = Graph(edges, goals, [float(e) for e in estimates or [0] * len(edges)])
+    is_informed = options.get("algorithm", "astar") in ("astar", "ida")
+    return search.shortest_path(
+        0, successors, is_goal, heuristic if is_informed else None, context=graph, **options
+    )
+
+
+def line(length, cost=1):
+    return [[(k + 1, cost)] for k in range(length)] + [[]]
+
+
+def onwards(n):
+    yield n + 1, 1
+
+
+def never(n):
+    return False
+
+
+@both_engines
+@every_algorithm
+def test_limits_are_exact_and_distinct_from_no_solution(engine, algorithm):
+    options = {"engine": engine, "algorithm": algorithm}
+    needed = solve(line(9), 9, **options).stats.expanded
+    assert solve(line(9), 9, max_states=needed, max_cost=9, **options).cost == 9
+    with pytest.raises(LimitExceeded, match="max_states"):
+        solve(line(9), 9, max_states=needed - 1, **options)
+    with pytest.raises(LimitExceeded, match="max_cost"):
+        solve(line(9), 9, max_cost=8.5, **options)
+    with pytest.raises(NoSolution):
+        solve(line(9), None, max_cost=9, max_states=999, **options)
+    assert solve(line(9), 0, max_states=0, max_cost=0, **options)[:2] == (0, [0])
+
+
+@both_engines
+@pytest.mark.parametrize("limit", [{"max_seconds": 0.02}, {"max_memory": "2M"}])
+def test_an_endless_search_stops_at_a_limit(engine, limit):
+    with pytest.raises(LimitExceeded, match=next(iter(limit))):
+        search.shortest_path(0, onwards, never, engine=engine, **limit)
+
+
+@both_engines
+def test_an_endless_search_stops_before_memory_is_gone(engine, monkeypatch):
+    monkeypatch.setattr("unriddle.compute.memory.free_memory", lambda: 1 << 20)
+    with pytest.raises(LimitExceeded, match="is free"):
+        search.shortest_path(0, onwards, never, engine=engine)
+
+
+@both_engines
+def test_ctrl_c(engine):
+    with pytest.raises(LimitExceeded):
+        search.shortest_path(0, onwards, never, engine=engine, max_states=1)
+    threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        search.shortest_path(0, onwards, never, engine=engine, max_seconds=30)
+
+
+@both_engines
+@every_algorithm
+def test_a_negative_cost_is_refused(engine, algorithm):
+    with pytest.raises(InputError, match="a move from 1 costs -1"):
+        solve([[(1, 1)], [(2, -1)], []], 2, engine=engine, algorithm=algorithm)
+
+
+@both_engines
+@pytest.mark.parametrize("algorithm", ["astar", "ida"])
+def test_nan_is_refused(engine, algorithm):
+    with pytest.raises(InputError, match="a move from 0 costs nan"):
+        solve(line(2, nan), 2, engine=engine, algorithm=algorithm)
+    with pytest.raises(InputError, match="heuristic gives nan for 1"):
+        solve(line(2), 2, [0, nan, 0], engine=engine, algorithm=algorithm)
+
+
+@both_engines
+def test_breadth_first_search_refuses_unequal_costs(engine):
+    with pytest.raises(InputError, match="from 1 costs 2 and an earlier one 1"):
+        solve([[(1, 1)], [(2, 2)], []], 2, engine=engine, algorithm="bfs")
+
+
+@both_engines
+@pytest.mark.parametrize("algorithm", ["astar", "ida"])
+def test_an_inconsistent_heuristic_still_gives_the_optimum(engine, algorithm):
+    edges = [[(1, 1), (2, 3)], [(2, 1)], [(3, 5)], []]  # 2 is first expanded the dear way
+    found = solve(edges, 3, [0, 6, 0, 0], engine=engine, algorithm=algorithm)
+    assert (found.cost, found.path) == (7, [0, 1, 2, 3])
+
+
+@both_engines
+def test_a_heuristic_is_never_rounded_up(engine):
+    far = 2**40 - 1
+    edges = [[(1, 0), (2, far + 1)], [(2, far)], []]
+    assert solve(edges, 2, [0, far, 0], engine=engine).cost == far
+
+
+@both_engines
+def test_thresholds_grow_geometrically(engine):
+    found = solve(line(3000), 3000, engine=engine, algorithm="ida")
+    assert found.cost == 3000
+    assert found.stats.passes < 30  # the textbook takes 3001
+    assert found.stats.expanded < 5 * 3000
+
+
+@both_engines
+def test_the_table_is_bounded_and_spares_work(engine):
+    diamonds = [[(k + 1, 1), (k + 1, 1)] for k in range(10)] + [[]]
+    work = {
+        size: solve(diamonds, 10, engine=engine, algorithm="ida", table_size=size).stats
+        for size in (0, 4, 99)
+    }
+    assert [stats.stored for stats in work.values()] == [0, 4, 10]
+    assert work[0].expanded > work[4].expanded > work[99].expanded
+
+
+@both_engines
+def test_statistics_and_many_moves(engine):
+    stats = solve([[(k, k) for k in range(1, 500)], *[[]] * 499], 3, engine=engine).stats
+    assert (stats.expanded, stats.generated, stats.stored, stats.passes) == (3, 499, 500, 1)
+
+
+def test_states_need_no_order_and_may_be_none():
+    a, b = object(), object()
+    moves = {None: [(a, 1), (b, 1)], a: [("end", 2)], b: [("end", 1)]}
+    for algorithm in ("dijkstra", "astar", "iddfs", "ida"):
+        estimate = (lambda s: 0) if algorithm in ("astar", "ida") else None
+        found = search.shortest_path(
+            None, moves.get, lambda s: s == "end", estimate, algorithm=algorithm
+        )
+        assert (found.cost, found.path) == (2, [None, b, "end"])
+
+
+@every_algorithm
+@pytest.mark.parametrize("step", [np.uint8(200), Fraction(1, 3), 10**30])
+def test_plain_costs_are_exact(algorithm, step):
+    exact = step.item() if isinstance(step, np.generic) else step
+    assert solve(line(3, step), 3, algorithm=algorithm).cost == 3 * exact
+
+
+def test_paths_are_counted_without_being_listed():
+    def steps(cell):
+        return [(c, 1) for c in ((cell[0] + 1, cell[1]), (cell[0], cell[1] + 1)) if max(c) <= 40]
+
+    found = search.all_shortest_paths((0, 0), steps, lambda cell: cell == (40, 40))
+    assert (found.cost, found.count, len(found.states)) == (80, comb(80, 40), 41 * 41)
+    assert len(next(iter(found))) == 81
+
+
+@both_engines
+def test_distances_within_a_radius_and_as_arrays(engine):
+    states, costs = search.distances(5, onwards, within=2, max_cost=2, engine=engine).arrays()
+    assert (states.tolist(), costs.tolist()) == ([5, 6, 7], [0, 1, 2])
+    with pytest.raises(LimitExceeded):
+        search.distances(5, onwards, within=3, max_cost=2, engine=engine)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"start": [1, 2]}, "must be hashable"),
+        ({"start": search.AnyOf([])}, "no state"),
+        ({"is_goal": 5}, "is_goal must be a function"),
+        ({"successors": lambda n, table: []}, "no context="),
+        ({"successors": lambda n: [n + 1]}, r"\(next_state, cost\) pairs"),
+        ({"successors": lambda n: [([n], 1)]}, "unhashable"),
+        ({"successors": lambda n: None}, r"\(next_state, cost\) pairs"),
+        ({"heuristic": lambda n: None}, "must be numbers"),
+        ({"heuristic": abs, "algorithm": "bfs"}, "uses no heuristic"),
+        ({"algorithm": "best"}, "one of bfs, dijkstra"),
+        ({"engine": "fast"}, "one of plain, compiled"),
+        ({"max_cost": nan}, "max_cost"),
+        ({"max_states": -1}, "max_states"),
+        ({"max_memory": "lots"}, "a size such as"),
+        ({"table_size": inf}, "table_size"),
+        ({"start": "abc", "engine": "compiled"}, "64-bit integer or a tuple"),
+        ({"start": 2**64, "engine": "compiled"}, "64-bit integer or a tuple"),
+        ({"start": search.AnyOf([1, (1, 2)]), "engine": "compiled"}, "one form"),
+        ({"is_goal": {5}.__contains__, "engine": "compiled"}, "def or lambda"),
+        ({"context": {"a": 1, "b": "c"}, "engine": "compiled"}, "use a NamedTuple"),
+    ],
+)
+def test_bad_arguments_are_named(changes, cause):
+    arguments = {"start": 0, "successors": onwards, "is_goal": never, "max_states": 9, **changes}
+    with pytest.raises(InputError, match=cause):
+        search.shortest_path(**arguments)
+
+
+def test_the_users_own_errors_pass_through():
+    with pytest.raises(ValueError, match="invalid literal") as caught:
+        search.shortest_path(0, lambda n: [(int("x"), 1)], never)
+    assert not isinstance(caught.value, InputError)
