@@ -1,0 +1,224 @@
+"""Optimal solutions of the fifteen puzzle, by IDA* with additive pattern databases.
+
+    python examples/fifteen.py "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3"
+    python examples/fifteen.py --file boards.tsv
+
+A board is its tiles row by row, with 0 for the blank, and the goal is 0 1 2 ... 15.
+
+The heuristic is Korf and Felner's. Split the tiles into three groups. For every placing of one
+group, a *pattern database* has the fewest moves of those tiles that would bring them home if the
+others were not there. A move shifts one tile, so the three counts can be added. The board mirrored
+in its main diagonal is just as far from the goal, which gives a second estimate for free.
+
+     .  a  a  a
+     b  b  c  c        c is b seen from the right, so one database serves both.
+     b  b  c  c
+     b  b  c  c
+
+A *placing* has a slot of four bits for each tile, holding its cell. The slots are in the order of
+`TILES`, so a group's bits are together, and are the index into its database. A state is the
+placing of the board and that of its mirror image.
+"""
+
+import argparse
+import re
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from unriddle import search
+
+TOP, LEFT, RIGHT = (1, 2, 3), (4, 5, 8, 9, 12, 13), (7, 6, 11, 10, 15, 14)
+TILES = (0, *TOP, *LEFT, *RIGHT)
+ONES = 0x1111_1111_1111_1111
+
+TRANSPOSED = tuple(cell % 4 * 4 + cell // 4 for cell in range(16))
+MIRROR_SLOT = tuple(TILES.index(TRANSPOSED[tile]) for tile in TILES)
+
+
+def pack(cells):
+    return sum(cell << 4 * slot for slot, cell in enumerate(cells))
+
+
+def cell_of(placing, slot):
+    return placing >> 4 * slot & 15
+
+
+def neighbours(cell):
+    if cell >= 4:
+        yield cell - 4
+    if cell % 4 > 0:
+        yield cell - 1
+    if cell % 4 < 3:
+        yield cell + 1
+    if cell < 12:
+        yield cell + 4
+
+
+GOAL = pack(TILES)
+
+
+# The puzzle
+
+
+class Databases(NamedTuple):
+    top: np.ndarray
+    side: np.ndarray
+
+
+def start_state(board):
+    cells = [board.index(tile) for tile in TILES]
+    return pack(cells), pack(TRANSPOSED[cells[slot]] for slot in MIRROR_SLOT)
+
+
+def slides(state):
+    placing, mirror = state
+    blank = cell_of(placing, 0)
+    for cell in neighbours(blank):
+        slot, change = slot_holding(placing, cell), blank ^ cell
+        yield (swap(placing, slot, change), swap(mirror, MIRROR_SLOT[slot], TRANSPOSED[change])), 1
+
+
+def slot_holding(placing, cell):
+    """Compare all sixteen slots with `cell` at once."""
+    differs = placing ^ cell * ONES
+    equal = ~(differs | differs >> 1 | differs >> 2 | differs >> 3) & ONES
+    return equal.bit_length() // 4
+
+
+def swap(placing, slot, change):
+    """Exchange the cells of a tile and of the blank, which differ in the bits of `change`."""
+    return placing ^ change << 4 * slot ^ change
+
+
+def is_solved(state):
+    return state[0] == GOAL
+
+
+def moves_left(state, databases):
+    placing, mirror = state
+    return max(look_up(placing, databases), look_up(mirror, databases))
+
+
+def look_up(placing, databases):
+    top, left, right = placing >> 4 & 0xFFF, placing >> 16 & 0xFFFFFF, placing >> 40 & 0xFFFFFF
+    return int(databases.top[top] + databases.side[left] + databases.side[right ^ 0x333333])
+
+
+# A database is a search too: the distances from a group's home to all its placings. The other
+# tiles move for nothing, so all that matters of the blank is its region: the cells that it can
+# reach without moving the group. A set of cells is a 16-bit mask.
+
+
+def spread(cells):
+    """These cells and their neighbours."""
+    return (
+        cells | cells >> 4 | cells << 4 | (cells & 0xEEEE) >> 1 | (cells & 0x7777) << 1
+    ) & 0xFFFF
+
+
+def region_of(cell, taken):
+    region, before = 1 << cell, 0
+    while region != before:
+        region, before = spread(region) & ~taken, region
+    return region
+
+
+def group_slides(state, size):
+    placing, region = state >> 16, state & 0xFFFF
+    taken = sum(1 << cell_of(placing, slot) for slot in range(size))
+    for slot in range(size):
+        cell = cell_of(placing, slot)
+        for target in neighbours(cell):
+            if region >> target & 1:
+                moved = placing ^ (cell ^ target) << 4 * slot
+                yield moved << 16 | region_of(cell, taken ^ 1 << cell ^ 1 << target), 1
+
+
+def database(group):
+    home = pack(group) << 16 | region_of(0, sum(1 << cell for cell in group))
+    found = search.distances(
+        home, group_slides, context=len(group), algorithm="bfs", engine="compiled"
+    )
+    states, moves = found.arrays()
+    table = np.full(16 ** len(group), 255, np.uint8)
+    np.minimum.at(table, states >> 16, moves.astype(np.uint8))
+    return table
+
+
+def solve(board, databases):
+    """The tiles to slide, in order, and the search's statistics."""
+    start = start_state(board)
+    found = search.shortest_path(
+        start,
+        slides,
+        is_solved,
+        moves_left,
+        context=databases,
+        algorithm="ida",
+        engine="compiled",
+        table_size=1 << 16,
+    )
+    board, slid = list(board), []
+    for placing, _ in found.path[1:]:
+        blank, cell = board.index(0), cell_of(placing, 0)
+        slid.append(board[cell])
+        board[blank], board[cell] = board[cell], 0
+    return slid, found.stats
+
+
+# The command
+
+
+def is_solvable(board):
+    """Each move swaps two tiles and takes the blank one step, so the two parities stay equal."""
+    inversions = sum(a > b for k, a in enumerate(board) for b in board[k:])
+    return inversions % 2 == sum(divmod(board.index(0), 4)) % 2
+
+
+def parse(line):
+    """The board on a line: all of it, or the one tab-separated field with sixteen numbers."""
+    for field in (line, *line.split("\t")):
+        board = [int(number) for number in re.findall(r"\d{1,9}", field)]
+        if sorted(board) == list(range(16)):
+            return board
+    raise ValueError(f"{line!r} does not have each of the tiles 0 to 15 once")
+
+
+def main(arguments=None):
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("boards", nargs="*", help="sixteen tiles, as one argument")
+    parser.add_argument("--file", type=Path, help="a board on each line; a heading is skipped")
+    options = parser.parse_args(arguments)
+    try:
+        lines = options.file.read_text("utf-8-sig").splitlines() if options.file else []
+        lines = options.boards + [line for line in lines if re.search(r"\d", line)]
+        boards = [parse(line) for line in lines]
+    except (OSError, ValueError) as error:
+        parser.error(str(error))
+    if not boards:
+        parser.error("give a board, or a file of them")
+
+    began = time.perf_counter()
+    databases = Databases(database(TOP), database(LEFT))
+    print(f"databases built in {time.perf_counter() - began:.1f} s", file=sys.stderr)
+    total = expanded = seconds = 0
+    for board in boards:
+        if not is_solvable(board):
+            print("unsolvable")
+            continue
+        slid, stats = solve(board, databases)
+        print(f"{len(slid)} moves:", *slid)
+        total, expanded, seconds = (
+            total + len(slid),
+            expanded + stats.expanded,
+            seconds + stats.seconds,
+        )
+    print(f"{total} moves in all; {expanded:,} states expanded in {seconds:.2f} s", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
