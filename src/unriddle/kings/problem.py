@@ -1,0 +1,111 @@
+"""The vocabulary: what is being counted, and the board's symmetries."""
+
+from itertools import product
+from math import comb
+from typing import NamedTuple, TypeAlias
+
+Square: TypeAlias = tuple[int, int]  # (row, column), from (0, 0) at the top left
+Placement: TypeAlias = tuple[Square, ...]  # the kings' squares, in reading order
+
+
+class Problem(NamedTuple):
+    """The placements of `kings` kings on a board, or of any number if that is None."""
+
+    rows: int
+    columns: int
+    kings: int | None
+
+    @property
+    def short_side(self) -> int:
+        return min(self.rows, self.columns)
+
+    @property
+    def long_side(self) -> int:
+        return max(self.rows, self.columns)
+
+    @property
+    def is_full(self) -> bool:
+        """Whether it asks for as many kings as fit."""
+        return self.kings == capacity(self.rows, self.columns)
+
+    @property
+    def has_odd_side(self) -> bool:
+        return self.rows % 2 == 1 or self.columns % 2 == 1
+
+    def upright(self) -> "Problem":
+        """The same problem on a board that is no wider than it is tall."""
+        return Problem(self.long_side, self.short_side, self.kings)
+
+
+def capacity(rows: int, columns: int) -> int:
+    """The most kings that fit: one in each 2 x 2 block, counting blocks cut by the edge."""
+    return halves(rows) * halves(columns)
+
+
+def halves(length: int) -> int:
+    """Half of `length`, rounded up."""
+    return (length + 1) // 2
+
+
+def upper_bound(problem: Problem) -> int:
+    """A number that the count provably doesn't exceed."""
+    rows, columns, kings = problem
+    if problem.is_full:
+        # A full placement is fixed by where its kings change sides, along each row of
+        # blocks and down each column of blocks.
+        return int((halves(columns) + 1) ** halves(rows) * (halves(rows) + 1) ** halves(columns))
+    by_strips = min(_in_strips(rows, columns), _in_strips(columns, rows))
+    if kings is None:
+        return by_strips
+    # Or choose the blocks that hold a king, and one of four squares in each.
+    return min(by_strips, comb(capacity(rows, columns), kings) << 2 * kings)
+
+
+def _in_strips(length: int, across: int) -> int:
+    """At least the placements, had kings no reach between strips two squares wide."""
+    in_one = (4 << length) // 3 + 1  # exactly, it is (2^(length+2) - (-1)^length) / 3
+    return int(in_one ** halves(across))
+
+
+class Symmetry(NamedTuple):
+    """A way to lay the board back on itself: the flips, and then the transposition."""
+
+    flips_rows: bool = False
+    flips_columns: bool = False
+    transposes: bool = False
+
+    def image(self, square: Square, problem: Problem) -> Square:
+        row, column = square
+        if self.flips_rows:
+            row = problem.rows - 1 - row
+        if self.flips_columns:
+            column = problem.columns - 1 - column
+        return (column, row) if self.transposes else (row, column)
+
+
+IDENTITY = Symmetry()
+UPSIDE_DOWN = Symmetry(flips_rows=True)
+MIRROR = Symmetry(flips_columns=True)
+HALF_TURN = Symmetry(flips_rows=True, flips_columns=True)
+DIAGONAL = Symmetry(transposes=True)
+QUARTER_TURN = Symmetry(flips_rows=True, transposes=True)
+
+
+def symmetry_classes(problem: Problem) -> dict[Symmetry, int]:
+    """One symmetry of each kind, with how many of that kind the board has.
+
+    Symmetries of one kind (the two diagonals, say) fix equally many placements.
+    """
+    if problem.rows == problem.columns:
+        return {IDENTITY: 1, MIRROR: 2, HALF_TURN: 1, DIAGONAL: 2, QUARTER_TURN: 2}
+    return {IDENTITY: 1, MIRROR: 1, UPSIDE_DOWN: 1, HALF_TURN: 1}
+
+
+def images(placement: Placement, problem: Problem) -> set[Placement]:
+    """Every placement that a symmetry of the board makes of this one, itself included."""
+    either = (False, True)
+    transposes = either if problem.rows == problem.columns else (False,)
+    return {
+        tuple(sorted(Symmetry(*how).image(square, problem) for square in placement))
+        for how in product(either, either, transposes)
+    }

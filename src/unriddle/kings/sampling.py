@@ -1,0 +1,161 @@
+"""Placements drawn at random, each with exactly the same chance.
+
+Mostly that means counting the ways to reach every row in exact integers, and then choosing
+rows from the last to the first, each in proportion to its ways. A wide full board has too
+many rows for that. There, draw every row's and column's split, until no kings clash.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from random import Random
+
+import numpy as np
+
+from unriddle.compute.memory import Memory, require
+from unriddle.compute.threads import stop_if_cancelled
+from unriddle.kings import layers
+from unriddle.kings.frontier import weights_for
+from unriddle.kings.layers import Layer
+from unriddle.kings.plans import described, trivial_count
+from unriddle.kings.problem import Placement, Problem, halves, images, upper_bound
+from unriddle.kings.reference import pushed_down
+
+_WIDEST_COUNTED = 10  # blocks
+_MOST_BLOCKS_DRAWN = 26 * 26  # where one draw in 10^8 or so is free of clashes
+_DRAWS_AT_ONCE = 1 << 15
+_INT_BYTES = 40  # an integer in an array, before its digits
+
+
+def samples(problem: Problem, distinct: bool, rng: Random, memory: Memory) -> Iterator[Placement]:
+    """Random placements without end. There must be at least one to draw."""
+    while trivial_count(problem):
+        yield ()
+    tall = problem.upright()
+    for drawn in _on_tall_board(tall, rng, memory):
+        placement = tuple(sorted(drawn if tall == problem else (square[::-1] for square in drawn)))
+        if not distinct:
+            yield placement
+        elif rng.randrange(len(alike := images(placement, problem))) == 0:
+            yield min(alike)  # a class is drawn as often as it has members, so thin it by as much
+
+
+def _on_tall_board(problem: Problem, rng: Random, memory: Memory) -> Iterator[Placement]:
+    width, length = problem.columns // 2, problem.rows // 2
+    if not problem.is_full:
+        return _by_squares(problem, rng, memory)
+    if problem.has_odd_side:
+        return _in_free_lines(problem, rng)
+    if width > _WIDEST_COUNTED and width * length <= _MOST_BLOCKS_DRAWN:
+        return _by_rejection(width, length, rng)
+    return _by_blocks(problem, rng, memory)
+
+
+def _choose(weights: Layer, rng: Random) -> int:
+    """An index, with a chance in proportion to its weight."""
+    totals = list(accumulate(weights))
+    return bisect_right(totals, rng.randrange(totals[-1]))
+
+
+def _require(entries: int, bits: int, problem: Problem, memory: Memory) -> None:
+    require(entries * (_INT_BYTES + bits // 7), f"sampling {described(problem)}", memory)
+
+
+def _from_splits(of_rows: Sequence[int], of_columns: Sequence[int]) -> Placement:
+    """The full placement with so many left kings in each row, and high kings in each column."""
+    return tuple(
+        (2 * row + (row >= high), 2 * column + (column >= left))
+        for row, left in enumerate(of_rows)
+        for column, high in enumerate(of_columns)
+    )
+
+
+def _in_free_lines(problem: Problem, rng: Random) -> Iterator[Placement]:
+    def splits(lines: int, squares: int) -> list[int]:
+        blocks = halves(squares)
+        return [blocks if squares % 2 else rng.randint(0, blocks) for _ in range(halves(lines))]
+
+    while True:
+        yield _from_splits(splits(*problem[:2]), splits(*problem[1::-1]))
+
+
+def _by_rejection(width: int, length: int, rng: Random) -> Iterator[Placement]:
+    draws = np.random.default_rng(rng.getrandbits(128))
+    gaps = np.arange(1, length, dtype=np.uint8)[:, None]  # between two rows of blocks
+    while True:
+        stop_if_cancelled()
+        rows = draws.integers(0, width + 1, (length, _DRAWS_AT_ONCE), np.uint8)
+        columns = draws.integers(0, length + 1, (1, _DRAWS_AT_ONCE), np.uint8)
+        for gap in range(1, width):  # most draws clash within a few columns
+            before, after = columns[-1], draws.integers(0, length + 1, rows.shape[1], np.uint8)
+            falling = (rows[:-1] < gap) & (gap < rows[1:]) & (before < gaps) & (gaps < after)
+            rising = (rows[:-1] > gap) & (gap > rows[1:]) & (before > gaps) & (gaps > after)
+            alive = ~(falling | rising).any(axis=0)
+            rows, columns = rows.compress(alive, 1), np.vstack([columns, after]).compress(alive, 1)
+        yield from map(_from_splits, rows.T.tolist(), columns.T.tolist())
+
+
+def _by_blocks(problem: Problem, rng: Random, memory: Memory) -> Iterator[Placement]:
+    width, length = problem.columns // 2, problem.rows // 2
+    entries = (length + 2) * (width + 1) << width
+    _require(entries, upper_bound(problem).bit_length() // 2, problem, memory)
+    ways = [np.ones((width + 1, 1 << width), object)]
+    while len(ways) < length:
+        ways.append(layers.next_layer(ways[-1].copy()))
+    lows = np.arange(1 << width)
+    while True:
+        of_rows, of_columns = [], [length] * width
+        leads_on = np.ones(ways[0].shape, bool)
+        for layer in reversed(ways):
+            choices = np.flatnonzero(leads_on)
+            split, low = divmod(int(choices[_choose(layer.ravel()[choices], rng)]), 1 << width)
+            of_rows.append(split)
+            of_columns = [high - (low >> column & 1) for column, high in enumerate(of_columns)]
+            leads_on = np.array([pushed_down(s, lows, split) & ~low == 0 for s in range(width + 1)])
+        yield _from_splits(of_rows[::-1], of_columns)
+
+
+def _by_squares(problem: Problem, rng: Random, memory: Memory) -> Iterator[Placement]:
+    """An entry packs the ways for each number of kings into fields of one integer."""
+    length, width, kings = problem
+    field = upper_bound(problem._replace(kings=None)).bit_length()
+    gain, fields = (0, 1) if kings is None else (field, kings + 1)
+    _require((length + 2 * width) * weights_for(width)[width], field * fields // 2, problem, memory)
+    rows = _patterns(width)
+    ways = list(_ways_into_rows(width, length, gain, (1 << field * fields) - 1))
+    while True:
+        placement, attacked, left = [], 0, kings or 0
+        for number in reversed(range(length)):
+            choices = np.flatnonzero(rows & attacked == 0)
+            weights = ways[number][choices] >> gain * left & (1 << field) - 1
+            row = int(rows[choices[_choose(weights, rng)]])
+            placement += [(number, column) for column in range(width) if row >> column & 1]
+            attacked, left = row | row << 1 | row >> 1, left - row.bit_count()
+        yield tuple(placement)
+
+
+def _patterns(positions: int) -> Layer:
+    """The numbers of so many bits with no two ones running, in order."""
+    shorter, patterns = np.zeros(1, np.int64), np.zeros(1, np.int64)
+    for position in range(positions):
+        shorter, patterns = patterns, np.concatenate([patterns, shorter | 1 << position])
+    return patterns
+
+
+def _ways_into_rows(width: int, length: int, gain: int, kept: int) -> Iterator[Layer]:
+    """The transfer that `frontier` describes, always rightwards. A king shifts by `gain`."""
+    patterns, weights = _patterns(width + 1), weights_for(width)
+    with_king = [np.flatnonzero(patterns >> position & 1) for position in range(width + 1)]
+    as_row_above = np.searchsorted(patterns, patterns[: weights[width]] << 1)
+    row = np.zeros(weights[width], object)
+    row[0] = 1
+    for _ in range(length):
+        ways = np.zeros(len(patterns), object)
+        ways[as_row_above] = row
+        for position, taken in enumerate(with_king):
+            stop_if_cancelled()
+            empty = ways[taken - weights[position]]
+            ways[taken - weights[position]] += ways[taken]
+            ways[taken] = np.where(patterns[taken] >> position + 2 & 1, 0, empty << gain & kept)
+        row = ways[: weights[width]].copy()
+        yield row

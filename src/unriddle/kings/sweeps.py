@@ -1,0 +1,179 @@
+"""The default engine's kernels: one step of the path count, in place, in three passes.
+
+With own, left and right as in `arcs`, a step takes each stored plane through
+
+    ways --sum subsets--> own --sweep right--> left --sweep left--> the next row's ways
+
+The sweep to the left needs `own` again. It is not kept, because the recurrence gives it
+back from three planes of `left`. That sweep starts in the middle of the row, from the
+mirror images of the last two planes of `left`, and rolls on in two spare planes.
+
+Summing over the blocks that pick a slice commutes with the sweep to the right, so it can
+come after it. That leaves these passes, each of parts that threads can share:
+
+    1. in each slice, finish the last step and begin this one   (`turn_slices`)
+    2. sum over the slices                                      (`sum_slices`)
+    3. mirror two planes                                        (`mirror_slices`)
+
+A kernel works on the parts from `first` up to `stop`.
+"""
+
+from typing import NamedTuple
+
+from unriddle.kings.arcs import (
+    add_mod,
+    cliff_from_left,
+    cliff_from_right,
+    is_cliff,
+    past_cliff,
+    subtract_mod,
+)
+from unriddle.kings.layout import Layout, Table, start_of
+from unriddle.kings.subsets import LANE_BITS, LANES, RESIDUES, sum_rows, sum_subsets
+from unriddle.native import helper, kernel, subroutine
+from unriddle.native.vectors import Vector, load, splat, store
+
+
+class Behind(NamedTuple):
+    """What a sweep looks back on: where the last two planes begin, and the cliff's blocks."""
+
+    near: int
+    far: int
+    pusher: int
+    pushed: int
+
+
+@helper
+def behind(table: Table, part: int, near: int, far: int, cliff: tuple[int, int]) -> Behind:
+    layout = table.layout
+    return Behind(start_of(layout, part, near), start_of(layout, part, far), cliff[0], cliff[1])
+
+
+@helper
+def arriving(table: Table, last: Behind, low: int) -> Vector:
+    """The ways into the set of inner blocks `low` from the splits behind, in every lane."""
+    ways = load(RESIDUES, table.entries, last.near + low * LANES)
+    if is_cliff(low, last.pusher, last.pushed):
+        far = load(RESIDUES, table.entries, last.far + low * LANES)
+        unpushed = load(RESIDUES, table.entries, last.far + (low ^ last.pusher) * LANES)
+        return past_cliff(ways, far, unpushed, table.prime)
+    return ways
+
+
+@helper
+def rolling_plane(layout: Layout, split: int) -> int:
+    """The spare plane that holds `right` for this split."""
+    return layout.splits + (split & 1)
+
+
+@subroutine
+def _add_from_left(table: Table, part: int, split: int, addend: int) -> None:
+    """Set a split's plane to the plane `addend` plus the ways from the splits on its left."""
+    target, source = start_of(table.layout, part, split), start_of(table.layout, part, addend)
+    lefts = behind(table, part, split - 1, split - 2, cliff_from_left(split))
+    for low in range(table.layout.size >> LANE_BITS):
+        own = load(RESIDUES, table.entries, source + low * LANES)
+        left = add_mod(own, arriving(table, lefts, low), table.prime)
+        store(table.entries, target + low * LANES, left)
+
+
+@subroutine
+def _add_from_right(table: Table, part: int, split: int) -> None:
+    """Turn a split's `left` into the next row's ways, and work out its `right`."""
+    near, far = rolling_plane(table.layout, split + 1), rolling_plane(table.layout, split + 2)
+    rights = behind(table, part, near, far, cliff_from_right(split))
+    lefts = behind(table, part, split - 1, split - 2, cliff_from_left(split))
+    plane = start_of(table.layout, part, split)
+    # Backwards, since `right` replaces the far plane, which is also read at smaller sets.
+    for low in range((table.layout.size >> LANE_BITS) - 1, -1, -1):
+        left = load(RESIDUES, table.entries, plane + low * LANES)
+        ways = add_mod(left, arriving(table, rights, low), table.prime)
+        right = subtract_mod(ways, arriving(table, lefts, low), table.prime)
+        store(table.entries, plane + low * LANES, ways)
+        store(table.entries, rights.far + low * LANES, right)
+
+
+@helper
+def _fill_first_row(table: Table, part: int) -> None:
+    for split in range(table.layout.splits):
+        plane = start_of(table.layout, part, split)
+        for low in range(table.layout.size >> LANE_BITS):
+            store(table.entries, plane + low * LANES, splat(RESIDUES, 1))
+
+
+@helper
+def _finish_step(table: Table, part: int) -> None:
+    middle = table.layout.middle
+    if middle < table.layout.splits:  # an even width: this split is its own mirror image
+        _add_from_left(table, part, middle, rolling_plane(table.layout, middle))
+    for split in range(middle - 1, -1, -1):
+        _add_from_right(table, part, split)
+
+
+@helper
+def _begin_step(table: Table, part: int) -> None:
+    for split in range(table.layout.splits):
+        plane = start_of(table.layout, part, split)
+        sum_subsets(table.entries, plane, plane, table.layout.size, table.prime)
+        if split > 0:
+            _add_from_left(table, part, split, split)
+
+
+@kernel
+def turn_slices(table: Table, is_first: bool, is_last: bool, first: int, stop: int) -> None:
+    """Bring the slices to a whole row and, unless it is the last, begin the step after it."""
+    for part in range(first, stop):
+        if is_first:
+            _fill_first_row(table, part)
+        else:
+            _finish_step(table, part)
+        if not is_last:
+            _begin_step(table, part)
+
+
+@subroutine
+def _sum_stripe(table: Table, stripe: int) -> None:
+    layout = table.layout
+    plane, run = stripe // layout.stripes, layout.size // layout.stripes
+    start = start_of(layout, 0, plane) + stripe % layout.stripes * run
+    sum_rows(table.entries, start, run, layout.slices, layout.slice_pitch, table.prime)
+
+
+@kernel
+def sum_slices(table: Table, plane: int, first: int, stop: int) -> None:
+    """Sum over the blocks that pick a slice. The parts are stripes, from this plane's on."""
+    for stripe in range(first, stop):
+        _sum_stripe(table, plane * table.layout.stripes + stripe)
+
+
+@subroutine
+def _mirror_slice(table: Table, target: int, source: int, part: int) -> None:
+    entries, tile_size = table.entries, len(table.mirrored_in_tile)
+    tiles = table.layout.size // tile_size
+    for tile in range(tiles):
+        to = start_of(table.layout, part, target) + tile * tile_size
+        image = start_of(table.layout, 0, source) + table.mirrored_tiles[part * tiles + tile]
+        for i in range(tile_size):
+            entries[to + i] = entries[image + table.mirrored_in_tile[i]]
+
+
+@kernel
+def mirror_slices(table: Table, target: int, source: int, first: int, stop: int) -> None:
+    """Make one plane the mirror image of another."""
+    for part in range(first, stop):
+        _mirror_slice(table, target, source, part)
+
+
+@kernel
+def repeat_steps(table: Table, first: int, stop: int) -> None:
+    """All three passes for each of some middle steps, where a call costs more than a pass."""
+    layout = table.layout
+    for _ in range(first, stop):
+        for part in range(layout.slices):
+            _finish_step(table, part)
+            _begin_step(table, part)
+        for stripe in range(layout.splits * layout.stripes):
+            _sum_stripe(table, stripe)
+        for split in range(layout.middle, layout.middle + 2):
+            for part in range(layout.slices):
+                _mirror_slice(table, rolling_plane(layout, split), layout.width - split, part)

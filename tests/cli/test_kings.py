@@ -1,0 +1,141 @@
+"""`unriddle kings`, as a user meets it."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from decimal import Decimal
+
+import pytest
+
+from unriddle import kings
+from unriddle.kings.paths import FullBoards
+
+
+@pytest.mark.parametrize(
+    ("line", "out"),
+    [
+        ("0", "1\n"),
+        ("8", "254977173389319\n"),
+        ("3 --engine naive", "3600\n"),
+        ("3 --distinct", "459\n"),
+        ("--board 4x6", "408\n"),
+        ("--board 6X4", "408\n"),
+        ("--board 3×4", "9\n"),
+        ("--board 3x3 --any", "35\n"),
+        ("--board 3x3 --kings 2", "16\n"),
+        ("2 --kings 5 --show", "0\n"),
+        ("--table 0..3", "0 1\n1 4\n2 79\n3 3600\n"),
+        ("--table 2..3 --board 4x2n", "2 79\n3 408\n"),
+        ("--table 2..3 --board nxn --any", "2 5\n3 35\n"),
+        ("--board 1x4 --show", "3\n\nK . K .\n\nK . . K\n\n. K . K\n"),
+        ("1 --show --distinct", "1\n\nK .\n. .\n"),
+    ],
+)
+def test_answers(cli, line, out):
+    assert cli("kings", *line.split()) == (0, out, "")
+
+
+def test_json_has_the_count_as_a_string(cli):
+    assert json.loads(cli("kings", 9, "--json").out)["count"] == "75925129079783308"
+    lines = map(json.loads, cli("kings", "--table", "1..2", "--json").out.splitlines())
+    assert [(line["n"], line["count"]) for line in lines] == [(1, "4"), (2, "79")]
+    assert json.loads(cli("kings", 1, "--show", "--json").out)["placements"][3] == [[1, 1]]
+
+
+def test_long_counts_print_whole(cli):
+    assert Decimal(cli("kings", "--board", "20001x4").out) == 3**10001
+    assert kings.digits(10**30_000 - 1) == "9" * 30_000
+    assert kings.digits(10**30_000) == "1" + "0" * 30_000
+
+
+def test_show_draws_at_random_on_a_large_board(cli):
+    out = cli("kings", 4, "--show", "--seed", 3).out
+    assert out == f"281571\n\n{kings.draw(next(kings.samples(4, seed=3)), (8, 8))}\n"
+    assert cli("kings", 4, "--samples", 5).out.count("K") == 5 * 16
+
+
+def test_estimate_counts_nothing(cli, monkeypatch):
+    monkeypatch.delattr(FullBoards, "residue")
+    status, out, err = cli("kings", 40, "--estimate")
+    assert status == 0
+    assert "TiB" in out and "time: about" in out and "more than" in err
+    assert json.loads(cli("kings", 20, "--estimate", "--json", "--memory", "8G").out)["fits"]
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "cause"),
+    [
+        ("", 2, "give a size"),
+        ("-3", 2, "negative"),
+        ("three", 2, "not a whole number"),
+        ("2.5", 2, "not a whole number"),
+        ("8x8", 2, "--board 8x8"),
+        ("9" * 5000, 2, "at most 100 digits"),
+        ("--distnct", 2, "--distnct"),
+        ("3 --distnct", 2, "--distnct"),
+        ("3 --board 4x4", 2, "not both"),
+        ("--board 4", 2, "such as 8x12"),
+        ("--board 4x-2", 2, "negative"),
+        ("--board 4xn", 2, "--table"),
+        ("--board 4x4 --table 1..2", 2, "--table"),
+        ("--table 5..2", 2, "backwards"),
+        ("--table 5", 2, "such as 0..20"),
+        ("3 --any --kings 2", 2, "do not go together"),
+        ("3 --kings -1", 2, "at least 0"),
+        ("3 --seed 1", 2, "--show"),
+        ("40", 3, "TiB of memory"),
+        ("1000000000", 3, "bytes of memory"),
+        ("10^9", 3, "bytes of memory"),
+        ("--table 0..40", 3, "of memory"),
+        ("--table 0..1000000000", 3, "at most 10,000 terms"),
+        ("20 --memory 1M", 3, "1.0 MiB is allowed"),
+        ("9 --engine naive", 3, "naive"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_refusals_name_their_cause(cli, line, status, cause):
+    outcome = cli("kings", *line.split())
+    assert (outcome.status, outcome.out) == (status, "")
+    assert cause in outcome.err
+
+
+def test_a_second_run_redoes_only_what_is_missing_or_damaged(cli, tmp_path):
+    line = ("kings", 10, "--checkpoint", tmp_path, "-v")
+    first = cli(*line)
+    assert "4 residues (0 from" in first.err
+    assert "(4 from" in cli(*line).err
+    missing, damaged, *_ = sorted(tmp_path.iterdir())
+    missing.unlink()
+    damaged.write_bytes(damaged.read_bytes()[:-3])
+    again = cli(*line)
+    assert again.out == first.out == "26568150968269086211\n"
+    assert "(2 from" in again.err and "damaged" in again.err
+
+
+def test_another_jobs_checkpoint_is_noticed_and_not_used(cli, tmp_path):
+    assert cli("kings", "--table", "3..4", "--distinct", "--checkpoint", tmp_path).err == ""
+    status, out, err = cli("kings", 5, "--checkpoint", tmp_path)
+    assert (status, out) == (0, "32572756\n")
+    assert "another job" in err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+def test_a_stopped_run_goes_on(cli, tmp_path, name, status):
+    expected = cli("kings", "--board", "24x400").out
+    line = ["kings", "--board", "24x400", "--checkpoint", str(tmp_path), "-v"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "unriddle", *line, "-t", "1"],
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while process.poll() is None and not any(tmp_path.glob("*.checkpoint")):
+            time.sleep(0.002)
+        process.send_signal(getattr(signal, name))
+    assert process.returncode == status
+    saved = len(list(tmp_path.glob("*.checkpoint")))
+    resumed = cli(*line)
+    assert resumed.out == expected
+    assert saved > 0 and f"({saved} from checkpoints)" in resumed.err
