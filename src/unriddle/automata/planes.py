@@ -1,0 +1,118 @@
+"""Planes of one bit a cell (see `counting`), to and from arrays and runs."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from unriddle.native import Array2D, Const, kernel
+from unriddle.native.bits import low_bits, trailing_zeros, u64
+
+Plane: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
+"""A row of words for each row of cells. The bits past the last column are zero."""
+Cells: TypeAlias = np.ndarray[Any, Any]
+"""A row of numbers for each row of cells."""
+Runs: TypeAlias = np.ndarray[Any, np.dtype[np.int64]]
+"""A line for each run of live cells: its row, its first column and its length."""
+
+_BLOCK_CELLS = 1 << 20
+
+
+class Box(NamedTuple):
+    """A rectangle of cells."""
+
+    top: int
+    left: int
+    height: int
+    width: int
+
+
+def word_count(width: int, multiple: int = 1) -> int:
+    """The words that hold a row of `width` cells, rounded up to a multiple."""
+    return -(-width // (64 * multiple)) * multiple
+
+
+def row_blocks(height: int, width: int) -> list[slice]:
+    """A grid's rows in blocks, small enough for temporary arrays to stay in the cache."""
+    rows = max(1, _BLOCK_CELLS // max(1, width))
+    return [slice(top, min(top + rows, height)) for top in range(0, height, rows)]
+
+
+def pack(cells: Cells) -> Plane:
+    """The plane of the cells that are not zero."""
+    height, width = cells.shape
+    plane = np.zeros((height, word_count(width)), np.uint64)
+    for rows in row_blocks(height, width):
+        block = cells[rows] if cells.dtype.kind in "biu" else cells[rows] != 0
+        plane.view(np.uint8)[rows, : (width + 7) // 8] = np.packbits(block, 1, bitorder="little")
+    return plane
+
+
+def unpack(plane: Plane, width: int) -> Cells:
+    """A byte, 0 or 1, for each cell."""
+    return np.unpackbits(plane.view(np.uint8), 1, width, bitorder="little")
+
+
+def population(plane: np.ndarray[Any, Any]) -> int:
+    """The number of ones."""
+    blocks = row_blocks(len(plane), plane.shape[1])
+    return sum(int(np.bitwise_count(plane[rows]).sum(dtype=np.int64)) for rows in blocks)
+
+
+def box_around(runs: Runs) -> Box:
+    """The smallest box that holds these runs."""
+    if not len(runs):
+        return Box(0, 0, 0, 0)
+    rows, columns, lengths = runs.T
+    top, left = int(rows.min()), int(columns.min())
+    return Box(top, left, int(rows.max()) + 1 - top, int((columns + lengths).max()) - left)
+
+
+def run_count(plane: Plane) -> int:
+    """The number of lines that `runs_in` gives."""
+    blocks = row_blocks(len(plane), plane.shape[1])
+    return sum(population(plane[rows] & ~(plane[rows] << 1)) for rows in blocks)
+
+
+def runs_in(plane: Plane) -> Runs:
+    """The plane's runs in reading order, cut wherever a word ends."""
+    runs = np.empty((run_count(plane), 3), np.int64)
+    found = 0
+    for rows in row_blocks(len(plane), plane.shape[1]):
+        found += _list_runs(np.ascontiguousarray(plane[rows]), rows.start, runs[found:])
+    return runs
+
+
+def joined(runs: Runs) -> Runs:
+    """Runs in reading order, with those that touch made one."""
+    if not len(runs):
+        return runs
+    rows, columns, lengths = runs.T
+    touches = (rows[1:] == rows[:-1]) & (columns[1:] == columns[:-1] + lengths[:-1])
+    firsts = np.flatnonzero(np.concatenate([[True], ~touches]))
+    whole = runs[firsts]
+    whole[:, 2] = np.add.reduceat(lengths, firsts)
+    return whole
+
+
+@kernel
+def _list_runs(plane: Const[Array2D[np.uint64]], top: int, runs: Array2D[np.int64]) -> int:
+    found = 0
+    for y in range(plane.shape[0]):
+        for x in range(plane.shape[1]):
+            word = plane[y, x]
+            while word:
+                first = trailing_zeros(word)
+                length = trailing_zeros(~(word >> first))
+                runs[found, 0], runs[found, 1], runs[found, 2] = top + y, 64 * x + first, length
+                word &= ~u64(low_bits(first + length))
+                found += 1
+    return found
+
+
+@kernel
+def paint(plane: Array2D[np.uint64], runs: Const[Array2D[np.int64]]) -> None:
+    """Set the cells of these runs, which lie within the plane."""
+    for i in range(len(runs)):
+        y, first, stop = runs[i, 0], runs[i, 1], runs[i, 1] + runs[i, 2]
+        for x in range(first >> 6, (stop + 63) >> 6):
+            plane[y, x] |= u64(low_bits(stop - 64 * x) & ~low_bits(max(0, first - 64 * x)))
