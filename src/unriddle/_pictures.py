@@ -1,0 +1,70 @@
+"""Grids of small numbers as PNG files, animated GIFs and terminal frames."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from unriddle._files import replacing
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Cells: TypeAlias = np.ndarray[Any, np.dtype[np.uint8]]
+Palette: TypeAlias = Sequence[tuple[int, int, int]]
+"""A colour for each number, from 0 up."""
+
+PNG_SIDE, GIF_SIDE = 8192, 1024
+"""The most pixels on a side. A larger grid is shrunk."""
+GIF_FRAMES = 500
+
+_COMFORTABLE_SIDE, _LARGEST_CELL = 800, 16
+_FRAME_MS, _LAST_FRAME_MS = 100, 1500
+
+
+def cells_per_pixel(height: int, width: int, side: int) -> int:
+    """The least factor that shrinks a grid to `side` pixels."""
+    return max(1, -(-max(height, width) // side))
+
+
+def write_png(path: os.PathLike[str], cells: Cells, palette: Palette, source: Any = None) -> None:
+    """Draw the grid. `source` is the job's input, which is never overwritten."""
+    with replacing(path, source) as file:
+        _image(cells, palette, PNG_SIDE).save(file, "PNG")
+
+
+def write_gif(
+    path: os.PathLike[str], frames: Iterable[Cells], palette: Palette, source: Any = None
+) -> None:
+    """Draw one or more grids of one shape as a loop, holding only two of them at a time."""
+    from PIL import GifImagePlugin as gif
+
+    images = (_image(cells, palette, GIF_SIDE) for cells in frames)
+    with replacing(path, source) as file:
+        image = next(images)
+        file.writelines(gif.getheader(image.copy(), info={"loop": 0, "optimize": False})[0])
+        for following in images:
+            file.writelines(gif.getdata(image, duration=_FRAME_MS))
+            image = following
+        file.writelines([*gif.getdata(image, duration=_LAST_FRAME_MS), b";"])
+
+
+def _image(cells: Cells, palette: Palette, side: int) -> "Image":
+    from PIL import Image
+
+    factor = cells_per_pixel(len(cells), cells.shape[1], side)
+    cells = np.ascontiguousarray(cells[::factor, ::factor])
+    image = Image.frombytes("P", cells.shape[::-1], cells.tobytes())
+    image.putpalette([level for colour in palette for level in colour])
+    zoom = max(1, min(_LARGEST_CELL, _COMFORTABLE_SIDE // max(cells.shape)))
+    return image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
+
+
+def half_blocks(cells: Cells, palette: Palette) -> str:
+    """The grid in a terminal's colours, at two cells a character."""
+    colours = [";".join(map(str, colour)) for colour in palette]
+    blocks = np.array([f"\x1b[38;2;{top};48;2;{low}m▀" for top in colours for low in colours])
+    even = np.pad(cells, ((0, len(cells) % 2), (0, 0)))
+    rows = blocks[even[::2] * len(palette) + even[1::2]].tolist()
+    return "\n".join("".join(row) + "\x1b[0m" for row in rows)

@@ -1,0 +1,165 @@
+"""`unriddle seats`."""
+
+import re
+import sys
+from itertools import islice
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+import click
+import numpy as np
+
+from unriddle import seats
+from unriddle._files import refuse_overwriting
+from unriddle.cli import _options as options
+from unriddle.cli._output import say, say_json
+
+_LISTED_BLINKERS = 10_000
+
+
+@click.command()
+@click.argument("file", type=options.INPUT_FILE, required=False)
+@click.option(
+    "--rule",
+    type=click.Choice(seats.RULES),
+    default="adjacent",
+    show_default=True,
+    help="Which seats are neighbours: the adjacent ones, or the first in sight.",
+)
+@click.option(
+    "--tolerance",
+    type=int,
+    metavar="N",
+    help="The occupied neighbours that make somebody leave. [default: 4, or 5 for sight]",
+)
+@click.option("--steps", type=int, metavar="N", help="Stop after N rounds.")
+@click.option("--show", is_flag=True, help="Print the last grid.")
+@click.option("--watch", is_flag=True, help="Animate the rounds in the terminal.")
+@click.option("--gif", type=options.OUTPUT_FILE, help="Draw the rounds in this file.")
+@click.option("--png", type=options.OUTPUT_FILE, help="Draw the last grid in this file.")
+@click.option("--generate", metavar="RxC", help="Print a random layout that settles, and stop.")
+@click.option("--seed", type=int, default=0, show_default=True, help="For --generate.")
+@click.option("--table", type=options.INPUT_FILE, help="Run the rule in this 4×4 table, a CSV.")
+@click.option(
+    "--write-table", type=options.OUTPUT_FILE, help="Write the rule's 4×4 table (947 MB)."
+)
+@click.option(
+    "--engine",
+    type=click.Choice(seats.ENGINES),
+    help=f"How to solve it. All give the same answer. [default: {seats.ENGINES[0]}]",
+)
+@options.threads_option
+@options.memory_option
+@options.json_option
+@options.verbose_option
+def command(
+    file: Path | BinaryIO | None,
+    show: bool,
+    watch: bool,
+    gif: Path | None,
+    png: Path | None,
+    generate: str | None,
+    seed: int,
+    table: Path | BinaryIO | None,
+    write_table: Path | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Seat people in a waiting area until nobody moves (Advent of Code 2020, day 11).
+
+    FILE is a grid of floor (.), empty seats (L) and occupied seats (#), or - for standard input.
+
+    \b
+    Examples:
+      unriddle seats input.txt --rule sight
+      unriddle seats --generate 40x80 | unriddle seats - --watch
+    """
+    if (file is None) == (generate is None) and (file or not write_table):
+        raise click.UsageError("give either a FILE or --generate")
+    for output in filter(None, (gif, png, write_table)):
+        refuse_overwriting(output, file)
+        refuse_overwriting(output, table)
+    settings["table"] = None if table is None else seats.Table.read(table)
+    if write_table:
+        _write_table(write_table, settings)
+    if generate is not None:
+        layout = seats.generate(*_size(generate), seed=seed, memory=settings["memory"])
+        _say({"grid": seats.render(layout)}, "", as_json)
+    elif file is not None:
+        pictures = _Pictures(watch, gif, png)
+        grid = seats.parse(file, memory=settings["memory"]) if watch or gif else file
+        _solve(grid, settings, show, pictures, as_json)
+
+
+class _Pictures(NamedTuple):
+    watch: bool
+    gif: Path | None
+    png: Path | None
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,18})(?:[x×](\d{1,18}))?", text.strip().lower())
+    if not found:
+        raise click.UsageError(f"--generate takes rows and columns such as 90x100, not {text!r}")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _write_table(path: Path, settings: dict[str, Any]) -> None:
+    table = settings["table"] or seats.Table.build(
+        settings["rule"], tolerance=settings["tolerance"], threads=settings["threads"]
+    )
+    table.write(sys.stdout.buffer if str(path) == "-" else path)
+
+
+def _solve(
+    grid: Any, settings: dict[str, Any], show: bool, pictures: _Pictures, as_json: bool
+) -> None:
+    if any(pictures):
+        from unriddle.cli import seats_pictures as draw
+    try:
+        if pictures.watch:
+            draw.watch(grid, settings)
+        seating = seats.settle(grid, **settings)
+    except seats.NeverSettles as cycle:
+        if pictures.gif:
+            draw.gif(pictures.gif, grid, settings, None)
+        if pictures.png:
+            draw.blinking_png(pictures.png, cycle)
+        _say_never(cycle, show, as_json)
+        raise
+    if pictures.gif:
+        draw.gif(pictures.gif, grid, settings, seating.rounds)
+    if pictures.png:
+        draw.png(pictures.png, seating.grid)
+    answer: dict[str, Any] = {
+        key: getattr(seating, key) for key in ("occupied", "rounds", "settled")
+    }
+    if show:
+        answer["grid"] = seats.render(seating.grid)
+    occupied, rounds = _counted(seating.occupied, "seat"), _counted(seating.rounds, "round")
+    _say(answer, f"{occupied} occupied after {rounds}", as_json)
+
+
+def _say_never(cycle: seats.NeverSettles, show: bool, as_json: bool) -> None:
+    answer: dict[str, Any] = {"occupied": None, "rounds": None, "settled": False}
+    if as_json:
+        blinking = cycle.blinking
+        rows = np.flatnonzero(blinking.any(axis=1))
+        places = ([int(y) + 1, int(x) + 1] for y in rows for x in np.flatnonzero(blinking[y]))
+        answer |= {"period": cycle.period, "blinking_count": cycle.count}
+        answer["blinking"] = list(islice(places, _LISTED_BLINKERS))
+    if show:
+        answer["grid"] = seats.render(cycle.blinking).replace("L", "*")
+    _say(answer, "", as_json)
+
+
+def _say(answer: dict[str, Any], summary: str, as_json: bool) -> None:
+    if as_json:
+        say_json(answer | ({"grid": answer["grid"].split("\n")} if "grid" in answer else {}))
+    else:
+        for text in filter(None, (answer.get("grid"), summary)):
+            say(text)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

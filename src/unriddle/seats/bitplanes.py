@@ -1,0 +1,157 @@
+"""The default engine: one bit a cell, and peeling wherever it pays.
+
+    a small layout that starts empty    `narrow` peels it in one call
+    any other, adjacent rule            `automata` steps it, as B0/S0123 on the mask of the seats
+    any other, sight rule               `sight` steps it
+    once only a thin front moves        `frontier` peels the rest
+
+A seat's next state is a threshold function of its neighbours', and if one seat sees another, then
+the other sees it. Such a network always ends with period 1 or 2 (Goles and Olivos, 1980). So a
+layout never settles exactly if it is the same after an even number of rounds, without being still.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from unriddle._errors import LimitExceeded
+from unriddle.automata.planes import population, word_count
+from unriddle.compute.memory import Memory, require
+from unriddle.compute.progress import note, progress
+from unriddle.compute.threads import stop_if_cancelled
+from unriddle.seats import narrow
+from unriddle.seats.layout import OCCUPANTS, Grid, Layout, NeverSettles, Rule, Seating
+
+if TYPE_CHECKING:
+    from unriddle.automata.bounded import Bounded
+    from unriddle.seats.sight import SightPlanes
+
+_Planes: TypeAlias = "Bounded | SightPlanes"
+
+# About as many rounds on planes as cost what setting up a frontier does, by `Rule.sight`.
+_PATIENCE = {False: 256, True: 24}
+_SEAT_COST = 6  # what deciding a seat on the frontier costs, in set-ups of one cell
+_LEAP = {False: 64, True: 8}  # even, so that a leap over a cycle ends where it began
+_FOR_EVER = 1 << 62
+
+
+def settle(
+    layout: Layout, rule: Rule, steps: int | None, threads: int | None, memory: Memory
+) -> Seating:
+    """Run the layout, whose occupants are overwritten, until it settles or for `steps` rounds."""
+    if steps is None and layout.width <= narrow.MOST_COLUMNS and layout.height <= narrow.MOST_ROWS:
+        ending, occupied, rounds = narrow.peeler(*rule)(layout.planes)
+        if ending == narrow.SETTLED:
+            return Seating(layout, occupied, rounds, True)
+        if ending == narrow.BLINKING:
+            raise NeverSettles(2, layout.planes[OCCUPANTS], layout.width)
+    run = _Run(layout, rule, threads, memory)
+    with progress("seating") as bar:
+        run.advance(steps, bar)
+    layout.planes[OCCUPANTS] = run.planes.plane()
+    return Seating(layout, population(run.planes.plane()), run.rounds, run.rounds != steps)
+
+
+def rounds(layout: Layout, rule: Rule, threads: int | None, memory: Memory) -> Iterator[Grid]:
+    """The grid after each round, without end."""
+    planes = _planes(layout, rule, threads, memory)
+    while True:
+        planes.leap(1)
+        layout.planes[OCCUPANTS] = planes.plane()
+        yield layout.grid()
+
+
+def _planes(layout: Layout, rule: Rule, threads: int | None, memory: Memory) -> _Planes:
+    (seats, occupants), width = layout
+    plane_bytes = 8 * layout.height * (word_count(width) + 8)
+    require(8 * plane_bytes, f"a {layout.height}×{width} layout", memory)
+    if rule.sight:
+        from unriddle.seats.sight import SightPlanes
+
+        return SightPlanes(seats, occupants, rule.tolerance, threads)
+    from unriddle.automata import bounded, rules
+
+    life_like = rules.Rule(births=(0,), survivals=tuple(range(rule.tolerance)))
+    return bounded.Bounded(occupants, width, life_like, mask=seats, threads=threads, memory=memory)
+
+
+class _Run:
+    """A layout on its way, by leaps on planes and by peeling. `rounds` have changed it so far."""
+
+    def __init__(self, layout: Layout, rule: Rule, threads: int | None, memory: Memory) -> None:
+        self._layout, self._rule, self._memory = layout, rule, memory
+        self.planes = _planes(layout, rule, threads, memory)
+        self.rounds = 0
+        self._measured, self._open_then = 0, 0  # the last look at the pace
+
+    def advance(self, steps: int | None, bar: progress) -> None:
+        """Go on until the layout settles, or until `steps` rounds have passed."""
+        planes, earlier = self.planes, self._layout.planes[OCCUPANTS]
+        last, leap = _FOR_EVER if steps is None else steps, _LEAP[self._rule.sight]
+        while self.rounds < last:
+            stop_if_cancelled()
+            earlier[:] = planes.plane()
+            done, still = planes.leap(min(leap, last - self.rounds))
+            self.rounds += done
+            if still or self.rounds == last:
+                return
+            if np.array_equal(planes.plane(), earlier):
+                if steps is None:
+                    raise NeverSettles(2, planes.plane() ^ planes.previous(), self._layout.width)
+                planes.leap(2 - (steps - self.rounds) % 2)
+                self.rounds = steps
+            elif self.rounds >= self._measured + _PATIENCE[self._rule.sight]:
+                self._peel_if_slow(last, bar)
+            bar.advance(self.rounds - bar.done)
+
+    def _peel_if_slow(self, last: int, bar: progress) -> None:
+        """Peel, if a round has just filled seats and emptied none, and planes gain too little."""
+        planes = self.planes
+        if self._anybody_left():
+            done, _ = planes.leap(1)
+            self.rounds += done
+            if not done or self._anybody_left():
+                self._measured, self._open_then = self.rounds, 0
+                return
+        open_seats = population(planes.plane()) - population(planes.previous())
+        decided, patience = self._open_then - open_seats, _PATIENCE[self._rule.sight]
+        cells = self._layout.height * self._layout.width
+        if (
+            0 < decided < min(open_seats, cells // _SEAT_COST)
+            and last - self.rounds > patience
+            and self._frontier_fits()
+        ):
+            self._peel(open_seats, last, bar)
+        self._measured, self._open_then = self.rounds, open_seats
+
+    def _anybody_left(self) -> bool:
+        return bool((self.planes.previous() & ~self.planes.plane()).any())
+
+    def _frontier_fits(self) -> bool:
+        from unriddle.seats.frontier import bytes_needed
+
+        needed = bytes_needed(self._layout.height, self._layout.width)
+        try:
+            require(needed + 4 * self._layout.planes.nbytes, "peeling", self._memory)
+        except LimitExceeded as lack:
+            note(f"{lack}, so the layout is stepped instead")
+            return False
+        return True
+
+    def _peel(self, open_seats: int, last: int, bar: progress) -> None:
+        """Go back to before the round that filled the open seats, and peel from there."""
+        from unriddle.seats.frontier import Frontier
+
+        (seats, occupants), width = self._layout
+        note(f"peeling {open_seats:,} seats from round {self.rounds - 1}")
+        np.bitwise_xor(self.planes.plane(), self.planes.previous(), out=occupants)
+        frontier = Frontier(seats, occupants, width, *self._rule)
+        occupants[:] = self.planes.previous()
+        self.rounds -= 1
+        for rounds in frontier.rounds(open_seats, last - self.rounds):
+            stop_if_cancelled()
+            self.rounds += rounds
+            bar.advance(rounds)
+        frontier.add_taken_to(occupants)
+        self.planes.load(occupants)

@@ -1,0 +1,184 @@
+"""From text or an array to a `Layout`.
+
+Nearly every file is rows of one length at a fixed distance, and a kernel checks and packs those 64
+cells at a time. Whatever it turns down goes through the shared decoder and a line-by-line reading,
+which either explains the fault or hands the same kernel clean rows.
+"""
+
+import codecs
+import os
+import re
+import warnings
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from unriddle._errors import InputError, InputWarning
+from unriddle._text import Source, decode, read_bytes, read_lines, suggesting_path
+from unriddle.automata.planes import row_blocks, word_count
+from unriddle.compute.memory import Memory, require
+from unriddle.native import Array3D, Text, kernel
+from unriddle.native.bits import low_bits, shift_down
+from unriddle.native.vectors import VectorType, bitmask, load
+from unriddle.seats.layout import EMPTY, FLOOR, OCCUPANTS, OCCUPIED, SEATS, SYMBOLS, Grid, Layout
+
+GridSource: TypeAlias = Source | np.ndarray[Any, Any] | list[Any]
+
+_CELLS = VectorType(np.uint8, 64)
+_FLOOR, _EMPTY, _OCCUPIED = SYMBOLS.encode()
+_LARGEST_STREAM = 512 << 20
+
+
+def read_layout(source: GridSource, memory: Memory = None) -> Layout:
+    """The layout in a text, a file or an array."""
+    if isinstance(source, np.ndarray | list):
+        return _from_array(source, memory)
+    data = read_bytes(source, _size_limit(source, memory))
+    if layout := _from_clean_text(data, memory):
+        return layout
+    require(2 * len(data), "reading this layout", memory)
+    with suggesting_path(source):
+        text = source if isinstance(source, str) else decode(data)
+        del data
+        lines = read_lines(text)
+        del text
+        return _from_rows(_rows(lines), memory)
+
+
+def _size_limit(source: Source, memory: Memory) -> int:
+    """A file may be as large as memory allows. A stream or a gzip file, which may not end, less."""
+    if not isinstance(source, os.PathLike):
+        return _LARGEST_STREAM
+    try:
+        size = Path(source).stat().st_size
+    except (OSError, ValueError):  # reading it will say why
+        size = 0
+    require(size, "reading this layout", memory)
+    return max(size, _LARGEST_STREAM)
+
+
+def _from_clean_text(data: bytes, memory: Memory) -> Layout | None:
+    first = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
+    stride = data.find(b"\n") + 1 - first
+    width = stride - 1 - (data[first + stride - 2 : first + stride] == b"\r\n")
+    if width < 1:
+        return None
+    tail = data[-64:]
+    end = len(data) - len(tail) + len(tail.rstrip())
+    height, rest = divmod(end - first + stride - width, stride)
+    if rest or height < 1:
+        return None
+    layout = _blank(height, width, memory)
+    return layout if _pack_rows(data.ljust(64), first, stride, width, layout.planes) else None
+
+
+def _blank(height: int, width: int, memory: Memory) -> Layout:
+    require(16 * height * word_count(width), "this layout", memory)
+    return Layout.blank(height, width)
+
+
+@kernel
+def _pack_rows(text: Text, first: int, stride: int, width: int, planes: Array3D[np.uint64]) -> bool:
+    """Fill the planes from a text of 64 bytes or more, unless a cell or a line's end is wrong."""
+    _, height, words = planes.shape
+    for y in range(height):
+        row = first + y * stride
+        for x in range(words):
+            overhang = max(0, row + 64 * x + 64 - len(text))
+            cells = load(_CELLS, text, row + 64 * x - overhang)
+            wanted = low_bits(width - 64 * x)
+            occupants = shift_down(bitmask(cells == _OCCUPIED), overhang) & wanted
+            seats = shift_down(bitmask(cells == _EMPTY), overhang) & wanted | occupants
+            if shift_down(bitmask(cells == _FLOOR), overhang) & wanted | seats != wanted:
+                return False
+            planes[SEATS, y, x], planes[OCCUPANTS, y, x] = seats, occupants
+        for i in range(width, stride if y < height - 1 else 0):
+            if text[row + i] != text[first + i]:
+                return False
+    return True
+
+
+def _from_rows(rows: list[tuple[int, str]], memory: Memory) -> Layout:
+    """The layout of these numbered lines, the first of which sets the indent and the width."""
+    top = rows[0][1]
+    indent = top[: len(top) - len(top.lstrip())]
+    width = len(top) - len(indent)
+    for number, row in rows:
+        if len(row) != len(top) or not row.startswith(indent):
+            raise _first_fault([r for r in rows if r[0] <= number], indent, width)
+    layout = _blank(len(rows), width, memory)
+    for block in row_blocks(len(rows), width):
+        text = "".join(row[len(indent) :] for _, row in rows[block]).encode("ascii", "replace")
+        planes = np.empty_like(layout.planes[:, block])
+        if not _pack_rows(text.ljust(64), 0, width, width, planes):
+            raise _first_fault(rows[block], indent, width)
+        layout.planes[:, block] = planes
+    return layout
+
+
+def _first_fault(rows: list[tuple[int, str]], indent: str, width: int) -> InputError:
+    """The error for the first stray character in these rows, or else for the last one's shape."""
+    for number, row in rows:
+        start = len(indent) if row.startswith(indent) else len(row) - len(row.lstrip())
+        if stray := re.compile(r"[^.L#]").search(row, start):
+            cause = f"{stray[0]!r} is not a cell: floor is '.', an empty seat 'L', a taken one '#'"
+            return InputError(cause, number, stray.start() + 1)
+    if start != len(indent) or not row.startswith(indent):
+        return InputError("this row is not indented like the first", number, start + 1)
+    length = len(row) - start
+    cause = f"this row has {length} cell{'s' * (length != 1)}, but the first has {width}"
+    return InputError(cause, number, start + min(length, width) + 1)
+
+
+def _rows(lines: list[str]) -> list[tuple[int, str]]:
+    """The lines of the grid with their numbers, less blank lines and a title."""
+    rows = [(number, line) for number, line in enumerate(lines, 1) if line]
+    if not rows:
+        raise InputError("there is no layout here: the input is empty")
+    first = next((i for i, (_, row) in enumerate(rows) if not row.strip().strip(SYMBOLS)), 0)
+    width = len(rows[first][1].strip())
+    rows = rows[next(i for i in range(first + 1) if i == first or _is_row(rows[i][1], width)) :]
+    gaps = [below for (above, _), (below, _) in pairwise(rows) if below > above + 1]
+    if 0 < len(gaps) < len(rows) - 1:  # not simply double-spaced
+        remark = f"line {gaps[0] - 1} is blank; the rows around it are read as one layout"
+        warnings.warn(remark, InputWarning, 2)
+    return rows
+
+
+def _is_row(line: str, width: int) -> bool:
+    """Whether a line above the first flawless row is a row with a typo, rather than a title."""
+    line = line.strip()
+    cells = sum(map(line.count, SYMBOLS + "l"))
+    if len(line) == width and " " not in line and (cells or width <= 2):
+        return True
+    return 2 * cells >= len(line) and not re.search(r"# +\w\w|[a-km-z]{3}", line)
+
+
+def _from_array(source: np.ndarray[Any, Any] | list[Any], memory: Memory) -> Layout:
+    if isinstance(source, list) and all(isinstance(row, str) for row in source):
+        return read_layout("\n".join(row.rstrip("\r\n") for row in source), memory)
+    try:
+        array = np.asarray(source)
+    except ValueError:
+        raise InputError("the rows of a layout must all have one length") from None
+    if array.ndim != 2 or not array.size:
+        raise InputError(f"a layout has rows and columns, not the shape {array.shape}")
+    layout = _blank(len(array), array.shape[1], memory)
+    for rows in row_blocks(*array.shape):
+        layout.planes[:, rows] = Layout.of(_checked_grid(array[rows], rows.start)).planes
+    return layout
+
+
+def _checked_grid(array: np.ndarray[Any, Any], top: int) -> Grid:
+    """A `Grid` of an array of cells, as numbers or as characters. Its first row is number `top`."""
+    names = {"U": tuple(SYMBOLS), "S": (b".", b"L", b"#")}.get(array.dtype.kind, (0, 1, 2))
+    floor, empty, occupied = (array == name for name in names)
+    if not (known := floor | empty | occupied).all():
+        y, x = np.argwhere(~known)[0]
+        raise InputError(
+            f"grid[{top + y}, {x}] is {array[y : y + 1, x].tolist()[0]!r}, but a cell is "
+            f"{names[FLOOR]!r} for floor, {names[EMPTY]!r} if empty or {names[OCCUPIED]!r} if taken"
+        )
+    return (~floor).view(np.uint8) + occupied
