@@ -7,7 +7,7 @@ import pytest
 from tests.amphipod.burrows import EXAMPLE, draw, energy, random_diagram, unfolded
 from tests.amphipod.checker import check
 from unriddle import amphipod
-from unriddle.amphipod import astar
+from unriddle.amphipod import astar, packing
 
 SMALL_SIZES = [(1, 2), (2, 1), (2, 2), (2, 4), (2, 8), (3, 1), (3, 2), (4, 1)]
 LARGER_SIZES = [(3, 3), (3, 5), (4, 2), (4, 3), (5, 1), (5, 2), (6, 1), (7, 1)]
@@ -91,7 +91,7 @@ def test_eight_deep():
 def test_the_longest_hallway_that_is_packed_and_one_that_is_not():
     for length, is_packed in (17, True), (18, False):
         diagram = draw("BAABBAAB", "." * length, (0, 2))
-        assert astar.fits(amphipod.read(diagram)[0]) == is_packed
+        assert packing.fits(amphipod.read(diagram)[0]) == is_packed
         assert energy(diagram) == energy(diagram, engine="dijkstra") is not None
 
 
@@ -104,7 +104,8 @@ def test_a_search_that_outgrows_its_space_and_is_cut_into_slices(monkeypatch):
     expected = energy(draw(unfolded("ADBDBCAC")))
     monkeypatch.setattr(astar, "_NODES_A_SLICE", 3)
     monkeypatch.setattr(astar, "_WORDS_A_SLICE", 50)
-    monkeypatch.setattr(astar, "_WORDS_A_NODE", 1)
+    monkeypatch.setattr(astar, "_FIRST_WORDS", 2)
+    monkeypatch.setattr(astar, "_FIRST_NODES", 32)
     assert energy(draw(unfolded("ADBDBCAC"))) == expected == 44618
 
 

@@ -13,7 +13,7 @@ from operator import itemgetter
 
 from unriddle._errors import InputError, NoSolution, one_of, whole_number
 from unriddle._text import Source, suggesting_path
-from unriddle.amphipod import astar, parser
+from unriddle.amphipod import astar, packing, parser
 from unriddle.amphipod.burrow import KINDS, Burrow, Cell, Costs, Move, Solution
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit
 
@@ -74,7 +74,7 @@ def _solved(
     burrow: Burrow, given_costs: Iterable[int] | None, engine: str, memory: Memory, name: str
 ) -> Solution:
     costs = _costs(given_costs, len(burrow.rooms))
-    if engine == "astar" and astar.fits(burrow):
+    if engine == "astar" and packing.fits(burrow):
         moves = astar.solve(burrow, costs, memory)
     elif one_of("engine", engine, ENGINES) == "reference":
         from unriddle.amphipod import reference

@@ -17,10 +17,13 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from unriddle.native import Array2D, Array3D, Const
+from unriddle.native import Array, Array2D, Array3D, Const
 
 Reach: TypeAlias = tuple[int, ...]
 """For each room, the number of stops between one wall and its door."""
+
+Reaches: TypeAlias = tuple[Reach, Reach]
+"""From the left wall, and from the right."""
 
 NO_WORD = 0  # nothing is pushed onto a stack to give the empty one
 _NO_SPACE = -64
@@ -29,8 +32,12 @@ _NO_SPACE = -64
 class Lanes(NamedTuple):
     """The numbering, and what the hallway's shape allows with each word's stacks."""
 
+    sides: Const[Array[np.int64]]
+    """[word]: 0 for the left and 1 for the right."""
     above: Const[Array3D[np.int64]]
     """[word, kind]: the word and the shift at which its stacks lie with `kind` on top."""
+    toppings: Const[Array[np.int64]]
+    """[word]: a bit for each kind that `above` has a word for."""
     waiting: Const[Array3D[np.int64]]
     """[open rooms, word, n]: the stacks in which at least n wait for a room that is not open."""
     spare: Const[Array3D[np.int8]]
@@ -50,20 +57,12 @@ class _Word(NamedTuple):
     size: int
 
 
-def word_counts(reaches: tuple[Reach, Reach], most: int) -> list[int]:
-    """How many words it takes to number the stacks up to each height, while that is `most`."""
-    counts: list[int] = []
-    for height in range(max(map(max, reaches)) + 1):
-        count = len(_words(reaches, height))
-        if count > most:
-            break
-        counts.append(count)
-    return counts
-
-
-def numbered(reaches: tuple[Reach, Reach], tallest: int) -> Lanes:
-    """The lanes for the stacks up to the height `tallest`."""
-    words, rooms = _words(reaches, tallest), len(reaches[0])
+def numbered(reaches: Reaches, most_words: int) -> Lanes:
+    """The lanes for the stacks up to the greatest height that `most_words` allow."""
+    tallest, rooms = 0, len(reaches[0])
+    while tallest < max(map(max, reaches)) and len(_words(reaches, tallest + 1)) <= most_words:
+        tallest += 1
+    words = _words(reaches, tallest)
     above = np.full((len(words), rooms, 2), NO_WORD, np.int64)
     for number, word in enumerate(words):
         for below, kind, shift in word.blocks:
@@ -74,14 +73,16 @@ def numbered(reaches: tuple[Reach, Reach], tallest: int) -> Lanes:
         for kind in range(rooms)
     ]
     return Lanes(
+        np.array([word.side for word in words], np.int64),
         above,
+        (above[:, :, 0] != NO_WORD) @ (1 << np.arange(rooms, dtype=np.int64)),
         _waiting(words, rooms, tallest),
         np.array(spare, np.int8).transpose(0, 2, 1).copy(),
         np.array([reaches[1 - word.side] for word in words], np.int8),
     )
 
 
-def _words(reaches: tuple[Reach, Reach], tallest: int) -> list[_Word]:
+def _words(reaches: Reaches, tallest: int) -> list[_Word]:
     words = [_Word(side, 0, (), 1) for side in (0, 1)]
     for below, (side, height, _, size) in enumerate(words):  # which grows as it is read
         kinds = [kind for kind, reach in enumerate(reaches[side]) if height < min(reach, tallest)]
@@ -104,7 +105,7 @@ def _waiting(words: list[_Word], rooms: int, tallest: int) -> Array3D[np.int64]:
 
 
 def _spare(
-    reaches: tuple[Reach, Reach], tallest: int, word: _Word, room: int, kind: int
+    reaches: Reaches, tallest: int, word: _Word, room: int, kind: int
 ) -> tuple[int, int, int]:
     """How many may wait outside the word's stacks when `kind` leaves `room`, for each way."""
     near, far = reaches[word.side], reaches[1 - word.side]

@@ -29,13 +29,16 @@ from unriddle.amphipod.stacks import (
     next_to_leave,
     nibble,
 )
-from unriddle.native import Array, Array2D, helper, kernel
-from unriddle.native.bits import has_bit
+from unriddle.native import Array, Array2D, Const, helper, kernel
+from unriddle.native.bits import has_bit, low_bits, popcount, trailing_zeros, without_lowest_bit
+
+_EVERY_BYTE = 0x0101010101010101
 
 
 class Outlook(NamedTuple):
     lanes: Lanes
     first_rooms: int  # `rooms` at the start, which is the highest stage
+    strides: Const[Array[np.int64]]  # [room]: the value of its digit
     alive: Array2D[np.int64]  # [stage, word]
     detours: Array[np.int64]  # [stage]
 
@@ -44,8 +47,8 @@ class Outlook(NamedTuple):
 def estimate(game: Game, outlook: Outlook, state: State) -> int:
     """A lower bound on the detours still to come, or NEVER."""
     stage = 0
-    for room in range(len(game.leavers) - 1, -1, -1):
-        stage = stage * _digits(outlook, room) + nibble(state.rooms, room)
+    for room in range(len(game.leavers)):
+        stage += nibble(state.rooms, room) * outlook.strides[room]
     if _is_alive(outlook, stage, 0, state.left) and _is_alive(outlook, stage, 1, state.right):
         return outlook.detours[stage]
     return NEVER
@@ -63,22 +66,30 @@ def survey(game: Game, outlook: Outlook, first: int, last: int) -> None:
 @helper
 def _surveyed(game: Game, outlook: Outlook, stage: int, rooms: int) -> int:
     """Fill in the stage's row of `alive`, which must be zero, and give its detours."""
-    open_rooms, waiters = _census(game, outlook, rooms)
-    if waiters > game.stops:
-        return NEVER
-    least, stride = NEVER, 1
+    open_rooms, waiters = _census(game, rooms)
+    ways_on = _living_exits(game, outlook, stage) & ~open_rooms
+    least = NEVER
     if stage == 0:
         least, outlook.alive[0, 0], outlook.alive[0, 1] = 0, 1, 1
-    for room in range(len(game.leavers)):
-        if not has_bit(open_rooms, room) and outlook.detours[stage - stride] < NEVER:
-            kind = next_to_leave(game, rooms, room)
-            detour = 0 if has_bit(open_rooms, kind) else 2 * game.costs[kind]
-            least = min(least, detour + outlook.detours[stage - stride])
-            _add_leaving(game, outlook, stage, stage - stride, room, kind, open_rooms, waiters)
-        stride *= _digits(outlook, room)
-    if least < NEVER:
-        _add_going_home(game, outlook, stage, open_rooms, waiters)
+    elif waiters > game.stops or not ways_on:
+        return NEVER
+    while ways_on:
+        room, ways_on = trailing_zeros(ways_on), without_lowest_bit(ways_on)
+        kind, after = next_to_leave(game, rooms, room), stage - outlook.strides[room]
+        detour = 0 if has_bit(open_rooms, kind) else 2 * game.costs[kind]
+        least = min(least, detour + outlook.detours[after])
+        _add_leaving(game, outlook, stage, after, room, kind, open_rooms, waiters)
+    _add_going_home(outlook, stage, open_rooms, waiters)
     return least if _has_life(outlook, stage) else NEVER
+
+
+@helper
+def _living_exits(game: Game, outlook: Outlook, stage: int) -> int:
+    """A bit for each room whose next leaver leads to a living stage; for an open one, any bit."""
+    rooms = 0
+    for room in range(len(game.leavers)):
+        rooms |= (outlook.detours[max(0, stage - outlook.strides[room])] < NEVER) << room
+    return rooms
 
 
 @helper
@@ -104,17 +115,16 @@ def _add_leaving(
 
 
 @helper
-def _add_going_home(
-    game: Game, outlook: Outlook, stage: int, open_rooms: int, waiters: int
-) -> None:
+def _add_going_home(outlook: Outlook, stage: int, open_rooms: int, waiters: int) -> None:
     """Mark the stacks that are alive because their top can go home. Lower words come first."""
     lanes, alive = outlook.lanes, outlook.alive
     for word in range(alive.shape[1]):
-        for kind in range(len(game.leavers)):
-            if has_bit(open_rooms, kind) and lanes.above[word, kind, 0] != NO_WORD:
-                passes = _holding(lanes, open_rooms, word, waiters - lanes.across[word, kind])
-                topped = (passes & alive[stage, word]) << lanes.above[word, kind, 1]
-                alive[stage, lanes.above[word, kind, 0]] |= topped
+        kinds = open_rooms & lanes.toppings[word]
+        while kinds:
+            kind, kinds = trailing_zeros(kinds), without_lowest_bit(kinds)
+            passes = _holding(lanes, open_rooms, word, waiters - lanes.across[word, kind])
+            topped = (passes & alive[stage, word]) << lanes.above[word, kind, 1]
+            alive[stage, lanes.above[word, kind, 0]] |= topped
 
 
 @helper
@@ -125,21 +135,22 @@ def _holding(lanes: Lanes, open_rooms: int, word: int, waiters: int) -> int:
 
 @helper
 def _has_life(outlook: Outlook, stage: int) -> bool:
-    stacks = 0
+    """Whether both sides have a stack that is alive."""
+    sides = 0
     for word in range(outlook.alive.shape[1]):
-        stacks |= outlook.alive[stage, word]
-    return stacks != 0
+        sides |= (outlook.alive[stage, word] != 0) << outlook.lanes.sides[word]
+    return sides == 0b11
 
 
 @helper
-def _census(game: Game, outlook: Outlook, rooms: int) -> tuple[int, int]:
+def _census(game: Game, rooms: int) -> tuple[int, int]:
     """A bit for each open room, and how many have left a room while their own is not open."""
     open_rooms = waiters = 0
     for room in range(len(game.leavers)):
         open_rooms |= (nibble(rooms, room) == 0) << room
     for room in range(len(game.leavers)):
-        for place in range(nibble(rooms, room), nibble(outlook.first_rooms, room)):
-            waiters += not has_bit(open_rooms, nibble(game.leavers[room], place))
+        gone = game.leavers[room] & ~low_bits(8 * nibble(rooms, room))
+        waiters += popcount(gone & ~(open_rooms * _EVERY_BYTE))
     return open_rooms, waiters
 
 

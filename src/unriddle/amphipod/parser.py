@@ -22,7 +22,7 @@ _FOLDED_AWAY = ("DD", "CB", "BA", "AC")  # the rows DCBA and DBAC, room by room
 _SEPARATORS = " \t,;/|-"
 
 _AS_PUBLISHED = re.compile(
-    r"#{13}\n#\.{11}#\n###(.)#(.)#(.)#(.)###\n  #(.)#(.)#(.)#(.)#\n  #{9}\n?"
+    r"#{13}\n#\.{11}#\n###(.)#(.)#(.)#(.)###\n  #(.)#(.)#(.)#(.)#\n  #{9}\n*"
 ).fullmatch
 _TWO_OF_EACH = sorted(2 * KINDS[:4])
 
@@ -42,12 +42,8 @@ class _Spot(NamedTuple):
 
 def parse(source: Source, unfold: bool) -> list[Burrow]:
     """Every burrow in the source, and at least one."""
-    if isinstance(source, str) and (match := _AS_PUBLISHED(source)):
-        a, b, c, d, e, f, g, h = letters = match.groups()
-        if sorted(letters) == _TWO_OF_EACH:
-            burrow = Burrow(_USUAL_HALLWAY, (a + e, b + f, c + g, d + h), _USUAL_DOORS)
-            return [_unfolded(burrow, 1) if unfold else burrow]
-    found = list(_burrows(read_lines(source, SIZE_LIMIT)))
+    lines = read_lines(source, SIZE_LIMIT)
+    found = _as_published(lines) or list(_burrows(lines))
     if not found:
         raise InputError("found no burrow: expected a diagram, or a short form such as BCBDADCA")
     return [_unfolded(burrow, line) if unfold else burrow for burrow, line in found]
@@ -64,6 +60,15 @@ def drawn(burrow: Burrow) -> str:
     if len(set(map(len, rooms))) != 1 or not burrow.depth:
         raise InputError("a Burrow needs rooms, all of the same depth")
     return str(burrow)
+
+
+def _as_published(lines: list[str]) -> list[tuple[Burrow, int]]:
+    """A short cut for the usual input, which takes less time to solve than to read cell by cell."""
+    match = _AS_PUBLISHED("\n".join(lines))
+    if not match or sorted(match.groups()) != _TWO_OF_EACH:
+        return []
+    a, b, c, d, e, f, g, h = match.groups()
+    return [(Burrow(_USUAL_HALLWAY, (a + e, b + f, c + g, d + h), _USUAL_DOORS), 1)]
 
 
 def _burrows(texts: list[str]) -> Iterator[tuple[Burrow, int]]:

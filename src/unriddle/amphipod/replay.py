@@ -44,8 +44,8 @@ class Floor(NamedTuple):
 @kernel
 def replay(
     game: Game, floor: Floor, start: State, frontier: Frontier, goal: int, moves: Array2D[np.int64]
-) -> tuple[int, int]:
-    """Write out the moves that lead to the node `goal`. Gives their number and their energy."""
+) -> int:
+    """Write out the moves that lead to the node `goal`, and give their number."""
     state, spaces, node, count = start, floor.spaces, _successor(frontier, NO_NODE, goal), 0
     while not is_sorted(state):
         source, target = free_mover(game, state), HOME
@@ -66,7 +66,8 @@ def replay(
             moves[count, TARGET] = -target  # only the side is known so far
         state, _ = played(game, state, source, target)
         count += 1
-    return count, _priced(game, floor, moves, count)
+    _price(game, floor, moves, count)
+    return count
 
 
 @helper
@@ -100,12 +101,8 @@ def _leave_stop(
 
 
 @helper
-def _priced(game: Game, floor: Floor, moves: Array2D[np.int64], count: int) -> int:
-    """Fill in each move's energy, and give the sum."""
-    energy = 0
+def _price(game: Game, floor: Floor, moves: Array2D[np.int64], count: int) -> None:
     for move in range(count):
         up, from_x = divmod(moves[move, SOURCE], floor.length)
         down, to_x = divmod(moves[move, TARGET], floor.length)
         moves[move, ENERGY] = (up + abs(to_x - from_x) + down) * game.costs[moves[move, KIND]]
-        energy += moves[move, ENERGY]
-    return energy

@@ -30,7 +30,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unriddle.native import Array, Const, helper
-from unriddle.native.bits import bit_length
+from unriddle.native.bits import bit_length, trailing_zeros
 
 MOST_ROOMS = 7
 MOST_REACH = 15
@@ -65,7 +65,7 @@ class Game(NamedTuple):
     right: Side
     stops: int
     costs: Const[Array[np.int64]]
-    leavers: Array[np.int64]  # for each room, a nibble for each that must leave, the deepest first
+    leavers: Array[np.int64]  # for each room, a byte for each leaver from the bottom: 1 << kind
 
 
 @helper
@@ -120,7 +120,7 @@ def is_sorted(state: State) -> bool:
 @helper
 def next_to_leave(game: Game, rooms: int, room: int) -> int:
     """The kind on top in a room that is not open."""
-    return nibble(game.leavers[room], nibble(rooms, room) - 1)
+    return trailing_zeros(game.leavers[room] >> 8 * (nibble(rooms, room) - 1))
 
 
 @helper
