@@ -23,14 +23,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.compute.memory import allocate
 from unriddle.kings.subsets import LANE_BITS, LANES
 from unriddle.native import Array, Const, helper
 
 SPARE_PLANES = 3
 ZEROS = -1  # any negative plane reads as zeros
+CACHE_LINE = 16  # entries
 
-_STAGGER = 17 * 16  # 17 cache lines keep planes and slices from competing for the same sets
+_STAGGER = 17 * CACHE_LINE  # keeps planes and slices from competing for the same cache sets
 _STRIPE = 2048  # entries of each slice
 
 
@@ -84,15 +84,19 @@ def start_of(layout: Layout, part: int, plane: int) -> int:
     return layout.size + part * layout.slice_pitch + plane * layout.plane_pitch
 
 
+def entries_needed(layout: Layout) -> int:
+    return start_of(layout, layout.slices, 0)
+
+
 def bytes_needed(layout: Layout) -> int:
-    """The memory that `new_table` takes."""
+    """The memory that a table takes."""
     tiles = layout.slices * layout.size // _tile_size(layout)
-    return 4 * start_of(layout, layout.slices, 0) + 16 * tiles
+    return 4 * entries_needed(layout) + 16 * tiles
 
 
-def new_table(layout: Layout, prime: int) -> Table:
-    """A table of zeros."""
-    entries = allocate(start_of(layout, layout.slices, 0), np.uint32)
+def new_table(layout: Layout, prime: int, entries: Array[np.uint32]) -> Table:
+    """A table in these entries, whose planes hold anything."""
+    entries[: layout.size] = 0
     offsets = block_offsets(layout)
     mirrored = offsets[: layout.width][::-1] + offsets[layout.width :]
     by_index_bit = [(0, image) for _, image in sorted(zip(offsets, mirrored, strict=True))]

@@ -18,6 +18,7 @@ from unriddle.kings.layout import (
     all_sums,
     block_offsets,
     bytes_needed,
+    entries_needed,
     layout_for,
     new_table,
     start_of,
@@ -144,7 +145,8 @@ class _Passes:
 
 def _upper_half(width: int, length: int, prime: int, crew: Crew) -> _Passes:
     """The layer of the middle row, or of the upper of the two middle rows."""
-    passes = _Passes(new_table(layout_for(width), prime), crew)
+    layout = layout_for(width)
+    passes = _Passes(new_table(layout, prime, crew.room(entries_needed(layout))), crew)
     steps = halves(length) - 1
     if width <= _NARROW and steps > _MANY_STEPS:
         passes.begin_step(is_first=True)

@@ -7,10 +7,13 @@ and `job.residue(prime, Crew())` needs nothing else, so any thread or machine ca
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from unriddle.compute.memory import Memory, budget, format_size
+import numpy as np
+
+from unriddle.compute.memory import Memory, allocate, budget, format_size
 from unriddle.compute.progress import note, progress
 from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
 from unriddle.kings.moduli import rebuild
+from unriddle.native import Array
 
 if TYPE_CHECKING:
     from unriddle.compute.checkpoints import Checkpoints
@@ -18,7 +21,8 @@ if TYPE_CHECKING:
 _CALL_SECONDS = 0.02  # a kernel is given about this much work at a time
 _SHARE_SECONDS = 2e-4  # a pass shorter than this gains nothing from more threads
 _THREAD_SECONDS = 2e-3  # nor does a job shorter than this
-_SHARE_BYTES = 16 << 20  # a table has work for one thread for each part of this size
+_SHARE_BYTES = 256 << 20  # with this much table each, threads lose little by sharing one
+_SLIGHT_BYTES = 32 << 20  # not worth asking the system about
 
 
 class Needs(NamedTuple):
@@ -35,6 +39,13 @@ class Crew:
     def __init__(self, threads: int = 1, advance: Callable[[float], None] | None = None) -> None:
         self.threads = threads
         self._advance = advance
+        self._room: Array[np.uint32] | None = None
+
+    def room(self, entries: int) -> Array[np.uint32]:
+        """An array that holds anything. The next residue gets it too: new pages are slow."""
+        if self._room is None or len(self._room) != entries:
+            self._room = allocate(entries, np.uint32)
+        return self._room
 
     def report(self, seconds: float) -> None:
         """Count this much of the estimated work as done, and give Ctrl-C its turn."""
@@ -92,7 +103,7 @@ def staff(needs: Needs, residues: int, threads: int | None, memory: Memory) -> S
     threads = choose_threads(threads, worthwhile=residues * needs.seconds > _THREAD_SECONDS)
     most_each = max(needs.memory // _SHARE_BYTES, 1) if needs.shareable else 1
     at_once = min(-(-threads // most_each), max(residues, 1))
-    if memory is not None or at_once * needs.memory > 2 * _SHARE_BYTES:
+    if memory is not None or at_once * needs.memory > _SLIGHT_BYTES:
         at_once = min(at_once, max(budget(memory) // needs.memory, 1))
     return Staffing(at_once, threads // at_once if needs.shareable else 1)
 
@@ -118,8 +129,12 @@ def count_by_residues(
     if bar.total is not None:
         bar.total -= len(residues) * needs.seconds
 
+    idle = [Crew(threads_each, bar.advance) for _ in range(at_once)]
+
     def task(prime: int) -> None:
-        residues[prime] = job.residue(prime, Crew(threads_each, bar.advance))
+        crew = idle.pop()
+        residues[prime] = job.residue(prime, crew)
+        idle.append(crew)
         if saved:
             saved.save(name, str(prime), residues[prime])
 

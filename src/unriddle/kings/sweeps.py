@@ -28,10 +28,13 @@ from unriddle.kings.arcs import (
     past_cliff,
     subtract_mod,
 )
-from unriddle.kings.layout import Layout, Table, start_of
+from unriddle.kings.layout import CACHE_LINE, Layout, Table, start_of
 from unriddle.kings.subsets import LANE_BITS, LANES, RESIDUES, sum_rows, sum_subsets
 from unriddle.native import helper, kernel, subroutine
+from unriddle.native.hints import prefetch
 from unriddle.native.vectors import Vector, load, splat, store
+
+_TILES_AHEAD = 6
 
 
 class Behind(NamedTuple):
@@ -148,13 +151,17 @@ def sum_slices(table: Table, plane: int, first: int, stop: int) -> None:
 
 @subroutine
 def _mirror_slice(table: Table, target: int, source: int, part: int) -> None:
-    entries, tile_size = table.entries, len(table.mirrored_in_tile)
+    entries, images, tile_size = table.entries, table.mirrored_tiles, len(table.mirrored_in_tile)
     tiles = table.layout.size // tile_size
-    for tile in range(tiles):
-        to = start_of(table.layout, part, target) + tile * tile_size
-        image = start_of(table.layout, 0, source) + table.mirrored_tiles[part * tiles + tile]
+    to, plane = start_of(table.layout, part, target), start_of(table.layout, 0, source)
+    for tile in range(part * tiles, (part + 1) * tiles):
+        soon = plane + images[min(tile + _TILES_AHEAD, len(images) - 1)]
+        for line in range(0, tile_size, CACHE_LINE):  # no CPU could guess the reversed order
+            prefetch(entries, soon + line)
+        image = plane + images[tile]
         for i in range(tile_size):
             entries[to + i] = entries[image + table.mirrored_in_tile[i]]
+        to += tile_size
 
 
 @kernel
