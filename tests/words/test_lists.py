@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import io
+import itertools
 import json
 import random
 import unicodedata
@@ -63,6 +64,9 @@ FORMS = {
     "json lines": rows('{{"word": "{w}", "count": {n}}}'),
     "json rows": json.dumps([[w, "words", 3] for w in CLEAN]),
     "json numbered": json.dumps({"word": dict(enumerate(CLEAN)), "count": {"0": 1}}),
+    "json commented": "// count\n/* words */\n[\n// count\n" + rows('"{w}",') + "]",
+    "javascript": f"export const words: string[] = {json.dumps(CLEAN)};\n",
+    "assigned": f"words = {CLEAN}",
     "tsv": rows("{w}\t{n}"),
     "tsv header": rows("{w}\t{n}", "word\tcount\n"),
     "tsv definitions": rows("{w}\tcount the words"),
@@ -194,6 +198,13 @@ def test_the_scanner_takes_crlf_and_more_words_than_one_harvest(monkeypatch):
 def test_a_wrong_list_gets_its_cause(source, message):
     with pytest.raises(InputError, match=message):
         words.find(source)
+
+
+def test_an_endless_list_is_refused(monkeypatch):
+    monkeypatch.setattr(loading, "ENTRY_LIMIT", 100)
+    for source in (itertools.repeat("fjord"), "fjord\n" * 101, "fjord " * 101):
+        with pytest.raises(LimitExceeded, match="100 entries"):
+            words.find(source)
 
 
 def test_too_many_letters_names_the_way_out():

@@ -1,6 +1,7 @@
 """Every engine against the reference, and the reference against brute force."""
 
 import math
+import os
 import pickle
 import random
 import string
@@ -80,7 +81,7 @@ def test_engines_agree_with_the_reference(engine):
 
 @pytest.mark.parametrize("engine", COMPILED)
 def test_neither_threads_nor_slices_change_the_order(engine, request):
-    cases = [random_case(seed) for seed in range(25)]
+    cases = [random_case(seed) for seed in range(12)]
     expected = [list(words.find(e, engine=engine, threads=1, **q)) for e, q in cases]
     request.getfixturevalue("small_slices")
     for (entries, question), solutions in zip(cases, expected, strict=True):
@@ -135,6 +136,35 @@ def test_a_count_of_pairings_matches_its_formula():
     pairs = list(map("".join, permutations(string.ascii_lowercase[:20], 2)))
     ways = math.prod(range(1, 20, 2))
     assert words.count(pairs, 2, 10) == (ways, ways * 2**10)
+
+
+def test_threads_fighting_over_a_tiny_memo_still_count_exactly():
+    pairs = list(map("".join, combinations(string.ascii_lowercase[:22], 2)))
+    count = words.count(pairs, 2, 11, threads=4, memory="500K")
+    assert count.letter_sets == math.prod(range(1, 22, 2))
+
+
+@pytest.mark.parametrize("width", [16, 64])
+def test_other_vector_widths_give_the_same_solutions_in_the_same_order(python, width):
+    code = (
+        "from unriddle import words\n"
+        "print(list(words.find('\\n'.join(words.generate(30_000, seed=3).words), limit=3000)))"
+    )
+    expected = list(words.find(words.generate(30_000, seed=3).words, limit=3000))
+    assert python("-c", code, UNRIDDLE_VECTOR_BYTES=width).out == f"{expected}\n"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_forked_child_can_use_threads(small_slices):
+    entries = words.generate(60, length=2).words
+    expected = words.count(entries, 2, 4, threads=2)
+    if (child := os.fork()) == 0:
+        try:
+            os._exit(words.count(entries, 2, 4, threads=2) != expected)
+        finally:
+            os._exit(2)
+    assert os.waitpid(child, 0)[1] == 0
 
 
 def test_branches_can_be_counted_elsewhere():

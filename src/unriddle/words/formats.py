@@ -12,7 +12,11 @@ from unriddle.words import jsonlists, tables
 _SAMPLE = 1 << 16  # characters that detection looks at
 _COMMENT = re.compile(r"(?m)(?:^|[ \t])#.*")
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*")
-_JSON_START = re.compile(r'\s*(\{|\[\s*([\[\]{"\d]|$))')
+# What stands before a list that was copied from a program: comments, and "const words =".
+_SCRIPT_START = re.compile(
+    r"(?:\s|//.*|/\*(?s:.*?)\*/)*+(?:export default|[\w$][\w$ .:\[\]]{0,80}=)?\s*+(?=[\[{])"
+)
+_JSON_START = re.compile(r'\s*+(\{|\[\s*+([\[\]{"\d/]|$))')
 _STEM = re.compile(r"(?m)^[^\s/](?:\\/|[^\t\n/ ]| (?!\w\w:|#| |$))*")
 _FLAGGED_STEM = re.compile(r"[^\s/]+/\S+(\s.*)?")
 _QUOTED = re.compile(r"""(?<!\S)(["'\u201c\u2018])(\S+)["'\u201d\u2019](?!\S)""")
@@ -29,6 +33,8 @@ def read_entries(text: str, suffix: str, input_format: str, header: bool | None)
     """The entries of decoded `text`. `suffix`, the file's extension if any, helps detection."""
     if "#" in text:
         text = _COMMENT_LINE.sub("", text)
+    if script := _SCRIPT_START.match(text):
+        text = re.sub("[^\n]", " ", script[0]) + text[script.end() :]
     if input_format == "json" or (input_format == "auto" and _JSON_START.match(text)):
         return Entries(jsonlists.entries(text), "JSON")
 

@@ -24,7 +24,7 @@ from unriddle.native.vectors import VectorType
 
 MAX_LETTERS = 64
 
-_DIGIT = 9  # bits sorted in a pass: three passes for the English alphabet
+_DIGIT = 13  # bits sorted in a pass: two passes for the English alphabet
 _TALLIES = VectorType(np.int32, 1 << _DIGIT)
 _BYTE_TABLES = VectorType(np.int64, 8 * 256)
 _BY_LETTER = VectorType(np.int64, MAX_LETTERS)
@@ -34,7 +34,7 @@ class Words(NamedTuple):
     """Words that have passed the filters, in the list's order. They may repeat."""
 
     sets: Array[np.int64]  # bit i stands for the letter whose code is i + 1
-    spellings: Array2D[np.uint8]  # a row of codes for each word, padded with zeros
+    spellings: Array2D[np.uint8]  # a row for each word: its codes, and then anything
 
 
 class Pieces(NamedTuple):
@@ -98,7 +98,6 @@ def _arrange(sets: Const[Array[np.int64]], alphabet: int, pieces: Pieces, groups
     _sort(count, len(groups.codes), pieces.sets, groups.members, pieces.weights, groups.starts)
     size = _merge_anagrams(count, pieces, groups)
     for group in range(size):
-        pieces.lengths[group] = popcount(pieces.sets[group])
         pieces.buckets[bit_length(pieces.sets[group]) + 1] = group + 1
     for bits in range(1, MAX_LETTERS + 2):
         pieces.buckets[bits] = max(pieces.buckets[bits], pieces.buckets[bits - 1])
@@ -146,7 +145,7 @@ def _renumber(sets: Array[np.int64], codes: Array[np.uint8], by_rank: Array[np.i
 
 @helper
 def _digit(key: int, shift: int) -> int:
-    return shift_down(key, shift) & (1 << _DIGIT) - 1
+    return shift_down(key, shift) & (1 << _DIGIT) - 1 if shift < 64 else 0
 
 
 @helper
@@ -159,23 +158,32 @@ def _sort(
     spare_order: Array[np.int32],
 ) -> None:
     """Radix-sort `count` keys as unsigned numbers, and put where each came from in `order`."""
-    places = scratch(_TALLIES)
     for i in range(count):
         order[i] = i
-    for shift in range(0, bits, _DIGIT):
-        for digit in range(1 << _DIGIT):
-            places[digit] = 0
-        for i in range(count):
-            spare_keys[i], spare_order[i] = keys[i], order[i]
-        for i in range(count):
-            places[_digit(keys[i], shift)] += 1
-        total = 0
-        for digit in range(1 << _DIGIT):
-            places[digit], total = total, total + places[digit]
-        for i in range(count):
-            digit = _digit(spare_keys[i], shift)
-            place = places[digit]
-            keys[place], order[place], places[digit] = spare_keys[i], spare_order[i], place + 1
+    for shift in range(0, bits, 2 * _DIGIT):
+        _sort_by_digit(shift, keys[:count], order, spare_keys, spare_order)
+        _sort_by_digit(shift + _DIGIT, spare_keys[:count], spare_order, keys, order)
+
+
+@helper
+def _sort_by_digit(
+    shift: int,
+    keys: Array[np.int64],
+    order: Array[np.int32],
+    new_keys: Array[np.int64],
+    new_order: Array[np.int32],
+) -> None:
+    places, total = scratch(_TALLIES), 0
+    for digit in range(len(places)):
+        places[digit] = 0
+    for key in keys:
+        places[_digit(key, shift)] += 1
+    for digit in range(len(places)):
+        places[digit], total = total, total + places[digit]
+    for i in range(len(keys)):
+        digit = _digit(keys[i], shift)
+        place = places[digit]
+        new_keys[place], new_order[place], places[digit] = keys[i], order[i], place + 1
 
 
 @helper
@@ -189,33 +197,34 @@ def _merge_anagrams(count: int, pieces: Pieces, groups: Groups) -> int:
     groups.starts[size] = count
     for group in range(size):
         start, stop = groups.starts[group], groups.starts[group + 1]
-        pieces.weights[group] = _sort_words(groups, start, stop) if stop - start > 1 else 1
+        length = pieces.lengths[group] = popcount(pieces.sets[group])
+        pieces.weights[group] = _sort_words(groups, start, stop, length) if stop - start > 1 else 1
     return size
 
 
 @helper
-def _sort_words(groups: Groups, start: int, stop: int) -> int:
+def _sort_words(groups: Groups, start: int, stop: int, length: int) -> int:
     """Put the different words among members[start:stop] first, in order. How many there are."""
-    members, gap = groups.members, stop - start
+    members, spellings, gap = groups.members, groups.spellings, stop - start
     while gap > 1:  # Shell's sort: as quick as any on the usual two or three, and never quadratic
         gap = 1 if gap < 12 else gap * 5 // 11
         for i in range(start + gap, stop):
             word, place = members[i], i
-            while place - gap >= start and _compare(groups, members[place - gap], word) > 0:
+            while place - gap >= start and _after(spellings, members[place - gap], word, length):
                 members[place] = members[place - gap]
                 place -= gap
             members[place] = word
     last = start
     for i in range(start + 1, stop):
-        last += _compare(groups, members[last], members[i]) != 0
+        last += _after(spellings, members[i], members[last], length)
         members[last] = members[i]
     return last + 1 - start
 
 
 @helper
-def _compare(groups: Groups, one: int, other: int) -> int:
-    """Below, at or above zero as word `one` comes before, with or after `other`."""
-    for i in range(groups.spellings.shape[1]):
-        if groups.spellings[one, i] != groups.spellings[other, i]:
-            return 1 if groups.spellings[one, i] > groups.spellings[other, i] else -1
-    return 0
+def _after(spellings: Array2D[np.uint8], one: int, other: int, length: int) -> bool:
+    """Whether word `one` comes after `other` in alphabetical order."""
+    for i in range(length):
+        if spellings[one, i] != spellings[other, i]:
+            return spellings[one, i] > spellings[other, i]
+    return False

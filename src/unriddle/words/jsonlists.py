@@ -16,11 +16,13 @@ from unriddle.words.tables import WORD_TITLE
 
 MAX_DEPTH = 32
 _MOST_SECTIONS = 64  # an object with more keys is a dictionary, not a wrapper around arrays
-_GAP = re.compile(r"[\s,]*")
+_GAP = re.compile(r"[\s,;]*")
+_NOT_QUITE_JSON = re.compile(r"(?m)^[ \t]*+//.*|,(?=\s*+[\]}])")  # comment lines, last commas
 
 
 def entries(text: str) -> list[str]:
     """The strings that stand where words should, in one JSON value or several."""
+    text = _NOT_QUITE_JSON.sub(" ", text)
     try:
         return [entry.strip() for value in _values(text) for entry in _strings(value, MAX_DEPTH)]
     except json.JSONDecodeError as error:

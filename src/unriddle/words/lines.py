@@ -1,6 +1,7 @@
 """Solutions as text, a batch at a time, with no Python object made for each solution."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -39,8 +40,8 @@ STYLES = {
 def grouped(speller: Speller, style: Style, batches: Iterable[Batch]) -> Iterator[str]:
     """A line for each solution."""
     fixed = [style.group([word]) for word in speller.fixed]
-    firsts = Labels(speller, lambda words: _start(style, [*fixed, style.group(words)]), "")
-    others = Labels(speller, lambda words: style.between + style.group(words), "")
+    firsts = Labels(speller, partial(_labels, _start(style, [*fixed, ""]), style), "")
+    others = Labels(speller, partial(_labels, style.between, style), "")
     for rows, unused in batches:
         parts = np.empty((len(rows), max(1, rows.shape[1]) + 1), object)
         parts[:, 0] = firsts[rows[:, 0]] if rows.size else _start(style, fixed)
@@ -61,6 +62,10 @@ def expanded(speller: Speller, style: Style, batches: Iterable[Batch]) -> Iterat
         )
         while text := "".join(islice(lines, _LINES_AT_ONCE)):
             yield text
+
+
+def _labels(before: str, style: Style, spelled: list[str]) -> list[str]:
+    return [before + style.group(words.split()) for words in spelled]
 
 
 def _start(style: Style, groups: list[str]) -> str:

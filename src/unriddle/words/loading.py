@@ -1,15 +1,14 @@
 """From a word list as somebody saved it to the words that pass the filters."""
 
 import io
-import mmap
 import os
 import stat
-import string
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import chain, filterfalse, islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from unriddle.compute.memory import Memory, require
 from unriddle.compute.threads import run_all
 from unriddle.words.index import MAX_LETTERS, Words
 from unriddle.words.rules import Rules
-from unriddle.words.scanner import MOST_IN_STRIP, NOT_PLAIN, STRIP, Harvest, scan
+from unriddle.words.scanner import STRIP, scan
 from unriddle.words.spelling import flaw, letters_of, normalise_all
 
 Source: TypeAlias = _text.Source | Iterable[str]
@@ -28,9 +27,8 @@ INPUT_FORMATS = ("auto", "words", "csv", "json", "hunspell")
 SIZE_LIMIT = 128 << 20
 ENTRY_LIMIT = 20_000_000
 
-_ASCII = tuple(string.ascii_lowercase)
-_HARVEST = 6 * MOST_IN_STRIP  # words that one call of the scanner has room for
-_TASK_BYTES = 512 * STRIP
+_ASCII = tuple("abcdefghijklmnopqrstuvwxyz")
+_TASK_BYTES = 1 << 20  # the least that is worth a thread
 _BYTES_PER_BYTE = 24  # what parsing in Python needs, for words of ordinary lengths
 
 
@@ -62,21 +60,30 @@ def load(
     """The words of `source` that `rules` allow."""
     one_of("input_format", input_format, INPUT_FORMATS)
     one_of("header", header, (None, True, False))
-    if not isinstance(source, str | bytes | os.PathLike) and not hasattr(source, "read"):
+    if not _is_saved(source):
         return _sift(_items(source)[bool(header) :], "a sequence of words", rules)
-    if isinstance(source, str) and _text.looks_like_file_name(source) and "." in source:
+    if isinstance(source, str) and "." in source and _text.looks_like_file_name(source):
         raise InputError(f"{source!r} is not a list of words")
 
     suffix = _suffix(source)
     plain = input_format == "words" or (input_format == "auto" and suffix not in (".csv", ".tsv"))
-    with _bytes_of(source) as data:
-        if plain and not header and (loaded := _scan(data, rules, threads)):
-            return loaded
-        from unriddle.words.formats import read_entries
+    plain = plain and not header and rules.named_letters().issubset(_ASCII)
+    if plain and (loaded := _scan_file(source, rules, threads, memory)):
+        return loaded
+    data = _text.read_bytes(source, SIZE_LIMIT)
+    if plain and (loaded := _scan(partial(io.BytesIO, data), len(data), rules, threads, memory)):
+        return loaded
 
-        require(_BYTES_PER_BYTE * len(data), "reading this word list", memory)
-        text = _text.read_text(source if isinstance(source, str) else bytes(data), SIZE_LIMIT)
+    from unriddle.words.formats import read_entries
+
+    require(_BYTES_PER_BYTE * len(data), "reading this word list", memory)
+    text = _text.read_text(source if isinstance(source, str) else data, SIZE_LIMIT)
     return _sift(*read_entries(text, suffix, input_format, header), rules)
+
+
+def _is_saved(source: object) -> TypeGuard[_text.Source]:
+    """Whether `source` is a list as it was saved, rather than words one by one."""
+    return isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read")
 
 
 def _suffix(source: Any) -> str:
@@ -86,22 +93,9 @@ def _suffix(source: Any) -> str:
     return os.path.splitext(os.fsdecode(name).lower().removesuffix(".gz"))[1]  # noqa: PTH122
 
 
-@contextmanager
-def _bytes_of(source: Any) -> Iterator[Any]:
-    """The source's bytes. A plain file is mapped, which saves a copy as slow as the whole scan."""
-    mapped = None
-    if isinstance(source, os.PathLike):
-        with suppress(OSError, ValueError):  # the ordinary reader copes, or says what is wrong
-            status = os.stat(source)  # noqa: PTH116
-            if stat.S_ISREG(status.st_mode) and status.st_size <= SIZE_LIMIT:
-                with io.FileIO(source) as file:
-                    mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    if mapped is not None:
-        with mapped:
-            if mapped[:2] != b"\x1f\x8b":
-                yield mapped
-                return
-    yield _text.read_bytes(source, SIZE_LIMIT)
+def _check_entries(count: int) -> None:
+    if count > ENTRY_LIMIT:
+        raise LimitExceeded(f"the list has more than the limit of {ENTRY_LIMIT:,} entries")
 
 
 def _items(source: Any) -> list[str]:
@@ -109,8 +103,7 @@ def _items(source: Any) -> list[str]:
     if not isinstance(source, Iterable):
         raise InputError(f"expected text, a Path or words, not {type(source).__name__}")
     items = list(islice(source, ENTRY_LIMIT + 1))
-    if len(items) > ENTRY_LIMIT:
-        raise LimitExceeded(f"the list has more than the limit of {ENTRY_LIMIT:,} entries")
+    _check_entries(len(items))
     try:
         return [entry for entry in map(str.strip, items) if entry and entry[0] != "#"]
     except TypeError:
@@ -118,44 +111,44 @@ def _items(source: Any) -> list[str]:
         raise InputError(f"each word must be a string, not {type(wrong).__name__}") from None
 
 
-def _scan(data: Any, rules: Rules, threads: int) -> Loaded | None:
-    """The usable words of a list of plain ASCII, or None if it is not one."""
-    if not rules.named_letters().issubset(_ASCII):
-        return None
-    usable = [length for length in rules.usable if length <= len(_ASCII)]
-    lengths, width = sum(1 << length for length in usable), max(usable, default=1)
+def _scan_file(source: object, rules: Rules, threads: int, memory: Memory) -> Loaded | None:
+    """`_scan`, if the source is an ordinary file, which then need not be held in memory."""
+    if isinstance(source, os.PathLike):
+        with suppress(OSError):  # the shared reader will say what is wrong
+            status = os.stat(source)  # noqa: PTH116 - any PathLike
+            if stat.S_ISREG(status.st_mode) and status.st_size <= SIZE_LIMIT:
+                return _scan(partial(io.FileIO, source), status.st_size, rules, threads, memory)
+    return None
+
+
+def _scan(
+    opened: Callable[[], Any], size: int, rules: Rules, threads: int, memory: Memory
+) -> Loaded | None:
+    """The usable words of `size` bytes of plain ASCII, or None if they are something else."""
+    lengths = sum(1 << length for length in rules.usable if length <= len(_ASCII))
     allowed = sum(1 << i for i, letter in enumerate(_ASCII) if rules.allows(letter))
-    if data[:3] == b"\xef\xbb\xbf":
-        data = data[3:]
 
-    def reap(span: range) -> list[tuple[Words, int]] | None:
-        parts, at = [], span.start
-        while at < span.stop:
-            room = Harvest(np.empty(_HARVEST, np.int64), np.zeros((_HARVEST, width), np.uint8))
-            at, seen, kept = scan(data, at, span.stop, lengths, allowed, room)
-            if at == NOT_PLAIN:
-                return None
-            parts.append((Words(room.sets[:kept], room.spellings[:kept]), seen))
-        return parts
+    def task(span: range) -> tuple[int, list[Words]] | None:
+        with opened() as file:
+            return scan(file, span, lengths, allowed, memory)
 
-    whole = range(len(data))
-    if threads == 1 or len(data) < 4 * _TASK_BYTES:
-        reaped = [reap(whole)]
-    else:
-        spans = [whole[at : at + _TASK_BYTES] for at in whole[::_TASK_BYTES]]
-        reaped = run_all(reap, spans, threads)
-    if None in reaped:
+    shares = max(1, min(threads, size // _TASK_BYTES))
+    step = STRIP * max(1, -(-size // (shares * STRIP)))
+    spans = [range(start, min(start + step, size)) for start in range(0, size, step)]
+    scanned = list(filter(None, run_all(task, spans, threads)))
+    entries = sum(seen for seen, _ in scanned)
+    if len(scanned) < len(spans) or not entries:
         return None
-    parts = [part for parts in reaped for part in parts or ()]
-    entries = sum(seen for _, seen in parts)
-    if not entries:
-        return None
-    words = Words(*map(np.concatenate, zip(*(words for words, _ in parts), strict=True)))
+    _check_entries(entries)
+    words, *more = (part for _, parts in scanned for part in parts)
+    if more:
+        words = Words(*map(np.concatenate, zip(words, *more, strict=True)))
     return Loaded(words, _ASCII, Reading("plain words", entries, {}, len(words.sets)))
 
 
 def _sift(entries: list[str], form: str, rules: Rules) -> Loaded:
     """The usable words among entries in any script."""
+    _check_entries(len(entries))
     entries = normalise_all(entries, rules.fold_accents)
     fitting: list[Sequence[str]] = [e for e in entries if len(e) in rules.usable and e.isalpha()]
     skipped: Counter[str] = Counter()

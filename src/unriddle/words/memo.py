@@ -30,6 +30,7 @@ _STAGE = (1 << 32) - 1
 _VERSION = 1 << 32
 _WRITING = _STAGE
 _GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
+_SILVER = 0x6A09E667F3BCC909
 _FIRST_SIZE = 1 << 11
 _GROWTH = 8  # slots for each state stored so far, in a new table
 _SMALL = 16 << 20  # bytes that are not worth asking the system about
@@ -67,8 +68,7 @@ class Memo:
 
 @helper
 def _slot_of(slots: Slots, free: int, stage: int) -> int:
-    mixed = (free + (stage << 40)) * _GOLDEN
-    return _SLOT * mul_high((mixed ^ mixed >> 32) * _GOLDEN, len(slots) // _SLOT)
+    return _SLOT * mul_high(free * _GOLDEN + stage * _SILVER, len(slots) >> 2)
 
 
 @helper

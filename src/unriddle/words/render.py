@@ -27,9 +27,11 @@ class Solution(NamedTuple):
 
 
 class Labels:
-    """An object for each piece, made from its words when it is first asked for."""
+    """An object for each piece, made from its spelling when it is first asked for."""
 
-    def __init__(self, speller: "Speller", make: Callable[[list[str]], Any], blank: Any) -> None:
+    def __init__(
+        self, speller: "Speller", make: Callable[[list[str]], Iterable[Any]], blank: Any
+    ) -> None:
         self._speller, self._make = speller, make
         size = speller.index.size
         self._labels, self._known = np.empty(size + 1, object), np.zeros(size + 1, bool)
@@ -39,7 +41,7 @@ class Labels:
         asked = np.zeros_like(self._known)
         asked[pieces] = True
         (new,) = (asked > self._known).nonzero()
-        made = map(self._make, map(str.split, self._speller.spell_groups(new)))
+        made = self._make(self._speller.spell_groups(new))
         self._labels[new], self._known[new] = np.fromiter(made, object, len(new)), True
         return self._labels.take(pieces)
 
@@ -69,7 +71,7 @@ class Speller:
 
     def solutions(self, batches: Iterable[Batch]) -> Iterator[Iterator[Solution]]:
         """The solutions in each batch, each led by the fixed words."""
-        groups = Labels(self, tuple, None)
+        groups = Labels(self, _as_groups, None)
         for rows, unused in batches:
             columns: list[Iterable[Group]] = [repeat((word,), len(rows)) for word in self.fixed]
             words: Iterable[Any] = zip(*columns, *groups[rows.T].tolist(), strict=True)
@@ -77,6 +79,10 @@ class Speller:
                 words = map(tuple, map(filter, repeat(None), words))
             fields = zip(words, self.spell_sets(unused), strict=True)
             yield map(tuple.__new__, repeat(Solution), fields)  # a third of the time of Solution()
+
+
+def _as_groups(spelled: list[str]) -> list[Group]:
+    return [tuple(words.split()) if " " in words else (words,) for words in spelled]
 
 
 @kernel

@@ -13,7 +13,7 @@ from unriddle.compute.memory import Memory, require
 from unriddle.native import Array, Array2D, helper, kernel
 from unriddle.native.bits import bit_length, popcount
 from unriddle.words.index import MAX_LETTERS, Index, Pieces
-from unriddle.words.walk import Problem, offer, walk_with
+from unriddle.words.walk import walk_with
 
 _TIER_LETTERS = 6
 _TIERS = 1 << _TIER_LETTERS
@@ -83,18 +83,14 @@ def _fill(pieces: Pieces, tiers: Tiers) -> None:
 
 
 @helper
-def _offer_fitting(
-    tiers: Tiers, problem: Problem, free: int, stage: int, pending: Any, top: int
-) -> int:
+def _push_fitting(tiers: Tiers, pieces: Pieces, free: int, pending: Any, top: int) -> int:
     bucket = bit_length(free)
     tier = bucket * _TIERS + _tier_of(tiers.letters, bucket, free)
-    fitting = top
     for word in tiers.words[tiers.starts[tier] : tiers.starts[tier + 1]]:
-        pending[fitting] = word
-        fitting += problem.pieces.sets[word] & ~free == 0
-    for i in range(top, fitting):
-        top = offer(problem, pending[i], free, stage, pending, top)
+        if pieces.sets[word] & ~free == 0:
+            pending[top] = word
+            top += 1
     return top
 
 
-walk = walk_with(Tiers, _offer_fitting)
+walk = walk_with(Tiers, _push_fitting)

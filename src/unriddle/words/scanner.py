@@ -6,102 +6,143 @@ of text becomes a bitmap of its letters, and runs of the wanted lengths are foun
     text       c a t ⏎ f j o r d ⏎ q u a r t z ⏎
     letters    1 1 1 0 1 1 1 1 1 0 1 1 1 1 1 1 0
     starts     1 0 0 0 1 0 0 0 0 0 1 0 0 0 0 0 0     a letter that follows no letter
-    five       0 0 0 0 1 0 0 0 0 0 0 0 0 0 0 0 0     and four more letters, and then none
+    five?      0 0 0 0 1 0 0 0 0 0 0 0 0 0 0 0 0     with no letter five places on
 
-A letter's code is its low five bits, whatever its case: a is 1 and z is 26.
+Now and then a shorter word is marked too, so each marked word is measured before it is kept.
+A letter's code is its low five bits, whatever its case: a is 1 and z is 26. The file passes
+through a buffer that stays in the cache, which is quicker than mapping it or reading it whole.
 """
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from unriddle.native import Array, Array2D, Text, helper, kernel
+from unriddle.compute.memory import Memory, allocate, require
+from unriddle.compute.threads import stop_if_cancelled
+from unriddle.native import Array, Text, helper, kernel
 from unriddle.native.bits import (
-    bit_length,
     has_bit,
+    low_bits,
     popcount,
     shift_down,
     trailing_zeros,
+    u32,
     without_lowest_bit,
 )
-from unriddle.native.hints import scratch, unlikely
+from unriddle.native.hints import scratch
 from unriddle.native.vectors import (
-    Vector,
     VectorType,
     bitmask,
     load,
+    reinterpret,
+    shuffle,
     splat,
     store,
     sum_lanes,
 )
+from unriddle.words.index import Words
 
-STRIP = 64 * 64  # bytes: 64 words of bitmap, so that one int can say which of them hold a find
-MOST_IN_STRIP = STRIP // 2
-NOT_PLAIN = -1
+STRIP = 64 * 64  # bytes: 64 ints of bitmap, so that one more can say which of them hold a find
 
-_BLOCK = VectorType(np.uint8, 64)
+_WINDOW = 80 * STRIP
+_MARGIN = 64  # bytes on either side of a window, where its first and last words may lie
+_MOST_IN_STRIP = STRIP // 2
+_ROOM = 7 * _MOST_IN_STRIP  # words in one part of the result
+_NOT_PLAIN = -1
+
+_BLOCK = VectorType(np.int8, 64)
 _BITMAPS = VectorType(np.uint64)
+_EIGHT_BYTES = VectorType(np.int64, 1)
+_EIGHT_CODES = VectorType(np.uint8, 8)
+_SETS = VectorType(np.uint32, 8)
 _STRIP_BITMAP = VectorType(np.int64, 1 + 64 + 1)  # with the block before and the block after
 _STRIP_STARTS = VectorType(np.int64, 64)
-_STRIP_PLACES = VectorType(np.int64, MOST_IN_STRIP + 1)
 _LF, _CR, _SMALL, _A = 10, 13, 32, 97
+_CODES = 0x1F1F1F1F1F1F1F1F
+_BOM = b"\xef\xbb\xbf"
 
 
-class Harvest(NamedTuple):
-    """Room for the words that a scan keeps."""
+def scan(
+    file: Any, span: range, lengths: int, allowed: int, memory: Memory
+) -> tuple[int, list[Words]] | None:
+    """The number of words that start in a `span` of the file, and those that pass, in parts.
 
-    sets: Array[np.int64]
-    spellings: Array2D[np.uint8]  # zeros on entry
+    A word passes if `lengths` has the bit for its length, and its letters are different and all
+    `allowed`. None, if the span holds anything but letters and line ends. It must end on a strip,
+    or with the file.
+    """
+    buffer = allocate(_MARGIN + _WINDOW + _MARGIN, np.uint8)
+    width = max(8, (lengths.bit_length() + 6) // 8 * 8)
+    parts: list[Words] = []
+    room, seen, kept = _room(width), 0, 0
+    for offset in span[::_WINDOW]:
+        stop_if_cancelled()
+        _read_window(file, offset, buffer)
+        at, stop = _MARGIN, _MARGIN + min(_WINDOW, span.stop - offset)
+        while at < stop:
+            if kept + _MOST_IN_STRIP >= _ROOM:
+                parts.append(_first(kept, room))
+                room, kept = _room(width), 0
+                if len(parts) % 64 == 0:  # as much again will be needed to join the parts
+                    require(len(parts) * _ROOM * (8 + width), "reading this word list", memory)
+            at, words, kept = _scan_strips(buffer, at, stop, lengths, allowed, room, kept)
+            if at == _NOT_PLAIN:
+                return None
+            seen += words
+    return seen, [*parts, _first(kept, room)]
+
+
+def _room(width: int) -> Words:
+    return Words(np.empty(_ROOM, np.int64), np.empty((_ROOM, width), np.uint8))
+
+
+def _first(count: int, words: Words) -> Words:
+    return Words(words.sets[:count], words.spellings[:count])
+
+
+def _read_window(file: Any, offset: int, buffer: Array[np.uint8]) -> None:
+    """Read the window at `offset` with its margins, as if the file lay between line ends."""
+    filled = 0 if offset else _MARGIN
+    file.seek(offset - _MARGIN + filled)
+    while filled < len(buffer) and (size := file.readinto(buffer[filled:])):
+        filled += size
+    if filled < len(buffer):
+        buffer[filled:] = _LF
+    if not offset:
+        marked = buffer[_MARGIN : _MARGIN + len(_BOM)].tobytes() == _BOM
+        buffer[: _MARGIN + marked * len(_BOM)] = _LF
 
 
 @kernel
-def scan(
-    text: Text, start: int, stop: int, lengths: int, allowed: int, harvest: Harvest
+def _scan_strips(
+    text: Text, start: int, stop: int, lengths: int, allowed: int, room: Words, kept: int
 ) -> tuple[int, int, int]:
-    """Keep the words that start in text[start:stop], if they pass, until the harvest is full.
-
-    A word passes if bit `n` of `lengths` is set for its length, at most 26, and its letters are
-    different and all `allowed`. Gives where the scan ended (NOT_PLAIN if at anything but a letter
-    or a line end), the words seen, and the words kept.
-    """
-    letters, starts = scratch(_STRIP_BITMAP), scratch(_STRIP_STARTS)
-    places = scratch(_STRIP_PLACES)
-    seen = kept = 0
-    while start < stop and kept + MOST_IN_STRIP < len(harvest.sets):
+    """Add to the `kept` words until `stop` or a full room. The place, words seen, and kept."""
+    letters, starts, seen = scratch(_STRIP_BITMAP), scratch(_STRIP_STARTS), 0
+    while start < stop and kept + _MOST_IN_STRIP < len(room.sets):
         if not _map_letters(text, start, letters):
-            return NOT_PLAIN, 0, 0
+            return _NOT_PLAIN, 0, 0
         words, busy = _find_runs(letters, lengths, starts)
-        passed = _sift(text, start, letters, starts, busy, allowed, places, harvest.sets[kept:])
-        for word in range(passed):
-            for i in range(popcount(harvest.sets[kept + word])):
-                harvest.spellings[kept + word, i] = text[places[word] + i] & 31
-        start, seen, kept = start + STRIP, seen + words, kept + passed
+        while busy:
+            block, busy = trailing_zeros(busy), without_lowest_bit(busy)
+            marks = starts[block]
+            while marks:
+                bit, marks = trailing_zeros(marks), without_lowest_bit(marks)
+                length = _run_length(letters[block + 1], letters[block + 2], bit)
+                used = _copy_word(text, start + 64 * block + bit, length, room.spellings[kept])
+                room.sets[kept] = used
+                kept += (popcount(used & allowed) == length) & has_bit(lengths, length)
+        start, seen = start + STRIP, seen + words
     return start, seen, kept
-
-
-@helper
-def _is_letter(block: Vector) -> Vector:
-    return (block | _SMALL) - _A < 26
-
-
-@helper
-def _block_at(text: Text, at: int) -> Vector:
-    """64 bytes of the text, as if it lay between endless line ends."""
-    if not unlikely(at < 0 or at + 64 > len(text)):
-        return load(_BLOCK, text, at)
-    padded = scratch(_BLOCK)
-    for i in range(64):
-        padded[i] = text[at + i] if 0 <= at + i < len(text) else _LF
-    return load(_BLOCK, padded, 0)
 
 
 @helper
 def _map_letters(text: Text, start: int, letters: Array[np.int64]) -> bool:
     """Fill the bitmap of the strip at `start`. Whether all its other bytes are line ends."""
-    plain = splat(_BLOCK, 255)
+    plain = splat(_BLOCK, -1)
     for i in range(_STRIP_BITMAP.lanes):
-        block = _block_at(text, start + 64 * (i - 1))
-        letter = _is_letter(block)
+        block = load(_BLOCK, text, start + 64 * (i - 1))
+        letter = (block | _SMALL) + (128 - _A) < 26 - 128  # a to z become the lowest signed bytes
         letters[i] = bitmask(letter)
         plain &= letter | (block == _LF) | (block == _CR)
     return bitmask(plain) == -1
@@ -109,45 +150,43 @@ def _map_letters(text: Text, start: int, letters: Array[np.int64]) -> bool:
 
 @helper
 def _find_runs(letters: Array[np.int64], lengths: int, starts: Array[np.int64]) -> tuple[int, int]:
-    """Mark where runs of the wanted lengths start. The number of runs, and the marked blocks."""
+    """Mark the runs that may have a wanted length. The number of runs, and the marked blocks."""
     runs, busy = splat(_BITMAPS, 0), 0
     for i in range(0, 64, _BITMAPS.lanes):
         here, after = load(_BITMAPS, letters, i + 1), load(_BITMAPS, letters, i + 2)
-        running = here & ~(here << 1 | load(_BITMAPS, letters, i) >> 63)
-        runs += popcount(running)
-        wanted = splat(_BITMAPS, 0)
-        for length in range(1, bit_length(lengths)):
-            goes_on = here >> length | after << 64 - length
-            if has_bit(lengths, length):
-                wanted |= running & ~goes_on
-            running &= goes_on
+        firsts = here & ~(here << 1 | load(_BITMAPS, letters, i) >> 63)
+        runs += popcount(firsts)
+        wanted, left = splat(_BITMAPS, 0), lengths
+        while left:
+            length, left = trailing_zeros(left), without_lowest_bit(left)
+            wanted |= firsts & ~(here >> length | after << 64 - length)
         store(starts, i, wanted)
         busy |= bitmask(wanted != 0) << i
     return sum_lanes(runs), busy
 
 
 @helper
-def _sift(
-    text: Text,
-    start: int,
-    letters: Array[np.int64],
-    starts: Array[np.int64],
-    busy: int,
-    allowed: int,
-    places: Array[np.int64],
-    sets: Array[np.int64],
-) -> int:
-    """Write the place and letter set of each marked word that passes. How many did."""
-    passed = 0
-    while busy:
-        block = trailing_zeros(busy)
-        marks, busy = starts[block], without_lowest_bit(busy)
-        while marks:
-            bit, marks = trailing_zeros(marks), without_lowest_bit(marks)
-            ahead = shift_down(letters[block + 1], bit) | letters[block + 2] << 1 << 63 - bit
-            place, length, used = start + 64 * block + bit, trailing_zeros(~ahead), 0
-            for i in range(length):
-                used |= 1 << (text[place + i] & 31)
-            places[passed], sets[passed] = place, used >> 1
-            passed += popcount(used >> 1 & allowed) == length
-    return passed
+def _run_length(here: int, after: int, bit: int) -> int:
+    """The number of ones from `bit` of the bitmap `here` on, going on into the one `after`."""
+    return trailing_zeros(~(shift_down(here, bit) | after << 1 << 63 - bit))
+
+
+@helper
+def _copy_word(text: Text, place: int, length: int, spelling: Array[np.uint8]) -> int:
+    """Write a word's codes, eight at a time. Its letter set."""
+    used = done = 0
+    while True:
+        codes = load(_EIGHT_BYTES, text, place + done)[0] & _CODES & low_bits(8 * (length - done))
+        store(spelling, done, splat(_EIGHT_BYTES, codes))
+        used, done = used | _set_of(codes), done + 8
+        if done >= length:
+            return used >> 1
+
+
+@helper
+def _set_of(codes: int) -> int:
+    """A bit for each of the eight codes in an int."""
+    bits = splat(_SETS, 1) << u32(reinterpret(_EIGHT_CODES, splat(_EIGHT_BYTES, codes)))
+    bits |= shuffle(bits, (4, 5, 6, 7, 0, 1, 2, 3))
+    bits |= shuffle(bits, (2, 3, 0, 1, 6, 7, 4, 5))
+    return bits[0] | bits[1]

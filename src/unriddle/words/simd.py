@@ -19,15 +19,16 @@ import numpy as np
 
 from unriddle.compute.memory import Memory, allocate, require
 from unriddle.native import Array, helper, kernel
-from unriddle.native.bits import bit_length, low_bits, trailing_zeros, without_lowest_bit
+from unriddle.native.bits import bit_length, low_bits, popcount, trailing_zeros, without_lowest_bit
 from unriddle.native.hints import scratch
 from unriddle.native.vectors import VectorType, bitmask, load, splat, store
 from unriddle.words.index import MAX_LETTERS, Index, Pieces
-from unriddle.words.walk import Problem, offer, walk_with
+from unriddle.words.walk import walk_with
 
 _ROW = VectorType(np.int64)
 _LANES = _ROW.lanes
 _BLOCK = 64 * _LANES  # words
+_AT_A_TIME = 6
 _RUN = 5  # letters
 _ALL_FREE = (1 << _RUN) - 1
 _RUN_SIZE = _LANES << _RUN  # ints
@@ -90,12 +91,10 @@ def _fill_run(words: int, columns: Array[np.int64], rows: Array[np.int64]) -> No
 
 
 @helper
-def _offer_fitting(
-    sieve: Sieve, problem: Problem, free: int, stage: int, pending: Any, top: int
-) -> int:
+def _push_fitting(sieve: Sieve, pieces: Pieces, free: int, pending: Any, top: int) -> int:
     bucket, lanes = bit_length(free), scratch(_ROW)
     at = sieve.blocks[bucket] * sieve.runs * _RUN_SIZE
-    for first in range(problem.pieces.buckets[bucket], problem.pieces.buckets[bucket + 1], _BLOCK):
+    for first in range(pieces.buckets[bucket], pieces.buckets[bucket + 1], _BLOCK):
         fitting = splat(_ROW, -1)
         for run in range(sieve.runs):
             fitting &= load(_ROW, sieve.rows, at + (free >> _RUN * run & _ALL_FREE) * _LANES)
@@ -104,11 +103,22 @@ def _offer_fitting(
         busy = bitmask(fitting != 0)
         while busy:
             lane, busy = trailing_zeros(busy), without_lowest_bit(busy)
-            words = lanes[lane]
-            while words:
-                piece, words = first + 64 * lane + trailing_zeros(words), without_lowest_bit(words)
-                top = offer(problem, piece, free, stage, pending, top)
+            top = _push_marked(lanes[lane], first + 64 * lane, pending, top)
     return top
 
 
-walk = walk_with(Sieve, _offer_fitting)
+@helper
+def _push_marked(marks: int, first: int, pending: Any, top: int) -> int:
+    """Push `first` plus the place of each one in `marks`. The new top.
+
+    Several go at a time, the last of them rubbish, because the end of a loop costs more to guess.
+    """
+    end = top + popcount(marks)
+    while top < end:
+        for i in range(_AT_A_TIME):
+            pending[top + i], marks = first + trailing_zeros(marks), without_lowest_bit(marks)
+        top += _AT_A_TIME
+    return end
+
+
+walk = walk_with(Sieve, _push_fitting)

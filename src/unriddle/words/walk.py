@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unriddle.native import Array, Array2D, Const, Kernel, helper, kernel
-from unriddle.native.bits import bit_length, popcount
+from unriddle.native.bits import bit_length, popcount, trailing_zeros, without_lowest_bit
 from unriddle.native.hints import unlikely
 from unriddle.words.capacity import most_words
 from unriddle.words.index import MAX_LETTERS, Pieces, skip_of
@@ -35,6 +35,7 @@ FREE, STAGE, BASE, PIECE, SETS, ANAGRAMS = FIELDS = range(6)
 DEPTH, TOP, FLOOR = range(3)
 MAX_DEPTH = MAX_LETTERS + 2
 FINISHED = -1
+SLACK = 8
 
 
 class Problem(NamedTuple):
@@ -60,20 +61,12 @@ class Batch(NamedTuple):
     unused: Array[np.int64]
 
 
-@helper
-def offer(problem: Problem, piece: int, free: int, stage: int, pending: Any, top: int) -> int:
-    """Push a piece that fits, if the rest could still be done. The new top, with no branch."""
-    after = problem.plan.after[stage * LENGTHS + problem.pieces.lengths[piece]]
-    room = most_words(problem.capacity, free ^ problem.pieces.sets[piece])
-    pending[top] = piece
-    return top + (room >= problem.plan.words[after])
-
-
-def walk_with(table_type: Any, offer_fitting: Callable[..., int]) -> Kernel[..., tuple[int, int]]:
+def walk_with(table_type: Any, push_fitting: Callable[..., int]) -> Kernel[..., tuple[int, int]]:
     """The walk for an engine.
 
-    `offer_fitting(table, problem, free, stage, pending, top)` must `offer`, in rising order, the
-    words of the rarest free letter's bucket that have only free letters, and give the new top.
+    `push_fitting(table, pieces, free, pending, top)` must push, in rising order, the words of the
+    rarest free letter's bucket that have only free letters, and give the new top. It may scribble
+    on SLACK places above that.
     """
 
     @kernel
@@ -113,10 +106,10 @@ def walk_with(table_type: Any, offer_fitting: Callable[..., int]) -> Kernel[...,
             depth, base = depth + 1, top
             _open(frames, depth, free, stage, base)
             spare = popcount(free) - problem.plan.letters[stage]
-            if spare > 0:
-                top = offer(problem, skip_of(problem.pieces, free), free, stage, pending, top)
             if spare >= 0:
-                top = offer_fitting(table, problem, free, stage, pending, top)
+                pending[top] = skip_of(problem.pieces, free)
+                top = push_fitting(table, problem.pieces, free, pending, top + (spare > 0))
+                top = _prune(problem, free, stage, pending, base, top)
             _expect_all(problem, slots, free, stage, pending[base:top])
             fuel -= _bucket_size(problem.pieces, free) >> 6
         trail.place[DEPTH], trail.place[TOP] = depth, top
@@ -130,6 +123,23 @@ def _after(problem: Problem, free: int, stage: int, piece: int) -> tuple[int, in
     """The state that `piece` leads to."""
     following = problem.plan.after[stage * LENGTHS + problem.pieces.lengths[piece]]
     return free ^ problem.pieces.sets[piece], following
+
+
+@helper
+def _prune(problem: Problem, free: int, stage: int, pending: Any, base: int, top: int) -> int:
+    """Drop the pieces above `base` that leave no room for the other words. The new top."""
+    kept = base
+    for first in range(base, top, 64):
+        # Deciding first and moving afterwards keeps each test from waiting for the one before.
+        hopeful = 0
+        for i in range(min(first + 64, top) - 1, first - 1, -1):
+            rest, following = _after(problem, free, stage, pending[i])
+            fits = most_words(problem.capacity, rest) >= problem.plan.words[following]
+            hopeful = 2 * hopeful + fits
+        while hopeful:
+            pending[kept] = pending[first + trailing_zeros(hopeful)]
+            kept, hopeful = kept + 1, without_lowest_bit(hopeful)
+    return kept
 
 
 @helper

@@ -22,6 +22,7 @@ from unriddle.words.walk import (
     MAX_DEPTH,
     PIECE,
     SETS,
+    SLACK,
     STAGE,
     Batch,
     Problem,
@@ -121,7 +122,7 @@ class Walker:
         frames = np.zeros((MAX_DEPTH + 1, len(FIELDS)), np.int64)
         frames[: self._floor, PIECE] = branch.path
         frames[self._floor, FREE], frames[self._floor, STAGE] = search.state_at(branch.path)
-        pending = np.empty(search.index.size + MAX_DEPTH + 1, np.int32)
+        pending = np.empty(search.index.size + MAX_DEPTH + SLACK, np.int32)
         pending[: len(branch.choices)] = branch.choices[::-1]
         place = np.array([self._floor, len(branch.choices), self._floor], np.int64)
         self._trail = Trail(frames, pending, place)
