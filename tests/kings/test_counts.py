@@ -121,7 +121,7 @@ def test_a_line_holds_a_binomial_number():
 def fixed_by_each_symmetry(problem):
     """The default engine's count for each kind of symmetry, modulo the prime."""
     for symmetry, (method, _) in zip(
-        symmetry_classes(problem), plan(problem, True, True, None), strict=True
+        symmetry_classes(problem), plan(problem, True, "simd", None), strict=True
     ):
         assert not isinstance(method, Plain)
         yield symmetry, method % PRIME if isinstance(method, int) else method.residue(PRIME, Crew())

@@ -9,9 +9,11 @@ import click
 from unriddle import kings
 from unriddle.cli import kings_sizes as sizes
 from unriddle.cli._options import (
+    device_option,
     engine_option,
     json_option,
     memory_option,
+    scheduler_option,
     threads_option,
     verbose_option,
 )
@@ -56,6 +58,8 @@ _YEAR = 365.25 * 86400
 @engine_option(kings.ENGINES, default="simd")
 @threads_option
 @memory_option
+@device_option
+@scheduler_option
 @json_option
 @verbose_option
 def command(
@@ -73,6 +77,8 @@ def command(
     engine: str,
     threads: int | None,
     memory: str | None,
+    device: str,
+    client: Any,
     as_json: bool,
 ) -> None:
     """Count the ways to place non-attacking kings.
@@ -91,32 +97,40 @@ def command(
     _at_most_one({"--show": show, "--table": table is not None})
     _at_most_one({"--show": show, "--estimate": estimate})
     _at_most_one({"--estimate": estimate, f"--engine {engine}": engine != "simd"})
+    _at_most_one({"--estimate": estimate, "--scheduler": client is not None})
     if seed is not None and not show:
         raise click.UsageError("--seed goes with --show or --samples")
 
     boards = sizes.boards(n, board, table)
     how_many = "any" if any_number else "most" if exactly is None else exactly
     what: dict[str, Any] = {"kings": how_many, "distinct": distinct}
+    where: dict[str, Any] = {"threads": threads, "memory": memory, "device": device}
     if estimate:
-        costs = [kings.estimate(board=b, threads=threads, memory=memory, **what) for b in boards]
-        _print_estimate(costs, memory, as_json)
+        costs = [kings.estimate(board=size, **what, **where) for size in boards]
+        _print_estimate(costs, budget(memory) if device == "cpu" else None, as_json)
         return
-    counts = kings.table(
-        boards, engine=engine, threads=threads, memory=memory, checkpoint=checkpoint, **what
-    )
-    for index, size, count in zip(table or [n], boards, counts, strict=True):
-        answer = {"count": kings.digits(count), "rows": size[0], "columns": size[1], **what}
-        if not as_json:
-            say(answer["count"] if table is None else f"{index} {answer['count']}")
-        if show:
-            shown = _chosen(size, count, what, samples, seed, memory)
+    where |= {"engine": engine, "checkpoint": checkpoint, "client": client}
+    if table is not None:
+        counts = kings.table(boards, **what, **where)
+        for index, size, count in zip(table, boards, counts, strict=True):
             if as_json:
-                answer["placements"] = list(shown)
+                say_json({"n": index, **_answer(count, size, what)})
             else:
-                for placement in shown:
-                    say("\n" + kings.draw(placement, size))
-        if as_json:
-            say_json(answer if index is None else {"n": index, **answer})
+                say(f"{index} {kings.digits(count)}")
+        return
+    (size,) = boards
+    count = kings.count(board=size, **what, **where)
+    shown = _chosen(size, count, what, samples, seed, memory) if show else ()
+    if as_json:
+        say_json(_answer(count, size, what) | ({"placements": list(shown)} if show else {}))
+    else:
+        say(kings.digits(count))
+        for placement in shown:
+            say("\n" + kings.draw(placement, size))
+
+
+def _answer(count: int, board: tuple[int, int], what: dict[str, Any]) -> dict[str, Any]:
+    return {"count": kings.digits(count), "rows": board[0], "columns": board[1], **what}
 
 
 def _at_most_one(given: dict[str, bool]) -> None:
@@ -146,14 +160,14 @@ def _chosen(
             yield placement
 
 
-def _print_estimate(costs: list[kings.Estimate], memory: str | None, as_json: bool) -> None:
+def _print_estimate(costs: list[kings.Estimate], allowed: int | None, as_json: bool) -> None:
     peak, seconds = max(cost.memory for cost in costs), sum(cost.seconds for cost in costs)
-    residues, allowed = sum(cost.residues for cost in costs), budget(memory)
+    residues = sum(cost.residues for cost in costs)
     if as_json:
-        fields = {"memory": peak, "seconds": seconds, "residues": residues, "fits": peak <= allowed}
-        say_json({"count": None, **fields})
+        fields = {"memory": peak, "seconds": seconds, "residues": residues}
+        say_json({"count": None, **fields, "fits": None if allowed is None else peak <= allowed})
         return
     time = f"{seconds / _YEAR:.2g} years" if seconds > _YEAR else format_seconds(seconds)
     say(f"memory: {format_size(peak)}\ntime: about {time}\nresidues: {residues}")
-    if peak > allowed:
+    if allowed is not None and peak > allowed:
         complain(f"that is more than the {format_size(allowed)} of memory that it may use")

@@ -8,13 +8,14 @@ With `distinct`, placements that a symmetry of the board makes alike count as on
 import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from unriddle._errors import InputError, LimitExceeded, NoSolution, one_of, whole_number
+from unriddle.compute.gpu import wants_gpu
 from unriddle.compute.memory import Memory, budget, out_of_memory_is_a_limit
 from unriddle.compute.threads import choose_threads
 from unriddle.kings import counting, plans
-from unriddle.kings.counting import Estimate
+from unriddle.kings.counting import Estimate, Resources
 from unriddle.kings.moduli import CheckFailed
 from unriddle.kings.problem import Placement, Problem, capacity
 from unriddle.kings.render import digits, draw
@@ -54,10 +55,17 @@ def count(
     threads: int | None = None,
     memory: Memory = None,
     checkpoint: _Folder = None,
+    device: str = "cpu",
+    client: Any = None,
 ) -> int:
-    """The number of placements. A `checkpoint` folder lets an interrupted count go on."""
-    problems = [_problem(n, board, kings)]
-    return next(_counts(problems, distinct, engine, threads, memory, checkpoint))
+    """The number of placements.
+
+    A `checkpoint` folder lets an interrupted count go on. `device="cuda"` counts on a GPU, and
+    a Dask `client` sends the work to its cluster.
+    """
+    resources = Resources(threads, memory, checkpoint, client)
+    (answer,) = _counts([_problem(n, board, kings)], distinct, engine, device, resources)
+    return answer
 
 
 def table(
@@ -69,6 +77,8 @@ def table(
     threads: int | None = None,
     memory: Memory = None,
     checkpoint: _Folder = None,
+    device: str = "cpu",
+    client: Any = None,
 ) -> Iterator[int]:
     """The count for each `n` or board, as it is ready. One too large is refused at once."""
     if not isinstance(boards, Iterable):
@@ -81,7 +91,8 @@ def table(
     ]
     if len(problems) > _MOST_TERMS:
         raise LimitExceeded(f"a table has at most {_MOST_TERMS:,} terms")
-    return _counts(problems, distinct, engine, threads, memory, checkpoint)
+    resources = Resources(threads, memory, checkpoint, client)
+    return _counts(problems, distinct, engine, device, resources)
 
 
 def estimate(
@@ -92,11 +103,13 @@ def estimate(
     distinct: bool = False,
     threads: int | None = None,
     memory: Memory = None,
+    device: str = "cpu",
 ) -> Estimate:
     """What `count` would take on the default engine, even if that is more memory than there is."""
     _check_resources(threads, memory)
-    terms = plans.plan(_problem(n, board, kings), distinct, True, memory)
-    return counting.estimate_plan(terms, threads, memory)
+    engine = "cuda" if wants_gpu(device) else "simd"
+    terms = plans.plan(_problem(n, board, kings), distinct, engine, memory)
+    return counting.estimate_plan(terms, Resources(threads, memory))
 
 
 def placements(
@@ -135,29 +148,31 @@ def samples(
         most = capacity(problem.rows, problem.columns)
         raise NoSolution(f"{plans.described(problem)} holds at most {most} kings")
     rng = Random(None if seed is None else whole_number("seed", seed))
-    return sampling.samples(problem, distinct, rng, memory)
+    drawn = sampling.samples(problem, distinct, rng, memory)
+    return iter(out_of_memory_is_a_limit(drawn.__next__), None)
 
 
 def _counts(
-    problems: list[Problem],
-    distinct: bool,
-    engine: str,
-    threads: int | None,
-    memory: Memory,
-    checkpoint: _Folder,
+    problems: list[Problem], distinct: bool, engine: str, device: str, resources: Resources
 ) -> Iterator[int]:
     """Check everything now, and then count lazily."""
+    threads, memory, checkpoint, client = resources
     _check_resources(threads, memory)
-    if one_of("engine", engine, ENGINES) != "simd" and checkpoint is not None:
-        raise InputError(f"the {engine} engine keeps no checkpoints; use the default one")
+    on_gpu = wants_gpu(device)
+    needs_residues = on_gpu or checkpoint is not None or client is not None
+    if one_of("engine", engine, ENGINES) != "simd" and needs_residues:
+        raise InputError(f"checkpoints, GPUs and clusters need the default engine, not {engine}")
     if engine == "naive":
+        from unriddle.kings import naive
+
         for problem in problems:
-            counting.check_enumerable(problem, memory)
-        return (counting.count_naively(problem, distinct) for problem in problems)
-    planned = [plans.affordable_plan(p, distinct, engine == "simd", memory) for p in problems]
-    saved = counting.open_checkpoints(checkpoint, planned)
-    carry_out = out_of_memory_is_a_limit(counting.carry_out)
-    return (carry_out(terms, threads, memory, saved) for terms in planned)
+            naive.check_enumerable(problem, memory)
+        return (naive.count(problem, distinct) for problem in problems)
+    planned = []
+    for problem in problems:
+        planned.append(plans.plan(problem, distinct, "cuda" if on_gpu else engine, memory))
+        counting.check_memory(planned[-1], plans.described(problem), resources)
+    return counting.answers(planned, resources)
 
 
 def _problem(n: int | None, board: _Board | None, kings: _Kings) -> Problem:

@@ -17,7 +17,7 @@ The mirror image of this gives right[s], and the new row has left + right - own 
 """
 
 from unriddle.native import helper
-from unriddle.native.bits import Bits, u32
+from unriddle.native.bits import Bits, i64, u32
 from unriddle.native.vectors import minimum
 
 
@@ -33,6 +33,19 @@ def subtract_mod(x: Bits, y: Bits, prime: int) -> Bits:
     """x - y, for residues of a prime below 2^31."""
     difference = u32(x - y)
     return minimum(difference, u32(difference + prime))
+
+
+@helper
+def multiply_halves(x: int, y: int) -> tuple[int, int]:
+    """The low and high 32 bits of x * y, which can be added up apart without reducing."""
+    product = i64(x) * i64(y)
+    return product & 0xFFFF_FFFF, product >> 32
+
+
+@helper
+def join_halves(lows: int, highs: int, prime: int) -> int:
+    """The residue of a sum of products, from the sums of their low and high 32 bits."""
+    return (lows + (highs % prime << 32) % prime) % prime
 
 
 @helper

@@ -23,11 +23,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from unriddle.kings.halfway import SPARE_PLANES
 from unriddle.kings.subsets import LANE_BITS, LANES
 from unriddle.native import Array, Const, helper
 
-SPARE_PLANES = 3
-ZEROS = -1  # any negative plane reads as zeros
 CACHE_LINE = 16  # entries
 
 _STAGGER = 17 * CACHE_LINE  # keeps planes and slices from competing for the same cache sets
@@ -78,7 +77,7 @@ def layout_for(width: int) -> Layout:
 
 @helper
 def start_of(layout: Layout, part: int, plane: int) -> int:
-    """Where a plane's entries begin, in slice number `part`."""
+    """Where a plane's entries begin, in slice number `part`. A negative plane is zeros."""
     if plane < 0:
         return 0
     return layout.size + part * layout.slice_pitch + plane * layout.plane_pitch

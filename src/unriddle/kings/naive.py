@@ -2,8 +2,14 @@
 
 from collections.abc import Iterator
 
-from unriddle.kings.problem import Placement, Problem, images
+from unriddle._errors import LimitExceeded
+from unriddle.compute.memory import Memory
+from unriddle.compute.progress import phase, progress
+from unriddle.kings.plans import check_size, described, trivial_count
+from unriddle.kings.problem import Placement, Problem, images, upper_bound
 from unriddle.kings.squares import Grid, first
+
+MOST_ENUMERATED = 10**10
 
 
 def placements(problem: Problem, distinct: bool) -> Iterator[Placement]:
@@ -23,3 +29,22 @@ def placements(problem: Problem, distinct: bool) -> Iterator[Placement]:
         placement = grid.unpack(kings)
         if not distinct or placement == min(images(placement, problem)):
             yield placement
+
+
+def check_enumerable(problem: Problem, memory: Memory) -> None:
+    """Refuse a problem whose placements the naive engine could not all visit."""
+    if trivial_count(problem) is None:
+        check_size(problem, False, memory)
+        if upper_bound(problem) > MOST_ENUMERATED:
+            raise LimitExceeded(
+                f"{described(problem)} may have over {MOST_ENUMERATED:,} placements, "
+                "too many for the naive engine"
+            )
+
+
+def count(problem: Problem, distinct: bool) -> int:
+    """The count, by visiting every placement."""
+    if (trivial := trivial_count(problem)) is not None:
+        return trivial
+    with phase("count"), progress("Enumerating placements"):
+        return sum(1 for _ in placements(problem, distinct))

@@ -1,6 +1,6 @@
 """The default engine for full boards with even sides: Knuth's path count, as jobs.
 
-`layout` stores a layer, `sweeps` steps it, and `meeting` joins the board's two halves.
+`layout` stores a layer, `sweeps` steps it, and `halfway` joins the board's two halves.
 This module orders their passes. Sizes are in blocks, and the width is the short side.
 """
 
@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle.kings.arcs import cliff_from_left, cliff_from_right
+from unriddle.kings.halfway import Sweep, copies, whole_count
 from unriddle.kings.layout import (
-    ZEROS,
     Layout,
     Table,
     all_sums,
@@ -23,7 +22,7 @@ from unriddle.kings.layout import (
     new_table,
     start_of,
 )
-from unriddle.kings.meeting import Sweep, copy_summed, pair_slices
+from unriddle.kings.pairing import copy_summed, pair_slices
 from unriddle.kings.problem import Problem, halves, upper_bound
 from unriddle.kings.reference import pushed_down
 from unriddle.kings.residues import Crew, Needs
@@ -64,7 +63,7 @@ class FullBoards(NamedTuple):
 
     def residue(self, prime: int, crew: Crew) -> int:
         passes = _upper_half(self.width, self.length, prime, crew)
-        total = _pair_with_itself(passes) if self.length % 2 else _pair_with_next(passes)
+        total = whole_count(passes, self.width, self.length)
         # A phantom block's kings change from high to low at any of length + 1 places.
         return total * pow(self.length + 1, -passes.layout.phantoms, prime) % prime
 
@@ -92,7 +91,7 @@ class HalfTurnBoards(NamedTuple):
         total = 0
         for split in range(table.layout.splits):
             ways = table.entries[start_of(table.layout, 0, split) + ends(table.layout, split)]
-            total += _copies(table.layout, split) * int(ways.sum(dtype=np.uint64))
+            total += copies(split, self.width) * int(ways.sum(dtype=np.uint64))
         return total % prime
 
 
@@ -156,38 +155,6 @@ def _upper_half(width: int, length: int, prime: int, crew: Crew) -> _Passes:
             passes.begin_step(is_first=step == 0)
     passes.turn(is_first=steps == 0, is_last=True)
     return passes
-
-
-def _copies(layout: Layout, split: int) -> int:
-    """How many planes this one stands for: itself, and its mirror image if that is another."""
-    return 1 if 2 * split == layout.width else 2
-
-
-def _pair_with_itself(passes: _Passes) -> int:
-    return sum(
-        _copies(passes.layout, split) * passes.pair(split, Sweep(split, split, ZEROS, ZEROS, 0, 1))
-        for split in range(passes.layout.splits)
-    )
-
-
-def _pair_with_next(passes: _Passes) -> int:
-    layout, total = passes.layout, 0
-    # The paths whose split stays within the left half, or likewise within the right half.
-    free, near, far = range(layout.splits, layout.splits + 3)
-    for split in range(layout.splits):
-        passes.subset_sums(free, split)
-        behind = (near if split > 0 else ZEROS, far if split > 1 else ZEROS)
-        sweep = Sweep(free, free, *behind, *cliff_from_left(split))
-        total += _copies(layout, split) * passes.pair(split, sweep)
-        free, near, far = far, free, near
-    # The paths whose split comes over from the other half.
-    passes.mirror(free, near)
-    passes.mirror(near, far if layout.splits > 1 else ZEROS)
-    free, near, far = far, free, near
-    for split in reversed(range(layout.middle)):
-        total += passes.pair(split, Sweep(free, ZEROS, near, far, *cliff_from_right(split)))
-        free, near, far = far, free, near
-    return total
 
 
 def _own_images(layout: Layout, split: int) -> Array[np.int64]:

@@ -7,8 +7,8 @@ of the placements that each one fixes. A plain count is the same with only the i
 from math import log10
 from typing import NamedTuple, TypeAlias
 
-from unriddle._errors import LimitExceeded
-from unriddle.compute.memory import Memory, budget, format_size, require
+from unriddle._errors import InputError, LimitExceeded
+from unriddle.compute.memory import Memory, budget, format_size
 from unriddle.kings.problem import (
     DIAGONAL,
     HALF_TURN,
@@ -70,23 +70,23 @@ class Term(NamedTuple):
     times: int
 
 
-def plan(problem: Problem, distinct: bool, compiled: bool, memory: Memory) -> list[Term]:
-    """The counts whose weighted mean is the answer, whether or not they fit in memory."""
+def plan(problem: Problem, distinct: bool, engine: str, memory: Memory) -> list[Term]:
+    """The counts whose weighted mean is the answer. `engine` may also be "cuda"."""
+    if engine == "cuda" and (distinct or not problem.is_full):
+        what = "placements up to symmetry" if distinct else "other numbers of kings than the most"
+        raise InputError(f"the GPU does not count {what}; use --device cpu")
     if (trivial := trivial_count(problem)) is not None:
         return [Term(trivial, 1)]
-    has_formula = compiled and problem.is_full and problem.has_odd_side
+    has_formula = engine != "reference" and problem.is_full and problem.has_odd_side
     check_size(problem, has_formula, memory)
+    tall = problem.upright()
+    if engine == "cuda" and not has_formula:
+        from unriddle.kings.cuda_paths import FullBoardsOnGpu
+
+        return [Term(FullBoardsOnGpu(tall.columns // 2, tall.rows // 2), 1)]
     classes = symmetry_classes(problem) if distinct else {IDENTITY: 1}
-    choose = _fastest if compiled else Plain
-    return [Term(choose(problem.upright(), symmetry), times) for symmetry, times in classes.items()]
-
-
-def affordable_plan(problem: Problem, distinct: bool, compiled: bool, memory: Memory) -> list[Term]:
-    """The plan, if each of its counts fits in memory."""
-    terms = plan(problem, distinct, compiled, memory)
-    needs = [method.needs().memory for method, _ in terms if not isinstance(method, int)]
-    require(max(needs, default=0), described(problem), memory)
-    return terms
+    choose = Plain if engine == "reference" else _fastest
+    return [Term(choose(tall, symmetry), times) for symmetry, times in classes.items()]
 
 
 def trivial_count(problem: Problem) -> int | None:

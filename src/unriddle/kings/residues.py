@@ -1,22 +1,17 @@
-"""Running a count as independent tasks, one for each prime.
+"""A count as independent tasks, one for each prime.
 
 A `Job` is a count that can be worked out modulo any prime. It is a small, picklable value,
 and `job.residue(prime, Crew())` needs nothing else, so any thread or machine can run it.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from unriddle.compute.memory import Memory, allocate, budget, format_size
-from unriddle.compute.progress import note, progress
-from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
-from unriddle.kings.moduli import rebuild
+from unriddle.compute.memory import Memory, allocate, budget
+from unriddle.compute.threads import Share, choose_threads, run_all, stop_if_cancelled
 from unriddle.native import Array
-
-if TYPE_CHECKING:
-    from unriddle.compute.checkpoints import Checkpoints
 
 _CALL_SECONDS = 0.02  # a kernel is given about this much work at a time
 _SHARE_SECONDS = 2e-4  # a pass shorter than this gains nothing from more threads
@@ -31,6 +26,7 @@ class Needs(NamedTuple):
     memory: int  # in bytes
     seconds: float  # roughly, on one core
     shareable: bool = True  # whether threads can work on it together
+    gpu_memory: int = 0
 
 
 class Crew:
@@ -100,6 +96,8 @@ class Staffing(NamedTuple):
 
 def staff(needs: Needs, residues: int, threads: int | None, memory: Memory) -> Staffing:
     """Give each thread a residue of its own, unless the tables are large or memory is short."""
+    if needs.gpu_memory:
+        return Staffing(1, 1)
     threads = choose_threads(threads, worthwhile=residues * needs.seconds > _THREAD_SECONDS)
     most_each = max(needs.memory // _SHARE_BYTES, 1) if needs.shareable else 1
     at_once = min(-(-threads // most_each), max(residues, 1))
@@ -108,35 +106,7 @@ def staff(needs: Needs, residues: int, threads: int | None, memory: Memory) -> S
     return Staffing(at_once, threads // at_once if needs.shareable else 1)
 
 
-def count_by_residues(
-    job: Job,
-    primes: list[int],
-    threads: int | None,
-    memory: Memory,
-    saved: "Checkpoints | None",
-    bar: progress,
-) -> int:
-    """The job's exact count. The bar advances by the estimated seconds of its residues."""
-    needs, name = job.needs(), job.name()
-    known = {prime: saved.load(name, str(prime)) for prime in primes} if saved else {}
-    residues = {prime: residue for prime, residue in known.items() if residue is not None}
-    waiting = [prime for prime in primes if prime not in residues]
-    at_once, threads_each = staff(needs, len(waiting), threads, memory)
-    note(
-        f"{name}: {len(primes)} residues ({len(residues)} from checkpoints) of "
-        f"{format_size(needs.memory)} each, {at_once} at once on {at_once * threads_each} threads"
-    )
-    if bar.total is not None:
-        bar.total -= len(residues) * needs.seconds
-
-    idle = [Crew(threads_each, bar.advance) for _ in range(at_once)]
-
-    def task(prime: int) -> None:
-        crew = idle.pop()
-        residues[prime] = job.residue(prime, crew)
-        idle.append(crew)
-        if saved:
-            saved.save(name, str(prime), residues[prime])
-
-    run_all(task, waiting, at_once)
-    return rebuild(primes, [residues[prime] for prime in primes])
+def remote_residue(task: tuple[Job, int], share: Share) -> int:
+    """A job's residue for a prime, on a cluster's worker."""
+    job, prime = task
+    return job.residue(prime, Crew(share.threads, share.advance))

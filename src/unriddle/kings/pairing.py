@@ -1,20 +1,12 @@
-"""Meeting in the middle: the whole board's count from the layer of its upper half.
+"""The default engine's kernels for meeting in the middle, as `halfway` describes it.
 
-Turning the board upside down swaps low and high. So the ways to finish the board from a
-row (split, low) are the ways to reach (split, every block not in low), and the count is
-the sum of such products over the middle row: a *pairing* of two layers.
-
-With an odd number of rows, a layer pairs with itself. With an even number it pairs with
-the next layer, which there is no room to store. Its planes are made one at a time in the
-spare planes, and paired as they appear. By symmetry, paths whose split moves left between
-the two middle rows are as many as those whose split moves right.
+The complement of a set lies as far from its plane's end as the set lies from the start.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.kings.arcs import add_mod
+from unriddle.kings.arcs import add_mod, join_halves
+from unriddle.kings.halfway import Sweep
 from unriddle.kings.layout import Table, start_of
 from unriddle.kings.subsets import LANE_BITS, LANES, RESIDUES, sum_subsets
 from unriddle.kings.sweeps import arriving, behind
@@ -33,17 +25,6 @@ from unriddle.native.vectors import (
 _PRODUCTS = VectorType(np.uint64)
 _LOW_HALF = 0xFFFF_FFFF
 _BACKWARDS = tuple(reversed(range(LANES)))
-
-
-class Sweep(NamedTuple):
-    """One move of a sweep, by plane numbers: target = own + what arrives from near and far."""
-
-    target: int
-    own: int
-    near: int
-    far: int
-    pusher: int
-    pushed: int
 
 
 @helper
@@ -67,7 +48,7 @@ def _sweep_and_pair(table: Table, split: int, sweep: Sweep, part: int) -> int:
         finishes = shuffle(load(RESIDUES, entries, opposite - low * LANES), _BACKWARDS)
         products = _products(add_mod(ways, moved, prime), finishes)
         lows, highs = lows + (products & _LOW_HALF), highs + (products >> 32)
-    return (sum_lanes(lows) % prime + (sum_lanes(highs) % prime << 32) % prime) % prime
+    return join_halves(sum_lanes(lows), sum_lanes(highs), prime)
 
 
 @kernel
