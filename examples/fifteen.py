@@ -180,12 +180,17 @@ def is_solvable(board):
 
 
 def parse(line):
-    """The board on a line: all of it, or the one tab-separated field with sixteen numbers."""
-    for field in (line, *line.split("\t")):
+    """The board on a line: all of it, or the one field of a table that has sixteen numbers."""
+    for field in (line, *re.split(r"[\t;,|]", line)):
         board = [int(number) for number in re.findall(r"\d{1,9}", field)]
         if sorted(board) == list(range(16)):
             return board
     raise ValueError(f"{line!r} does not have each of the tiles 0 to 15 once")
+
+
+def read_boards(file):
+    lines = file.read_text("utf-8-sig").splitlines()
+    return [parse(line) for line in lines if re.search(r"\d", line)]
 
 
 def main(arguments=None):
@@ -194,9 +199,8 @@ def main(arguments=None):
     parser.add_argument("--file", type=Path, help="a board on each line; a heading is skipped")
     options = parser.parse_args(arguments)
     try:
-        lines = options.file.read_text("utf-8-sig").splitlines() if options.file else []
-        lines = options.boards + [line for line in lines if re.search(r"\d", line)]
-        boards = [parse(line) for line in lines]
+        boards = [parse(board) for board in options.boards]
+        boards += read_boards(options.file) if options.file else []
     except (OSError, ValueError) as error:
         parser.error(str(error))
     if not boards:

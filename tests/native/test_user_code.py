@@ -2,6 +2,7 @@
 
 import functools
 import math
+import random
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,16 +15,25 @@ from unriddle.native.user import Program, borrow, compile_loop, tabulate
 from unriddle.search.shape import Shape
 
 
-def compiled_moves(successors, state, context=None):
+def compile_moves(successors, state, context=None):
+    """`successors`, compiled for states like this one. It gives the next states as words."""
     shape = Shape(state)
     expand = Program(shape.zero).expander(successors, context is not None)
     moves = np.zeros(40, [("state", "i8", (shape.width,)), ("cost", "f8")])
     records = moves[:1].copy()
-    records["state"] = shape.words(state)
     arguments = records, moves, tabulate(context)
     loop = compile_loop(lambda rs, moves, c: expand(rs[0], moves, borrow(c)), *arguments)
-    count = loop(*arguments)
-    return list(zip(moves["state"][:count].tolist(), moves["cost"].tolist(), strict=False))
+
+    def run(state):
+        records["state"] = shape.words(state)
+        count = loop(*arguments)
+        return list(zip(moves["state"][:count].tolist(), moves["cost"].tolist(), strict=False))
+
+    return run
+
+
+def compiled_moves(successors, state, context=None):
+    return compile_moves(successors, state, context)(state)
 
 
 class Point(NamedTuple):
@@ -172,6 +182,23 @@ def test_arithmetic_is_signed_and_wraps():
         yield table[0] - table[1], 0
 
     assert compiled_moves(successors, 2**63 - 1, BYTES) == [([-(2**63)], 1), ([-197], 0)]
+
+
+def test_slices_are_cut_as_python_cuts_them():
+    def successors(s):
+        yield s[s[0] : s[1] : s[2]][s[3] :: -1] + s[s[4] :], 1
+
+    run, rng, joined = compile_moves(successors, (0,) * 5), random.Random(1), 0
+    for _ in range(3000):
+        state = tuple(rng.choice([-7, -3, -2, -1, 1, 2, 3, 4, 7]) for _ in range(5))
+        [(expected, _)] = successors(state)
+        if len(expected) == len(state):
+            joined += 1
+            assert run(state) == [(list(expected), 1)]
+        else:
+            with pytest.raises(ValueError, match="the state's length"):
+                run(state)
+    assert joined > 100
 
 
 def test_code_with_no_source_compiles():

@@ -2,7 +2,8 @@
 
 The heuristic must never overestimate. It needn't be consistent: a state that is reached more
 cheaply after it was expanded is simply queued again. The queue is that of `dijkstra`, except that
-the newest trail of a priority goes first, which on a plateau dives for the goal.
+the newest trail of a priority goes first, which on a plateau dives for the goal. A priority below
+the one being served counts as equal to it, since no goal can be cheaper than that.
 """
 
 from __future__ import annotations
@@ -10,8 +11,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from heapq import heappop, heappush
 from math import inf
+from typing import Any
 
-from unriddle.search.problem import Cost, Problem, State, Trail, checked_cost, checked_estimate
+from unriddle.search.problem import (
+    Cost,
+    Problem,
+    State,
+    Trail,
+    checked_cost,
+    checked_estimate,
+    kind_and_zero,
+)
 from unriddle.search.watch import Watch
 
 
@@ -20,21 +30,24 @@ def goals(problem: Problem, best: dict[State, Cost], watch: Watch) -> Iterator[T
     successors, is_goal, heuristic = problem.successors, problem.is_goal, problem.heuristic
     assert heuristic is not None
     best.update(dict.fromkeys(problem.starts, 0))
-    waiting: dict[Cost, list[Trail]] = {0: [(start, 0, None) for start in problem.starts]}
+    waiting: dict[Cost, Any] = {0: [(start, 0, None) for start in problem.starts]}
     priorities: list[Cost] = [0]
     ceiling = min(watch.horizon, watch.max_cost)
-    usual: type = int
+    kind, zero = estimate_kind, estimate_zero = kind_and_zero(0)
     expanded = generated = due = 0
-    while priorities:
-        priority = priorities[0]
-        trails = waiting[priority]
-        trail = trails.pop()
-        if not trails:
-            del waiting[heappop(priorities)]
+    trails: list[Any] = []  # those of the least priority
+    while trails or priorities:
+        if trails:
+            trail = trails.pop()
+        else:
+            least = heappop(priorities)
+            trail = waiting.pop(least)
+            if type(trail) is list:
+                trails, trail = trail, trail.pop()
         state, cost, _ = trail
         if cost > best[state]:
             continue
-        if priority > ceiling and watch.is_past_horizon(priority):
+        if least >= ceiling and (least == inf or watch.is_past_horizon(least)):
             break
         if is_goal(state):
             watch.record(expanded, generated, len(best))
@@ -46,19 +59,23 @@ def goals(problem: Problem, best: dict[State, Cost], watch: Watch) -> Iterator[T
         expanded += 1
         for child, step in successors(state):
             generated += 1
-            if type(step) is not usual or not step >= 0:
+            if type(step) is not kind or not step >= zero:
                 step = checked_cost(state, step)
-                usual = type(step)
+                kind, zero = kind_and_zero(step)
             total = cost + step
             if total < best.get(child, inf):
                 best[child] = total
                 estimate = heuristic(child)
-                if type(estimate) not in (int, float) or not estimate >= 0:
+                if type(estimate) is not estimate_kind or not estimate >= estimate_zero:
                     estimate = checked_estimate(child, estimate)
-                priority = total + estimate
-                if priority in waiting:
-                    waiting[priority].append((child, total, trail))
-                elif priority < inf:
-                    waiting[priority] = [(child, total, trail)]
+                    estimate_kind, estimate_zero = kind_and_zero(estimate)
+                priority, longer = total + estimate, (child, total, trail)
+                if priority <= least:
+                    trails.append(longer)
+                elif (peers := waiting.setdefault(priority, longer)) is longer:
                     heappush(priorities, priority)
+                elif type(peers) is list:
+                    peers.append(longer)
+                else:
+                    waiting[priority] = [peers, longer]
     watch.record(expanded, generated, len(best))

@@ -147,6 +147,11 @@ def checked_cost(state: State, cost: Cost) -> Cost:
     return _unboxed(cost)
 
 
+def kind_and_zero(number: Cost) -> tuple[type, Cost]:
+    """What the loops test the next number against. Python compares fastest within one type."""
+    return type(number), 0.0 if isinstance(number, float) else 0
+
+
 def checked_estimate(state: State, estimate: Cost) -> Cost:
     """The heuristic's value for `state`, raised to zero if it is negative. NaN is refused."""
     if estimate < 0:

@@ -65,7 +65,8 @@ def _relax_moves(work: Work, puzzle: Puzzle) -> None:
             continue
         node, slot = store.find(nodes, work.index, move)
         if not node:
-            node, at.node = store.add(work, move, slot), move.parent
+            node = store.add(work, move, slot)
+            at.node = move.parent  # where to look, should the heuristic fail
             nodes[node].estimate = _narrowed(estimate(puzzle, move))
             nodes[node].before = node
         elif cost < nodes[node].cost:

@@ -17,7 +17,7 @@ DISTANT_SLOTS = 1 << 21  # past here the nodes that moves lead back to are worth
 
 @helper
 def size(work: Work) -> int:
-    """How many nodes the next batch may have. It is at least 1 unless a pause is due."""
+    """How many nodes the next batch may have. It is at least 1, unless a pause is due."""
     at = work.cursor[0]
     return minimum(NODES if len(work.index) > CACHED_SLOTS else 1, at.max_states - at.expanded)
 

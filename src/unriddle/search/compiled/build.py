@@ -9,7 +9,7 @@ import numpy as np
 from unriddle.native import user
 from unriddle.native.user import FloatCosts, Program, as_spans, borrow, snapshot
 from unriddle.search.compiled import store
-from unriddle.search.compiled.work import Puzzle, Records, Work
+from unriddle.search.compiled.work import FULL, Puzzle, Records, Work
 from unriddle.search.problem import Problem, State, wants_context
 from unriddle.search.shape import Shape
 
@@ -53,7 +53,8 @@ def _slot(*key: Any) -> list[Loop]:
 def _whole(run: Any, successors: Any, is_goal: Any, heuristic: Any) -> Callable[[Work, Any], int]:
     def whole(counted: Work, context: Any) -> int:
         work = as_spans(borrow(counted))
-        store.catch_up(work)
+        if not store.catch_up(work):
+            return FULL
         return run(work, Puzzle(successors, is_goal, heuristic, borrow(context)))
 
     return whole

@@ -22,6 +22,7 @@ from unriddle.search.compiled.work import Node, Record, Records, Work
 
 _GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio
 _LOOKAHEAD = 32
+_NODES_A_SLICE = 1 << 16  # between two chances for Ctrl-C
 _GROUP = VectorType(np.uint32, 8)
 
 
@@ -110,10 +111,11 @@ def add(work: Work, record: Record, slot: int) -> Node:
 
 
 @helper
-def catch_up(work: Work) -> None:
-    """Fill an index that Python has replaced by a larger, empty one."""
+def catch_up(work: Work) -> bool:
+    """Go on filling an index that Python has replaced by a larger one. True once it is whole."""
     at, nodes, index = work.cursor[0], work.nodes, work.index
-    for node in range(at.indexed + 1, at.stored + 1):
+    last = minimum(at.stored, at.indexed + _NODES_A_SLICE)
+    for node in range(at.indexed + 1, last + 1):
         expect(index, nodes[minimum(node + _LOOKAHEAD, at.stored)])
         code = hash_of(nodes[node])
         group = _home(index, code)
@@ -121,4 +123,5 @@ def catch_up(work: Work) -> None:
             group = _next_group(index, group)
         empty = bitmask(load(_GROUP, index, group) == 0)
         index[group + trailing_zeros(empty)] = _tag(index, code) | node
-    at.indexed = at.stored
+    at.indexed = last
+    return last == at.stored

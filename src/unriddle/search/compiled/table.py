@@ -91,6 +91,8 @@ class Table(Mapping[State, Cost]):
         if len(chosen):
             replay.confirm(problem, self._shape, machine.path_to(chosen[-1]), costs.item(-1), False)
         for state, cost in zip(states, costs.tolist(), strict=True):
+            if problem.is_goal(state):
+                raise replay.disagreement(f"only plain code takes {show(state)} for a goal")
             for child, step in problem.successors(state):
                 offered, held = cost + checked_cost(state, step), self._stored_cost(child)
                 if offered < held and not replay.same_cost(offered, held):

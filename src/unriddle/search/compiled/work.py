@@ -17,7 +17,11 @@ Record: TypeAlias = Any
 Records: TypeAlias = Any
 Node: TypeAlias = int
 
-GOAL, EXHAUSTED, CEILING, PAUSED, FULL = range(5)
+GOAL = 0  # the node in hand is a goal
+EXHAUSTED = 1  # nothing is left to expand
+CEILING = 2  # all that is left is dearer than the ceiling
+PAUSED = 3  # the allowance of expansions is spent
+FULL = 4  # some array may need to grow
 
 DEAD_END = -1  # the estimate that stands for infinity
 LARGEST = 1 << 61  # integer costs and estimates stay below this, so that their sum can't wrap
@@ -52,7 +56,7 @@ class Work(NamedTuple):
     cursor: Records  # one record, with the fields COUNTS and COSTS
     nodes: Records
     index: Any  # see `store`
-    moves: Records  # the buffer that `successors` writes to
+    moves: Records  # `successors` writes a state and a cost; a loop adds a `total` and a `parent`
     ties: Records  # further ways into a node, as cheap as its best; empty unless they are wanted
     stack: Records  # see `ida`
     heads: Any  # the first member of each linked list, in `queue` or `ida`
