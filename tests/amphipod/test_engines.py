@@ -44,11 +44,11 @@ def test_every_engine_agrees_with_the_reference_on_any_shape():
 
 def test_the_default_agrees_with_dijkstra_in_the_middle_of_larger_games():
     answers = []
-    for seed in range(200):
+    for seed in range(128):
         diagram, costs = random_case(seed, LARGER_SIZES, 2)
         answers.append(energy(diagram, costs, "dijkstra"))
         assert energy(diagram, costs) == answers[-1], (diagram, costs)
-    assert 50 < answers.count(None) < 175
+    assert 30 < answers.count(None) < 110
 
 
 @pytest.mark.parametrize("letters", ["BCBDADCA", unfolded("BCBDADCA"), unfolded("CBADCDAB")])

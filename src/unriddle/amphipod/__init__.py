@@ -15,7 +15,7 @@ from unriddle._errors import InputError, NoSolution, one_of, whole_number
 from unriddle._text import Source, suggesting_path
 from unriddle.amphipod import astar, packing, parser
 from unriddle.amphipod.burrow import KINDS, Burrow, Cell, Costs, Move, Solution
-from unriddle.compute.memory import Memory, out_of_memory_is_a_limit
+from unriddle.compute.memory import Memory, budget, out_of_memory_is_a_limit
 
 __all__ = ["ENGINES", "Burrow", "Cell", "Move", "Solution", "read", "solve", "solve_all"]
 
@@ -79,7 +79,7 @@ def _solved(
     elif one_of("engine", engine, ENGINES) == "reference":
         from unriddle.amphipod import reference
 
-        moves = reference.solve(burrow, costs)
+        moves = reference.solve(burrow, costs, budget(memory))
     else:
         from unriddle.amphipod import graph
 

@@ -1,6 +1,6 @@
 """From a diagram or a short form to a burrow. What is wrong gets its line and column.
 
-The hallway's line gives the width, and the line under it the doors. Lines that are neither part of
+The first three lines give the width, and the third the doors. Lines that are neither part of
 a diagram nor a short form are titles.
 """
 
@@ -53,9 +53,7 @@ def drawn(burrow: Burrow) -> str:
     """The diagram of a burrow that may have been put together wrongly, for `parse` to check."""
     hallway, rooms, doors = burrow
     bounds = (-2, *doors, len(hallway) + 1)
-    if len(rooms) != len(doors) or any(
-        door + 2 > next_door for door, next_door in pairwise(bounds)
-    ):
+    if len(rooms) != len(doors) or any(right - left < 2 for left, right in pairwise(bounds)):
         raise InputError("a Burrow needs a door for each room, in order and with walls between")
     if len(set(map(len, rooms))) != 1 or not burrow.depth:
         raise InputError("a Burrow needs rooms, all of the same depth")
@@ -98,7 +96,7 @@ def _short_form(line: _Line) -> Burrow:
     spots = []
     for x, character in enumerate(line.text):
         if character not in _SEPARATORS and not character.isspace():
-            spots.append(_Spot(_content(line, x, "a letter from A to D"), line.number, x + 1))
+            spots.append(_spot(line, x, "a letter from A to D"))
             _check_depth(len(spots) // 4, line)
     if len(spots) % 4:
         cause = f"a short form has four letters a row, but this has {len(spots)} in all"
@@ -109,12 +107,11 @@ def _short_form(line: _Line) -> Burrow:
 
 def _diagram(roof: _Line, lines: Iterator[_Line]) -> Burrow:
     """The diagram that starts with `roof` and goes on in `lines`."""
-    _expect_walls(roof, range(_indent(roof), len(roof.text)), "the top wall")
-    line = _next_line(lines, roof, "hallway")
-    hallway = _hallway(line, width=len(roof.text.lstrip()))
-    left, right = hallway[0].column - 2, hallway[-1].column  # the indices of its end walls
-    line = _next_line(lines, line, "rooms")
-    columns = _room_columns(line, left, right)
+    middle = _next_line(lines, roof, "hallway")
+    line = _next_line(lines, middle, "rooms")
+    left, right = _end_walls(roof, middle, line)
+    _check_roof(roof, left, right)
+    hallway, columns = _hallway(middle, left, right), _room_columns(line, left, right)
     rows: list[list[_Spot]] = []
     while True:
         shift = _lost_indent(line, columns)
@@ -135,18 +132,25 @@ def _next_line(lines: Iterator[_Line], last: _Line, part: str) -> _Line:
     return line
 
 
-def _hallway(line: _Line, width: int) -> list[_Spot]:
-    left = _indent(line)
-    right = left + width - 1
-    if width - 2 > MOST_LENGTH:
+def _end_walls(*lines: _Line) -> tuple[int, int]:
+    """The indices of the hallway's end walls. Of three lines, the one that differs is broken."""
+    return sorted(map(_indent, lines))[1], sorted(len(line.text) for line in lines)[1] - 1
+
+
+def _check_roof(line: _Line, left: int, right: int) -> None:
+    if len(line.text.lstrip()) == right - left + 1:  # pasting often drops the first line's indent
+        left, right = _indent(line), len(line.text) - 1
+    _expect_walls(line, range(left, right + 1), "the top wall")
+    _expect_within(line, left, right)
+
+
+def _hallway(line: _Line, left: int, right: int) -> list[_Spot]:
+    if right - left - 1 > MOST_LENGTH:
         raise LimitExceeded(f"line {line.number}: a hallway may have at most {MOST_LENGTH} cells")
     _expect_walls(line, [left], "the hallway's left end")
-    expected = f"'.' or a letter in the hallway, under a top wall of {width}"
-    cells = range(left + 1, max(right, left + 2))
-    spots = [_Spot(_content(line, x, expected), line.number, x + 1) for x in cells]
-    _expect_walls(line, [right], "the hallway's right end, under the top wall's")
-    if len(line.text) > right + 1:
-        _refuse(line, right + 1, "the end of the line")
+    spots = [_spot(line, x, "'.' or a letter in the hallway") for x in range(left + 1, right)]
+    _expect_walls(line, [right], "the hallway's right end")
+    _expect_within(line, left, right)
     return spots
 
 
@@ -176,15 +180,17 @@ def _lost_indent(line: _Line, columns: list[int]) -> int:
 def _is_bottom_wall(line: _Line, columns: list[int]) -> bool:
     """Whether the line is more like the bottom wall than like a row of rooms."""
     cells = [line.text[x : x + 1] for x in columns]
-    return cells.count(WALL) > sum(map(_is_content, cells)) - (EMPTY in cells and WALL in cells)
+    walls, letters = cells.count(WALL), sum(map(str.isalpha, cells))
+    return walls > letters and walls >= cells.count(EMPTY)
 
 
 def _room_row(line: _Line, columns: list[int]) -> list[_Spot]:
     spots = []
     for x in columns:
-        _expect_walls(line, [x - 1], "a room's left wall")
-        spots.append(_Spot(_content(line, x, "'.' or a letter in the room"), line.number, x + 1))
-        _expect_walls(line, [x + 1], "a room's right wall")
+        room = f"the room that opens at column {x + 1}"
+        _expect_walls(line, [x - 1], f"the left wall of {room}")
+        spots.append(_spot(line, x, f"'.' or a letter in {room}"))
+        _expect_walls(line, [x + 1], f"the right wall of {room}")
     _expect_outside(line, columns)
     return spots
 
@@ -201,11 +207,18 @@ def _expect_walls(line: _Line, indices: range | list[int], part: str) -> None:
             _refuse(line, x, f"'{WALL}' for {part}")
 
 
-def _content(line: _Line, x: int, expected: str) -> str:
+def _expect_within(line: _Line, left: int, right: int) -> None:
+    if _indent(line) < left:
+        _refuse(line, _indent(line), "a space")
+    if len(line.text) > right + 1:
+        _refuse(line, right + 1, "the end of the line")
+
+
+def _spot(line: _Line, x: int, expected: str) -> _Spot:
     character = line.text[x : x + 1]
     if not _is_content(character):
         _refuse(line, x, expected)
-    return character.upper()
+    return _Spot(character.upper(), line.number, x + 1)
 
 
 def _is_content(character: str) -> bool:

@@ -11,10 +11,13 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import pairwise
 
+from unriddle._errors import LimitExceeded
 from unriddle.amphipod.burrow import EMPTY, KINDS, Burrow, Costs, Move, move_between
 
+_BYTES_A_POSITION = 1000
 
-def solve(start: Burrow, costs: Costs) -> tuple[Move, ...] | None:
+
+def solve(start: Burrow, costs: Costs, memory: int) -> tuple[Move, ...] | None:
     """The cheapest moves that sort the burrow, if any do."""
     goal = tuple(kind * start.depth for kind in KINDS[: len(start.rooms)])
     paths: dict[Burrow, tuple[Burrow, ...]] = {start: (start,)}
@@ -26,6 +29,8 @@ def solve(start: Burrow, costs: Costs) -> tuple[Move, ...] | None:
             return tuple(move_between(*pair, costs) for pair in pairwise(paths[burrow]))
         if energy > least[burrow]:
             continue
+        if len(least) * _BYTES_A_POSITION > memory:
+            raise LimitExceeded(f"the memory allowed is full after {len(least):,} positions")
         for after, kind, steps in _moves(burrow):
             total = energy + steps * costs[KINDS.index(kind)]
             if after not in least or total < least[after]:

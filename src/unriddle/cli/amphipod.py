@@ -34,7 +34,7 @@ class _Burrows(click.ParamType):  # type: ignore[type-arg]
     name = "file"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> Any:
-        if value and not value.strip("ABCD") and not os.path.lexists(value):
+        if len(value) >= 4 and not value.upper().strip("ABCD") and not os.path.lexists(value):
             return value
         return INPUT_FILE.convert(value, param, ctx)
 

@@ -1,0 +1,111 @@
+"""`unriddle amphipod`, as a user meets it."""
+
+import json
+import sys
+
+import pytest
+
+from tests.amphipod.burrows import EXAMPLE, draw
+from tests.amphipod.checker import check
+from unriddle import amphipod
+
+UNSOLVABLE = "DCBA" * 5
+
+
+@pytest.fixture
+def example(tmp_path):
+    path = tmp_path / "input.txt"
+    path.write_text(EXAMPLE)
+    return path
+
+
+def test_the_answer(cli, example):
+    assert cli("amphipod", example) == (0, "12521\n", "")
+    assert cli("amphipod", "-", "--unfold", stdin=EXAMPLE) == (0, "44169\n", "")
+    assert cli("amphipod", example, "--engine", "ida").out == "12521\n"
+    assert cli("amphipod", example, "--costs", "2,20,200,2000").out == "25042\n"
+
+
+def test_a_short_form_stands_in_for_a_file_unless_there_is_one(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert cli("amphipod", "BCBDADCA").out == cli("amphipod", "bcbdadca").out == "12521\n"
+    (tmp_path / "BCBDADCA").write_text("ABCD")
+    assert cli("amphipod", "BCBDADCA") == (0, "0\n", "")
+
+
+def test_json_can_be_replayed(cli, example):
+    answer = json.loads(cli("amphipod", example, "--json").out)
+    moves = [
+        (move["kind"], tuple(move["source"]), tuple(move["target"]), move["energy"])
+        for move in answer["moves"]
+    ]
+    check(EXAMPLE, amphipod.Solution(answer["energy"], moves, None))
+    assert answer["energy"] == 12521
+
+
+def test_moves(cli):
+    diagram = draw("B.CD", "A..........")
+    assert cli("amphipod", "-", "--moves", stdin=diagram).out.splitlines() == [
+        "1. B from room A to room B: 40 (total 40)",
+        "2. A from hallway 1 to room A: 3 (total 43)",
+        "43",
+    ]
+
+
+def test_show_draws_the_burrow_after_each_move(cli, example):
+    shown = cli("amphipod", example, "--show").out
+    assert amphipod.read(shown) == list(amphipod.solve(EXAMPLE).positions())
+    assert shown.startswith(f"Start\n{EXAMPLE}\n1. ") and shown.endswith("\n12521\n")
+
+
+def test_watch(cli, monkeypatch):
+    assert "needs a terminal" in cli("amphipod", "BACD", "--watch").err
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setattr("unriddle.cli.amphipod._SECONDS_A_STEP", 0)
+    status, out, _ = cli("amphipod", "BACD", "--watch")
+    assert status == 0 and "move 3 of 3, energy 46" in out and out.endswith("46\n")
+
+
+def test_unsolvable(cli):
+    status, out, err = cli("amphipod", UNSOLVABLE)
+    assert (status, out) == (1, "") and "unsolvable" in err
+
+
+def test_each_of_several_burrows_gets_its_line(cli):
+    text = f"{EXAMPLE}\n{UNSOLVABLE}\nABCD\n"
+    status, out, err = cli("amphipod", "-", stdin=text)
+    assert (status, out) == (1, "12521\nunsolvable\n0\n") and "burrow 2 of 3" in err
+    lines = cli("amphipod", "-", "--json", stdin=text).out.splitlines()
+    assert [json.loads(line)["energy"] for line in lines] == [12521, None, 0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["-"], 2, "line 4, column 7"),
+        (["missing.txt"], 2, "cannot read missing.txt"),
+        (["BCBDADCC"], 2, "1 of A and 3 of C"),
+        (["ABCD", "--unfold"], 2, "two deep"),
+        (["ABCD", "--costs", "1,x"], 2, "whole numbers"),
+        (["ABCD", "--costs", "1,2"], 2, "needs 4 costs"),
+        (["ABCD", "--show", "--json"], 2, "choose one"),
+        (["ABCD" * 9], 3, "at most 8 deep"),
+        (["BCBDADCA", "--memory", "1K"], 3, "memory"),
+    ],
+)
+def test_a_refusal(cli, arguments, status, message):
+    outcome = cli("amphipod", *arguments, stdin=EXAMPLE.replace("D#C", "D C"))
+    assert (outcome.status, outcome.out) == (status, "") and message in outcome.err
+
+
+def test_verbose(cli, example):
+    status, out, err = cli("amphipod", example, "-v")
+    assert (status, out) == (0, "12521\n") and "solve" in err and "states" in err
+
+
+def test_a_warm_run_imports_nothing_heavy(cli, python, example):
+    cli("amphipod", example)
+    status, out, err = python("-X", "importtime", "-m", "unriddle", "amphipod", example)
+    imported = {line.split("|")[-1].strip() for line in err.splitlines()}
+    assert (status, out) == (0, "12521\n") and "numpy" in imported
+    assert not imported & {"numba", "rich", "unriddle.search"}
