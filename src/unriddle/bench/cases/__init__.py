@@ -1,0 +1,1 @@
+"""One module a puzzle, each with `cases(source: Source | None) -> Iterable[Case]`."""

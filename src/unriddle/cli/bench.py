@@ -1,0 +1,77 @@
+"""`unriddle bench`."""
+
+from typing import Any
+
+import click
+
+from unriddle import bench
+from unriddle._text import Source
+from unriddle.bench import machine
+from unriddle.bench.runner import REPEATS, Case, Timing, measure
+from unriddle.cli._options import INPUT_FILE, json_option, verbose_option
+from unriddle.cli._output import complain, format_seconds, say, say_json
+from unriddle.compute.memory import format_size
+from unriddle.compute.progress import phase
+
+_LEGEND = """\
+Error: half the mean's 99.9% confidence interval. Ratio: to the first row's mean.
+Allocated: the most memory that one call holds at once."""
+
+
+@click.command()
+@click.argument("puzzle", type=click.Choice(bench.puzzles()), required=False)
+@click.argument("file", type=INPUT_FILE, required=False)
+@click.option("--repeats", default=REPEATS, show_default=True, help="Samples of each engine.")
+@json_option
+@verbose_option
+def command(puzzle: str | None, file: Source | None, repeats: int, as_json: bool) -> None:
+    """Time every engine of a puzzle, or of all, and check that they agree.
+
+    The input is generated, unless FILE is given. If an engine disagrees, the exit status is 1.
+
+    \b
+    Example:
+      unriddle bench 2048
+    """
+    described, all_right = machine.describe(), True
+    for name in [puzzle] if puzzle else bench.puzzles():
+        for case in bench.cases_of(name, file):
+            with phase(case.title):
+                timings = measure(case, repeats)
+            if as_json:
+                about = {"puzzle": name, "case": case.title, "work": case.work, "repeats": repeats}
+                say_json(about | {"engines": [t._asdict() for t in timings], "machine": described})
+            else:
+                say(f"{_heading(case)}\n{_table(timings)}\n")
+            for wrong in (timing for timing in timings if not timing.right):
+                complain(f"{case.title}: {wrong.name} gave another answer than the reference's")
+                all_right = False
+    if not as_json:
+        say(f"{_LEGEND}\n{_machine_lines(described)}")
+    click.get_current_context().exit(0 if all_right else 1)
+
+
+def _heading(case: Case) -> str:
+    return f"{case.title} ({case.work[0]:,} {case.work[1]})" if case.work else case.title
+
+
+def _table(timings: list[Timing]) -> str:
+    rows = [["Engine", "Mean", "Error", "StdDev", "Median", "Ratio", "Allocated"]]
+    for t in timings:
+        times = map(format_seconds, (t.mean, t.error, t.deviation, t.median))
+        rows.append([t.name, *times, _format_ratio(t.ratio), format_size(t.allocated)])
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join(
+        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
+    )
+
+
+def _format_ratio(ratio: float) -> str:
+    """Two figures or more, and no exponent, so that a column of them compares by eye."""
+    return f"{ratio:.{max(2, 1 - int(f'{ratio:e}'.partition('e')[2]))}f}"
+
+
+def _machine_lines(described: dict[str, Any]) -> str:
+    hardware = "{cpu}, {cores} cores, {vector_bits}-bit vectors".format_map(described)
+    versions = ", ".join(f"{name} {number}" for name, number in described["versions"].items())
+    return f"{hardware}{', bounds checks on' * described['bounds_checks']}\n{versions}"

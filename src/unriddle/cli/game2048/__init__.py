@@ -1,0 +1,20 @@
+"""`unriddle 2048`: one module for each of its commands."""
+
+import click
+
+from unriddle.cli.game2048.auto import auto
+from unriddle.cli.game2048.hint import hint
+from unriddle.cli.game2048.play import play
+from unriddle.cli.game2048.replay import replay
+
+
+@click.group(commands=[play, auto, hint, replay])
+def command() -> None:
+    """Play 2048, or let a Monte Carlo player play it.
+
+    \b
+    Examples:
+      unriddle 2048 play
+      unriddle 2048 auto --seed 1
+      unriddle 2048 hint "2 2 4 0/0 8 0 0/0 0 0 0/0 0 0 2"
+    """

@@ -1,0 +1,122 @@
+"""`unriddle 2048 auto`."""
+
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from unriddle.cli._options import json_option, memory_option, threads_option, verbose_option
+from unriddle.cli._output import say, say_json
+from unriddle.cli.game2048 import common
+from unriddle.compute.progress import phase, progress
+from unriddle.game2048 import Position, Results
+from unriddle.game2048.solve import make_match, make_player
+from unriddle.game2048.tournament import Match, play_games, results_of, stretches
+
+
+@click.command()
+@click.option("--games", default=1, show_default=True, metavar="G", help="Games to play.")
+@common.seed_option
+@click.option("--size", default=4, show_default=True, metavar="N", help="The side, from 3 to 8.")
+@common.player_options
+@click.option("--max-moves", type=int, metavar="N", help="Stop each game after this many moves.")
+@click.option("--watch", is_flag=True, help="Show the game as it is played.")
+@common.speed_option
+@common.record_option
+@threads_option
+@memory_option
+@json_option
+@verbose_option
+def auto(
+    games: int,
+    seed: int | None,
+    size: int,
+    max_moves: int | None,
+    watch: bool,
+    speed: float,
+    record: Path | None,
+    threads: int | None,
+    memory: str | None,
+    as_json: bool,
+    **player: Any,
+) -> None:
+    """Let the computer play one game, or many.
+
+    \b
+    Examples:
+      unriddle 2048 auto --seed 1 --watch
+      unriddle 2048 auto --games 200 --branches 100
+    """
+    if games != 1 and (watch or record):
+        raise click.UsageError("--watch and --record are for one game: leave out --games")
+    if watch and as_json:
+        raise click.UsageError("--watch and --json cannot go together")
+    match = make_match(make_player(size, **player), size, seed, max_moves)
+    with phase("play"):
+        if games == 1:
+            last = _one_game(match, threads, speed if watch else None, record)
+            results = results_of(last, match.seed)
+            shown = "" if watch else f"{last.board}\n{common.summary(last)}, "
+            report = f"{shown}seed {match.seed}"
+        else:
+            results = play_games(match, games, threads, memory)
+            report = _report(results)
+    if as_json:
+        say_json(_as_json(results))
+    else:
+        say(report)
+
+
+def _one_game(
+    match: Match, threads: int | None, speed: float | None, record: Path | None
+) -> Position:
+    """The game's last position. What was played is recorded even after Ctrl-C."""
+    made = bytearray()
+    last: deque[Position] = deque(maxlen=1)
+
+    def positions() -> Iterator[Position]:
+        for position, directions in stretches(match, 0, threads, stride=1 if speed else None):
+            made.extend(directions)
+            last.append(position)
+            yield position
+
+    try:
+        if speed:
+            common.watch(positions(), speed)
+        else:
+            with progress("playing") as bar:
+                for position in positions():
+                    bar.description = common.summary(position)
+    finally:
+        if record and last:
+            from unriddle.game2048.game import write_moves
+
+            write_moves(record, last[0], match.seed, 0, made[: last[0].moves], {})
+    return last[0]
+
+
+def _report(results: Results) -> str:
+    low, high = results.interval or (results.mean, results.mean)
+    lines = [
+        f"{len(results.scores):,} games, seed {results.seed}",
+        f"mean score {results.mean:,.0f} (95% confidence: {low:,.0f} to {high:,.0f})",
+        f"best score {results.scores.max():,}",
+        "",
+        "   tile  reached",
+        *(f"{tile:>7}  {share:>7.1%}" for tile, share in results.reached.items()),
+    ]
+    return "\n".join(lines)
+
+
+def _as_json(results: Results) -> dict[str, Any]:
+    return {
+        "scores": results.scores.tolist(),
+        "top_tiles": results.top_tiles.tolist(),
+        "lengths": results.lengths.tolist(),
+        "mean": results.mean,
+        "interval": results.interval,
+        "reached": results.reached,
+        "seed": results.seed,
+    }

@@ -1,0 +1,84 @@
+"""The options and the output that several 2048 commands share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import click
+
+from unriddle.cli._options import OUTPUT_FILE
+from unriddle.game2048 import ENGINES, PLAYERS, Position
+from unriddle.game2048.solve import BRANCHES
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+_PLAYER_OPTIONS = (
+    click.option(
+        "--player",
+        type=click.Choice(PLAYERS),
+        default=PLAYERS[0],
+        show_default=True,
+        help="Who chooses the moves.",
+    ),
+    click.option(
+        "--branches",
+        default=BRANCHES,
+        show_default=True,
+        metavar="N",
+        help="Random playouts for each direction.",
+    ),
+    click.option(
+        "--depth",
+        type=int,
+        metavar="N",
+        help="Moves in a playout. [default: to the end; 100 above 5x5]",
+    ),
+    click.option(
+        "--engine",
+        type=click.Choice(ENGINES),
+        help="How to run playouts. All give the same answer. [default: lanes; array if not 4x4]",
+    ),
+)
+
+
+def player_options(command: _F) -> _F:
+    """The options that `make_player` takes, under the names of its parameters."""
+    for option in reversed(_PLAYER_OPTIONS):
+        command = option(command)
+    return command
+
+
+seed_option = click.option(
+    "--seed", type=int, metavar="N", help="Decides all chance. [default: a fresh one]"
+)
+record_option = click.option(
+    "--record", type=OUTPUT_FILE, help="Write the game to this file, for `replay`."
+)
+speed_option = click.option(
+    "--speed",
+    type=click.FloatRange(0.1, 10_000),
+    default=30,
+    show_default=True,
+    metavar="N",
+    help="Moves a second under --watch.",
+)
+
+
+def summary(position: Position) -> str:
+    moves = f"{position.moves:,} move{'s' * (position.moves != 1)}"
+    return f"score {position.score:,}, top tile {position.board.top_tile}, {moves}"
+
+
+def watch(positions: Iterable[Position], speed: float) -> None:
+    """Show the positions one over another in the terminal."""
+    from shutil import get_terminal_size
+
+    from unriddle.cli._output import wants_colour
+    from unriddle.cli._watch import animate
+    from unriddle.game2048 import render
+
+    def frame(position: Position) -> str:
+        columns, lines = get_terminal_size()
+        tiles = render.tiles(position.board, columns, lines - 3, wants_colour())
+        return f"{render.ansi(tiles)}\n{summary(position)}"
+
+    animate(map(frame, positions), 1 / speed)

@@ -1,0 +1,76 @@
+"""`unriddle 2048 hint`."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from unriddle import NoSolution, game2048
+from unriddle._text import Source
+from unriddle.cli._options import json_option, standard_input, threads_option, verbose_option
+from unriddle.cli._output import say, say_json
+from unriddle.cli.game2048 import common
+from unriddle.compute.progress import phase
+from unriddle.game2048 import Board, Hint
+
+
+# A board may begin with a dash, for an empty cell.
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("board", nargs=-1, required=True)
+@common.player_options
+@click.option("--seed", default=0, show_default=True, metavar="N", help="Decides the playouts.")
+@threads_option
+@json_option
+@verbose_option
+def hint(board: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Give the best move on a board, and each legal move's value.
+
+    BOARD is the tiles themselves, or a file of one or more boards, or - for standard input. A value
+    is the points that a move is expected to bring. If a game is over, the exit status is 1.
+
+    \b
+    Examples:
+      unriddle 2048 hint "2 2 4 . / . 8 . . / . . . . / . . . 2"
+      unriddle 2048 hint boards.txt --branches 10000 --json
+    """
+    with phase("parse"):
+        boards = game2048.parse_all(_source(board))
+    over = 0
+    with phase("think"):
+        for number, each in enumerate(boards):
+            try:
+                advice = game2048.hint(each, **options)
+            except NoSolution:
+                advice, over = None, over + 1
+            if as_json:
+                say_json(_as_json(each, advice))
+            else:
+                heading = "\n" * (number > 0) + f"{each}\n" if len(boards) > 1 else ""
+                say(heading + _as_text(advice))
+    if over:
+        click.get_current_context().exit(1)
+
+
+def _source(words: tuple[str, ...]) -> Source:
+    """Standard input, a file, or the words themselves, which need no quotes around them."""
+    if option := next((word for word in words if re.match("--?[a-zA-Z]", word)), None):
+        raise click.NoSuchOption(option)
+    text = " ".join(words)
+    if text == "-":
+        return standard_input()
+    named = re.fullmatch(r"[^\s\[{,;|]*[^\W\d_][^\s\[{,;|]*", text)  # One word, with a letter.
+    return Path(text) if named or os.path.exists(text) else os.fsencode(text)  # noqa: PTH110
+
+
+def _as_text(advice: Hint | None) -> str:
+    if advice is None:
+        return "the game is over: no move is legal"
+    ranked = sorted(advice.values.items(), key=lambda item: -item[1])
+    return "\n".join([advice.move, *(f"  {move:<5} {value:>12,.1f}" for move, value in ranked)])
+
+
+def _as_json(board: Board, advice: Hint | None) -> dict[str, Any]:
+    move, values = advice or (None, {})
+    return {"move": move, "values": values, "over": advice is None, "board": board.rows}

@@ -1,0 +1,56 @@
+"""`unriddle 2048 play`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from unriddle import InputError
+from unriddle.cli._options import OUTPUT_FILE
+from unriddle.cli._output import complain, say
+from unriddle.cli.game2048 import common
+from unriddle.game2048.solve import make_player
+
+
+@click.command()
+@click.option("--size", type=int, metavar="N", help="The side, from 3 to 8. [default: 4]")
+@click.option("--new", is_flag=True, help="Give up the saved game, and start another.")
+@common.seed_option
+@click.option(
+    "--save", type=OUTPUT_FILE, help="Keep the game here. [default: a file for each size]"
+)
+@common.record_option
+@common.player_options
+def play(
+    size: int | None,
+    new: bool,
+    seed: int | None,
+    save: Path | None,
+    record: Path | None,
+    **player: Any,
+) -> None:
+    """Play in the terminal. The game is saved at every move, and resumes.
+
+    Move with the arrows, WASD or hjkl. u undoes, ? hints, space lets the computer play, n starts a
+    new game, and q quits.
+
+    \b
+    Example:
+      unriddle 2048 play --size 5
+    """
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+        raise InputError(
+            "play needs a terminal; without one, `unriddle 2048 auto` plays a game "
+            "and `unriddle 2048 hint BOARD` suggests a move"
+        )
+    from unriddle.game2048.console import Console2048
+    from unriddle.game2048.session import resume
+
+    session = resume(save, record, size, seed, new)
+    console = Console2048(session, make_player(session.game.board.size, **player))
+    console.run()
+    say(f"{common.summary(session.game.position)}, seed {session.game.seed}")
+    if session.trouble:
+        complain(session.trouble)
+    click.get_current_context().exit(console.return_code or 0)

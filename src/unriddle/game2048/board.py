@@ -1,0 +1,168 @@
+"""A board as users see it: immutable rows of tile values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from operator import index
+from typing import Any, NamedTuple
+
+from unriddle._errors import InputError, whole_number
+from unriddle.game2048 import reference
+from unriddle.game2048.chance import Stream, draw
+from unriddle.game2048.engines import choose_engine, load_engine
+from unriddle.game2048.reference import DIRECTIONS, OPENING_TILES, Direction, Rows
+
+SIZES = range(3, 9)
+LARGEST_TILE = 2**32  # In a board that a user gives. It keeps every sum of scores inside 64 bits.
+
+
+class Move(NamedTuple):
+    """A move's result: the board before any spawn, the points gained, and whether a tile moved."""
+
+    board: Board
+    gain: int
+    moved: bool
+
+
+class Board:
+    """A square board, from 3x3 to 8x8, given as rows of tile values with 0 for an empty cell."""
+
+    __slots__ = ("_rows",)
+
+    def __init__(self, rows: Iterable[Iterable[int]]) -> None:
+        self._rows = _checked_rows(rows)
+
+    @property
+    def rows(self) -> Rows:
+        return self._rows
+
+    @property
+    def size(self) -> int:
+        return len(self._rows)
+
+    @property
+    def top_tile(self) -> int:
+        return max(map(max, self._rows))
+
+    @property
+    def legal_moves(self) -> tuple[Direction, ...]:
+        """The directions in which a tile would move. With none, the game is over."""
+        return tuple(direction for direction in DIRECTIONS if self.move(direction).moved)
+
+    def move(self, direction: Direction | int, *, engine: str = "functional") -> Move:
+        """Slide and merge towards a side, given by name or by its index in `DIRECTIONS`.
+
+        Nothing spawns. All engines agree, and the default is the one that needs no compiling.
+        """
+        number = direction_number(direction)
+        rows, gain = load_engine(choose_engine(engine, self.size)).slide(self._rows, number)
+        return Move(trusted_board(rows), gain, rows != self._rows)
+
+    def __eq__(self, other: object) -> bool:
+        return self._rows == other._rows if isinstance(other, Board) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._rows)
+
+    def __repr__(self) -> str:
+        return f"Board({[list(row) for row in self._rows]})"
+
+    def __str__(self) -> str:
+        width = len(str(self.top_tile))
+        return "\n".join(" ".join(f"{tile or '.':>{width}}" for tile in row) for row in self._rows)
+
+
+class Position(NamedTuple):
+    """A board, with the score and the number of moves that led to it."""
+
+    board: Board
+    score: int
+    moves: int
+
+
+def opening(size: int, stream: Stream) -> Position:
+    """A game's first position. It takes the stream's first two draws, and each move the next."""
+    rows = reference.deal(reference.empty(size), stream, OPENING_TILES)
+    return Position(trusted_board(rows), 0, 0)
+
+
+def following(position: Position, direction: int, stream: Stream) -> Position:
+    """The position after a move and its spawn, or the same one if nothing moves."""
+    rows, gain = reference.slide(position.board.rows, direction)
+    if rows == position.board.rows:
+        return position
+    rows = reference.spawn(rows, draw(stream, OPENING_TILES + position.moves))
+    return Position(trusted_board(rows), position.score + gain, position.moves + 1)
+
+
+def trusted_board(rows: Rows) -> Board:
+    """A board from rows that the rules produced, which need no checks."""
+    board = Board.__new__(Board)
+    board._rows = rows
+    return board
+
+
+def checked_size(size: int) -> int:
+    return whole_number("size", size, SIZES[0], SIZES[-1])
+
+
+def direction_number(direction: Direction | int) -> int:
+    name = direction.lower() if isinstance(direction, str) else direction
+    for number, known in enumerate(DIRECTIONS):
+        if name in (number, known):
+            return number
+    raise InputError(f"{direction!r} is not a direction: use up, right, down or left, or 0 to 3")
+
+
+def tile_fault(tile: int) -> str | None:
+    """Why a number cannot be in a cell, if it cannot."""
+    if abs(tile) > LARGEST_TILE:
+        return f"a tile can be at most {LARGEST_TILE}"
+    if tile == 1:
+        return "1 is not a tile: tiles are powers of two from 2 up (give values, not exponents)"
+    if tile < 0 or tile & (tile - 1):
+        return f"{tile} is not a tile: it is not a power of two"
+    return None
+
+
+def shape_fault(widths: list[int]) -> str | None:
+    """Why rows of these lengths are not a board, if they are not."""
+    for number, width in enumerate(widths, start=1):
+        if width != widths[0]:
+            return f"the board is not square: row {number} has {width} cells, row 1 has {widths[0]}"
+    height, width = len(widths), max(widths, default=0)
+    if height != width:
+        rows = "1 row" if height == 1 else f"{height} rows"
+        return f"the board is not square: it has {rows} of {width} cell{'s' * (width != 1)}"
+    if height not in SIZES:
+        return f"the board is {height}x{height}, but sizes go from {SIZES[0]} to {SIZES[-1]}"
+    return None
+
+
+def _checked_rows(rows: Any) -> Rows:
+    if isinstance(rows, str | bytes):
+        raise InputError("a Board takes rows of numbers: read text with game2048.parse")
+    cells = [_listed(row) for row in _listed(rows)]
+    if fault := shape_fault([len(row) for row in cells]):
+        raise InputError(fault)
+    return tuple(
+        tuple(_checked_tile(cell, y, x) for x, cell in enumerate(row, start=1))
+        for y, row in enumerate(cells, start=1)
+    )
+
+
+def _listed(items: Any) -> list[Any]:
+    if isinstance(items, str | Mapping) or not isinstance(items, Iterable):
+        raise InputError(f"a board is a list of rows of numbers, but here is {items!r:.40}")
+    return list(items)
+
+
+def _checked_tile(cell: Any, y: int, x: int) -> int:
+    whole = isinstance(cell, float) and cell.is_integer()
+    try:
+        tile = 0 if cell is None else int(cell) if whole else index(cell)
+    except TypeError:
+        raise InputError(f"row {y}, column {x}: {cell!r:.40} is not a whole number") from None
+    if fault := tile_fault(tile):
+        raise InputError(f"row {y}, column {x}: {fault}")
+    return tile

@@ -1,0 +1,143 @@
+"""A game in progress. Its seed decides every spawn, so its moves are all that there is to store."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from unriddle._errors import InputError, whole_number
+from unriddle._files import read_record, write_record
+from unriddle.game2048 import reference
+from unriddle.game2048.board import (
+    Board,
+    Position,
+    checked_size,
+    direction_number,
+    following,
+    opening,
+)
+from unriddle.game2048.chance import choose_seed
+from unriddle.game2048.reference import DIRECTIONS, Direction
+from unriddle.native.random import split
+
+FilePath = str | os.PathLike[str]
+
+WINNING_TILE = 2048
+KIND, FORMAT = "2048-game", 1  # The format includes the draws in `chance.py`.
+LETTERS = "".join(direction[0] for direction in DIRECTIONS)
+LANDMARK_MOVES = 128  # Undoing replays from the last landmark, so few boards are kept.
+
+
+class Game:
+    """Game number `index` of a seed: the same moves always meet the same spawns."""
+
+    def __init__(self, *, size: int = 4, seed: int | None = None, index: int = 0) -> None:
+        self._seed, self._index = choose_seed(seed), whole_number("index", index, 0, 2**63 - 1)
+        self._stream = split(self._seed, self._index)
+        self._position = opening(checked_size(size), self._stream)
+        self._landmarks = [self._position]
+        self._directions = bytearray()
+
+    @property
+    def seed(self) -> int:
+        return self._seed
+
+    @property
+    def index(self) -> int:
+        return self._index
+
+    @property
+    def position(self) -> Position:
+        return self._position
+
+    @property
+    def board(self) -> Board:
+        return self._position.board
+
+    @property
+    def score(self) -> int:
+        return self._position.score
+
+    @property
+    def moves(self) -> list[Direction]:
+        return [DIRECTIONS[number] for number in self._directions]
+
+    @property
+    def won(self) -> bool:
+        return self.board.top_tile >= WINNING_TILE
+
+    @property
+    def over(self) -> bool:
+        return reference.is_over(self.board.rows)
+
+    def move(self, direction: Direction | int) -> bool:
+        """Make a move and spawn a tile. Gives False, and changes nothing, if no tile can move."""
+        number, before = direction_number(direction), self._position
+        self._position = following(before, number, self._stream)
+        if self._position is before:
+            return False
+        self._directions.append(number)
+        if self._position.moves % LANDMARK_MOVES == 0:
+            self._landmarks.append(self._position)
+        return True
+
+    def undo(self) -> bool:
+        """Take back the last move. Gives False at the start of the game."""
+        if not self._directions:
+            return False
+        self._directions.pop()
+        del self._landmarks[len(self._directions) // LANDMARK_MOVES + 1 :]
+        *_, self._position = self._replay_from(self._landmarks[-1])
+        return True
+
+    def replay(self) -> Iterator[Position]:
+        """Every position so far, from the opening on."""
+        return self._replay_from(self._landmarks[0])
+
+    def save(self, path: FilePath) -> None:
+        """Record the game in a file, which is replaced only once the new one is whole."""
+        write_game(path, self, {})
+
+    @staticmethod
+    def load(path: FilePath) -> "Game":
+        """The game that `save`, `--record` or the console game wrote."""
+        return read_game(path)[0]
+
+    def _replay_from(self, position: Position) -> Iterator[Position]:
+        yield position
+        for direction in self._directions[position.moves :]:
+            position = following(position, direction, self._stream)
+            yield position
+
+
+def write_game(path: FilePath, game: Game, extras: dict[str, Any]) -> None:
+    write_moves(path, game.position, game.seed, game.index, game._directions, extras)
+
+
+def write_moves(
+    path: FilePath,
+    last: Position,
+    seed: int,
+    index: int,
+    directions: bytearray,
+    extras: dict[str, Any],
+) -> None:
+    """Store a game as its seed and its moves. The score lets a reader check its own replay."""
+    fields = {"size": last.board.size, "seed": seed, "index": index, "score": last.score}
+    letters = directions.translate(bytes.maketrans(bytes(range(4)), LETTERS.encode())).decode()
+    write_record(
+        path, KIND, FORMAT, json.dumps(fields | extras | {"moves": letters}).encode() + b"\n"
+    )
+
+
+def read_game(path: FilePath) -> tuple[Game, dict[str, Any]]:
+    """A stored game, and all the fields of its file."""
+    _, payload = read_record(path, KIND, FORMAT)
+    with suppress(KeyError, TypeError, ValueError, RecursionError):
+        fields = json.loads(payload)
+        game = Game(size=fields["size"], seed=fields["seed"], index=fields["index"])
+        legal = all(game.move(LETTERS.index(letter)) for letter in fields["moves"])
+        if legal and game.score == fields["score"]:
+            return game, fields
+    raise InputError(f"{path} is damaged: its moves do not replay to its score")

@@ -1,0 +1,48 @@
+"""What a player is: something that values each legal move, and so can hint or play on."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from unriddle._errors import InputError, NoSolution
+from unriddle.game2048.board import Position, following
+from unriddle.game2048.chance import Stream
+from unriddle.game2048.reference import DIRECTIONS, Direction
+
+
+class Hint(NamedTuple):
+    """The best move, and the value of each legal one: the points that it is expected to bring."""
+
+    move: Direction
+    values: dict[Direction, float]
+
+
+class Player(ABC):
+    """A player holds only its settings, so threads can share it and a cluster can be sent it."""
+
+    @abstractmethod
+    def values(
+        self, position: Position, stream: Stream, threads: int | None
+    ) -> dict[Direction, float]:
+        """Each legal move's value, in the order of `DIRECTIONS`. The position has such a move.
+
+        `stream` is the game's, from which a player that needs chance takes it.
+        """
+
+    def hint(self, position: Position, stream: Stream, threads: int | None) -> Hint:
+        """The move of the highest value. Of equals, the first wins."""
+        if not position.board.top_tile:
+            raise InputError("the board has no tiles")
+        if not position.board.legal_moves:
+            raise NoSolution("the game is over: no move is legal")
+        values = self.values(position, stream, threads)
+        return Hint(max(values, key=values.__getitem__), values)
+
+    def play_on(
+        self, position: Position, stream: Stream, most: int, threads: int | None
+    ) -> tuple[Position, bytes]:
+        """Make from 1 to `most` moves in a game that is not over: the result, and the directions.
+
+        A player overrides this where it can follow its own hints without returning to Python.
+        """
+        direction = DIRECTIONS.index(self.hint(position, stream, threads).move)
+        return following(position, direction, stream), bytes([direction])

@@ -1,0 +1,96 @@
+"""The public functions, which check their arguments and hand the work on."""
+
+from collections.abc import Iterable
+from os import PathLike
+
+from unriddle._errors import one_of, whole_number
+from unriddle._text import Source
+from unriddle.compute.memory import Memory, out_of_memory_is_a_limit
+from unriddle.game2048.board import Board, Position, checked_size
+from unriddle.game2048.chance import choose_seed
+from unriddle.game2048.engines import choose_engine
+from unriddle.game2048.monte_carlo import MonteCarlo
+from unriddle.game2048.player import Hint, Player
+from unriddle.game2048.random_play import MOST_GAMES, Playouts, checked_depth, random_games
+from unriddle.game2048.tournament import Match, Results, play_games
+from unriddle.native.random import split
+
+PLAYERS = ("monte-carlo",)
+BRANCHES = 100
+MOST_MOVES = 2**31 - 1
+
+
+@out_of_memory_is_a_limit
+def playouts(
+    games: int,
+    *,
+    seed: int | None = None,
+    size: int = 4,
+    depth: int | None = None,
+    engine: str | None = None,
+    threads: int | None = None,
+    memory: Memory = None,
+) -> Playouts:
+    """Play `games` games of uniformly random legal moves, to the end or for `depth` moves."""
+    games, size = whole_number("games", games, 0, MOST_GAMES), checked_size(size)
+    depth, engine = checked_depth(depth, size), choose_engine(engine, size)
+    return random_games(games, choose_seed(seed), size, depth, engine, threads, memory)
+
+
+@out_of_memory_is_a_limit
+def hint(
+    board: Board | Source | Iterable[Iterable[int]],
+    *,
+    player: str = PLAYERS[0],
+    branches: int = BRANCHES,
+    depth: int | None = None,
+    seed: int | None = 0,
+    engine: str | None = None,
+    threads: int | None = None,
+) -> Hint:
+    """The best move on a board, and each legal move's value. A dead board is `NoSolution`."""
+    board = _as_board(board)
+    chosen = make_player(board.size, player, branches, depth, engine)
+    return chosen.hint(Position(board, 0, 0), split(choose_seed(seed), 0), threads)
+
+
+@out_of_memory_is_a_limit
+def auto(
+    games: int = 1,
+    *,
+    seed: int | None = None,
+    size: int = 4,
+    player: str = PLAYERS[0],
+    branches: int = BRANCHES,
+    depth: int | None = None,
+    max_moves: int | None = None,
+    engine: str | None = None,
+    threads: int | None = None,
+    memory: Memory = None,
+) -> Results:
+    """Let a player play `games` games, each to its end or for `max_moves` moves."""
+    match = make_match(make_player(size, player, branches, depth, engine), size, seed, max_moves)
+    return play_games(match, games, threads, memory)
+
+
+def make_player(
+    size: int, player: str, branches: int, depth: int | None, engine: str | None
+) -> Player:
+    """The named player for boards of a size. Every command and function gets its player here."""
+    one_of("player", player, PLAYERS)
+    return MonteCarlo(checked_size(size), branches, depth, engine)
+
+
+def make_match(player: Player, size: int, seed: int | None, max_moves: int | None) -> Match:
+    most = MOST_MOVES if max_moves is None else whole_number("max_moves", max_moves, 0, MOST_MOVES)
+    return Match(player, checked_size(size), choose_seed(seed), most)
+
+
+def _as_board(board: Board | Source | Iterable[Iterable[int]]) -> Board:
+    if isinstance(board, Board):
+        return board
+    if isinstance(board, str | bytes | PathLike) or hasattr(board, "read"):
+        from unriddle.game2048.parser import parse
+
+        return parse(board)  # type: ignore[arg-type]
+    return Board(board)

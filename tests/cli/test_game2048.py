@@ -1,0 +1,93 @@
+import json
+
+import pytest
+
+from unriddle import game2048
+
+BOARD = "2 2 4 0/0 8 0 0/0 0 0 0/0 0 0 2"
+DEAD = "2 4 2/4 2 4/2 4 2"
+
+
+def test_auto_plays_records_and_replays_a_game(cli, tmp_path):
+    path = tmp_path / "one.game"
+    played = cli("2048", "auto", "--seed", 1, "--branches", 5, "--record", path)
+    score = game2048.auto(seed=1, branches=5).scores[0]
+    assert played.status == 0
+    assert f"score {score:,}," in played.out
+    assert cli("2048", "replay", path).out == played.out
+    replayed = json.loads(cli("2048", "replay", path, "--json").out)
+    assert (replayed["score"], replayed["over"]) == (score, True)
+
+
+@pytest.mark.parametrize("games", [1, 3])
+def test_auto_as_json(cli, games):
+    options = ["--seed", 4, "--player", "monte-carlo", "--branches", 3, "--depth", 9, "--json"]
+    answer = json.loads(cli("2048", "auto", "--games", games, *options).out)
+    results = game2048.auto(games, seed=4, branches=3, depth=9)
+    assert answer["scores"] == results.scores.tolist()
+    assert answer["top_tiles"] == results.top_tiles.tolist()
+    assert (answer["interval"] is None) == (games == 1)
+
+
+def test_auto_reports_on_many_games(cli):
+    out = cli("2048", "auto", "--games", 4, "--seed", 4, "--branches", 3).out
+    assert f"mean score {game2048.auto(4, seed=4, branches=3).mean:,.0f} (95% confidence" in out
+    assert "100.0%" in out
+
+
+def test_watching_shows_the_same_game(cli, monkeypatch):
+    frames = []
+    monkeypatch.setattr("unriddle.cli._watch.animate", lambda shown, _: frames.extend(shown))
+    assert cli("2048", "auto", "--seed", 1, "--max-moves", 20, "--watch").status == 0
+    assert len(frames) == 21
+    assert frames[-1].splitlines()[-1] in cli("2048", "auto", "--seed", 1, "--max-moves", 20).out
+
+
+def test_hint_takes_words_a_file_or_standard_input(cli, tmp_path):
+    (path := tmp_path / "board").write_text(BOARD)
+    out = cli("2048", "hint", BOARD).out
+    assert out.split()[0] == game2048.hint(BOARD).move
+    assert cli("2048", "hint", *BOARD.split()).out == out
+    assert cli("2048", "hint", path).out == out
+    assert cli("2048", "hint", "-", stdin=BOARD).out == out
+    dashes = cli("2048", "hint", "- 2 -/- - -/2 - -", "--depth", 5)
+    assert dashes == cli("2048", "hint", "0 2 0/0 0 0/2 0 0", "--depth", 5)
+
+
+def test_hint_answers_each_of_many_boards(cli):
+    done = cli("2048", "hint", "-", "--json", stdin=f"{DEAD}\n{BOARD}\n")
+    dead, alive = map(json.loads, done.out.splitlines())
+    assert (done.status, dead["over"], dead["move"]) == (1, True, None)
+    assert (alive["move"], alive["values"]) == game2048.hint(BOARD)
+    assert cli("2048", "hint", DEAD)[:2] == (1, "the game is over: no move is legal\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["hint", "2 3 0/0 0 0/0 0 0"], 2, "column 3: 3 is not a tile"),
+        (["hint", "2 0 0/0 0 0"], 2, "not square"),
+        (["hint", "missing.txt"], 2, "cannot read missing.txt"),
+        (["hint", BOARD, "--brunches", 3], 2, "--brunches"),
+        (["hint", BOARD, "--branches", 0], 2, "branches must be"),
+        (["auto", "--size", 5, "--engine", "simd"], 2, "only 4x4"),
+        (["auto", "--games", 0], 2, "games must be"),
+        (["auto", "--threads", 0], 2, "threads must be"),
+        (["auto", "--games", 10**12], 3, "of memory"),
+        (["auto", "--games", 2, "--watch"], 2, "one game"),
+        (["auto", "--watch"], 2, "needs a terminal"),
+        (["play"], 2, "unriddle 2048 auto"),
+        (["replay", __file__], 2, "not an unriddle 2048-game file"),
+    ],
+)
+def test_errors(cli, arguments, status, cause):
+    done = cli("2048", *arguments)
+    assert (done.status, done.out) == (status, "")
+    assert cause in done.err
+
+
+def test_a_warm_hint_imports_nothing_heavy(python):
+    game2048.hint(BOARD)
+    imports = python("-X", "importtime", "-m", "unriddle", "2048", "hint", BOARD).err
+    assert "unriddle.game2048.lanes" in imports
+    assert not {"numba", "rich", "textual", "gymnasium"} & set(imports.split())
