@@ -8,6 +8,7 @@ import pytest
 
 from unriddle import kings
 from unriddle.kings import orbits, reference
+from unriddle.kings.few import smaller_problems
 from unriddle.kings.folded import DiagonalBoards, QuarterTurnBoards
 from unriddle.kings.paths import FullBoards, HalfTurnBoards
 from unriddle.kings.plans import Plain, plan
@@ -112,6 +113,26 @@ def test_threads_sharing_a_wide_transfer_match_the_narrow_one(number):
     assert Transfer(width, 3, number).needs().shareable
     expected = kings.count(board=(3, width), kings=number or "any", engine="reference")
     assert Transfer(width, 3, number).residue(PRIME, Crew(threads=2)) == expected % PRIME
+
+
+@pytest.mark.parametrize(
+    ("board", "number"), [((25, 26), 1), ((25, 27), 3), ((7, 90), 5), ((1, 50), 4), ((70, 2), 5)]
+)
+def test_few_kings_by_interpolation_match_the_transfer(board, number):
+    assert smaller_problems(Problem(*board, number))
+    expected = Transfer(*sorted(board), number).residue(PRIME, Crew())
+    assert kings.count(board=board, kings=number) % PRIME == expected
+
+
+def test_two_kings_on_a_huge_board():
+    side = 10**9
+    touching = 2 * side * (side - 1) + 2 * (side - 1) ** 2
+    assert kings.count(board=(side, side), kings=2) == comb(side * side, 2) - touching
+
+
+def test_listing_an_odd_board_meets_no_dead_ends():
+    assert [len(placement) for placement in kings.placements(board=(41, 41))] == [21 * 21]
+    assert len(list(kings.placements(board=(7, 6)))) == kings.count(board=(7, 6), engine="naive")
 
 
 def test_a_line_holds_a_binomial_number():

@@ -17,9 +17,10 @@ Layer: TypeAlias = np.ndarray[Any, Any]
 def next_layer(layer: Layer) -> Layer:
     """The paths that are one row longer. It spoils `layer`."""
     width = len(layer) - 1
-    for plane in layer:
+    result = np.empty_like(layer)
+    for split, plane in enumerate(layer):
         sum_subsets(plane)
-    result = layer.copy()
+        result[split] = plane
     _add_sweep(result, layer, range(width + 1))
     _add_sweep(result, layer, range(width, -1, -1))
     return result

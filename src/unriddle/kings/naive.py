@@ -1,12 +1,13 @@
 """The naive engine: visit every placement, by backtracking."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 
 from unriddle._errors import LimitExceeded
 from unriddle.compute.memory import Memory
 from unriddle.compute.progress import phase, progress
 from unriddle.kings.plans import check_size, described, trivial_count
-from unriddle.kings.problem import Placement, Problem, images, upper_bound
+from unriddle.kings.problem import Placement, Problem, Square, images, upper_bound
 from unriddle.kings.squares import Grid, first
 
 MOST_ENUMERATED = 10**10
@@ -14,8 +15,15 @@ MOST_ENUMERATED = 10**10
 
 def placements(problem: Problem, distinct: bool) -> Iterator[Placement]:
     """Every placement; or, if `distinct`, the first of each set that symmetries make alike."""
+    # Across an odd side, a full placement uses only every other line. Backtracking would find
+    # that out at the far edge, after exponentially many dead ends.
+    rows, columns = (range(0, n, 2 if problem.is_full and n % 2 else 1) for n in problem[:2])
+    return _backtrack(problem, product(rows, columns), distinct)
+
+
+def _backtrack(problem: Problem, usable: Iterable[Square], distinct: bool) -> Iterator[Placement]:
     grid = Grid(problem)
-    stack = [(0, grid.everything)]
+    stack = [(0, grid.pack(usable))]
     while stack:
         kings, free = stack.pop()
         placed = kings.bit_count()
@@ -47,4 +55,5 @@ def count(problem: Problem, distinct: bool) -> int:
     if (trivial := trivial_count(problem)) is not None:
         return trivial
     with phase("count"), progress("Enumerating placements"):
-        return sum(1 for _ in placements(problem, distinct))
+        squares = product(range(problem.rows), range(problem.columns))
+        return sum(1 for _ in _backtrack(problem, squares, distinct))

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from unriddle._errors import InputError, LimitExceeded
 from unriddle.compute.memory import Memory, budget, format_size
+from unriddle.kings.few import smaller_problems
 from unriddle.kings.problem import (
     DIAGONAL,
     HALF_TURN,
@@ -64,7 +65,7 @@ Method: TypeAlias = int | Plain | Job  # an int is a count that has a closed for
 
 
 class Term(NamedTuple):
-    """How to count what a kind of symmetry fixes, and how many symmetries are of that kind."""
+    """A count and its weight, such as what a kind of symmetry fixes and how many there are."""
 
     method: Method
     times: int
@@ -77,6 +78,12 @@ def plan(problem: Problem, distinct: bool, engine: str, memory: Memory) -> list[
         raise InputError(f"the GPU does not count {what}; use --device cpu")
     if (trivial := trivial_count(problem)) is not None:
         return [Term(trivial, 1)]
+    if engine == "simd" and not distinct and (smaller := smaller_problems(problem)):
+        return [  # the weights sum to 1
+            Term(method, weight * times)
+            for part, weight in smaller.items()
+            for method, times in plan(part, False, engine, memory)
+        ]
     has_formula = engine != "reference" and problem.is_full and problem.has_odd_side
     check_size(problem, has_formula, memory)
     tall = problem.upright()

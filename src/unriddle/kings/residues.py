@@ -68,7 +68,9 @@ class Crew:
             self.report(seconds / calls)
             return result
 
-        return [call(0)] if calls == 1 else run_all(call, range(calls), threads)
+        return (
+            list(map(call, range(calls))) if threads == 1 else run_all(call, range(calls), threads)
+        )
 
 
 class Job(Protocol):
