@@ -2,7 +2,6 @@
 
 import math
 import os
-import pickle
 import random
 import string
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ from itertools import combinations, islice, permutations
 import pytest
 
 from unriddle import InputError, words
-from unriddle.words import counting, listing, memo, walker
+from unriddle.words import lines, listing, memo, walker
 
 COMPILED = [engine for engine in words.ENGINES if engine != "reference"]
 HAN = "".join(chr(0x4E00 + i) for i in range(64))
@@ -167,13 +166,17 @@ def test_a_forked_child_can_use_threads(small_slices):
     assert os.waitpid(child, 0)[1] == 0
 
 
-def test_branches_can_be_counted_elsewhere():
-    puzzle = words.Puzzle(words.generate(400, length=3).words, 3, 4)
-    search = puzzle._search(puzzle._plan)
-    counter = pickle.loads(pickle.dumps(counting.BranchCounter(search)))
-    parts = [counter(branch) for branch in search.branches(8)]
-    assert len(parts) > 8
-    assert tuple(map(sum, zip(*parts, strict=True))) == puzzle.count()
+@pytest.mark.parametrize("style", words.FORMATS)
+def test_written_lines_are_the_solutions(style, monkeypatch):
+    monkeypatch.setattr(lines, "_BUFFER_BYTES", 100)
+    for seed in range(12):
+        entries, question = random_case(seed)
+        puzzle, written = words.Puzzle(entries + [w[::-1] for w in entries], **question), []
+        assert puzzle.write(written.append, style) == puzzle.count()
+        punctuation = lines.STYLES[style]
+        join = punctuation.anagram.join if punctuation.anagram else min
+        expected = [punctuation.line(map(join, s.words), s.unused) for s in puzzle.solutions()]
+        assert "".join(written) == "".join(expected)
 
 
 def test_listing_is_lazy():

@@ -16,6 +16,7 @@ from unriddle.cli._options import (
     engine_option,
     json_option,
     memory_option,
+    scheduler_option,
     threads_option,
     verbose_option,
 )
@@ -72,6 +73,7 @@ def _each_word(context: click.Context, parameter: click.Parameter, given: tuple[
 @engine_option(words.ENGINES, words.ENGINES[0])
 @threads_option
 @memory_option
+@scheduler_option
 @json_option
 @verbose_option
 def command(
@@ -83,6 +85,7 @@ def command(
     output: Path | None,
     style: str | None,
     as_json: bool,
+    client: Any,
     **question: Any,
 ) -> None:
     """Find words that share no letter, in any word list.
@@ -100,6 +103,8 @@ def command(
         raise click.UsageError("give one word list: FILE, -f FILE, or - for standard input")
     if count_only and (limit or expand or style):
         raise click.UsageError("--count-only lists nothing: leave out --limit, --expand, --format")
+    if client is not None and not count_only:
+        raise click.UsageError("a cluster only counts: add --count-only")
     if as_json and style and not output:
         raise click.UsageError("--json and --format both want standard output: add -o FILE")
     given = {name: value for name, value in question.items() if value is not None}
@@ -114,7 +119,7 @@ def command(
             answer = _list_as_json(puzzle, write, expand, limit)
         elif count_only:
             with phase("count"):
-                count = puzzle.count()
+                count = puzzle.count(client)
             answer = _answer(puzzle, count, None)
             write(_json_line(answer) if as_json else _summary(answer) + "\n")
         else:

@@ -10,7 +10,7 @@ waltz. Here the lengths, the number of words and the alphabet are free.
 """
 
 from collections.abc import Iterator
-from typing import Unpack
+from typing import Any, Unpack
 
 from unriddle.words.counting import Count
 from unriddle.words.generator import Generated, generate
@@ -55,7 +55,12 @@ def count(
     length: int = 5,
     count: int = 5,
     fold_accents: bool = False,
+    *,
+    client: Any = None,
     **options: Unpack[Options],
 ) -> Count:
-    """How many solutions `find` would give, exactly, and far sooner than it could give them."""
-    return Puzzle(source, length, count, fold_accents, **options).count()
+    """How many solutions `find` would give, exactly, and far sooner than it could give them.
+
+    With a Dask `client`, its workers do the counting.
+    """
+    return Puzzle(source, length, count, fold_accents, **options).count(client)

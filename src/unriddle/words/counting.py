@@ -7,19 +7,19 @@ counts are larger than that are split here, and their children summed as Python 
 
 from collections.abc import Iterable
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from unriddle.compute.progress import progress
-from unriddle.compute.threads import run_all, stop_if_cancelled
+from unriddle.compute.threads import Share, run_all, stop_if_cancelled
 from unriddle.words.index import Index
 from unriddle.words.memo import Memo
 from unriddle.words.plan import DONE
 from unriddle.words.walk import SATURATED, Batch
 from unriddle.words.walker import TRIAL_SLICES, Branch, Search, State, Walker
 
-_BRANCHES = 64
+BRANCHES = 64
 
 
 class Count(NamedTuple):
@@ -41,30 +41,27 @@ def count_solutions(search: Search, threads: int) -> Count:
             break
 
     search.prepare_for_long_run()
-    branches = list(search.branches(_BRANCHES))
-    with progress("counting", len(branches)) as done:
-
-        def task(branch: Branch) -> Count:
-            count = counter(branch)
-            done.advance()
-            return count
-
-        return total(run_all(task, branches, threads))
+    branches = list(search.cut(search.whole, BRANCHES))
+    with progress("counting", len(branches)) as bar:
+        return counter.count_all(branches, Share(threads, bar.advance))
 
 
 class BranchCounter:
-    """The task: from a branch to its count. It can be pickled, and starts a new memo if it is."""
+    """Counts the branches of one search, with one memo."""
 
     def __init__(self, search: Search) -> None:
         self.search, self.memo = search, Memo(search.memory)
         self._too_large: dict[State, Count] = {}
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return BranchCounter, (self.search,)
+    def count_all(self, branches: list[Branch], share: Share) -> Count:
+        """The solutions in `branches`, each of which is a task and a unit of progress."""
 
-    def __call__(self, branch: Branch) -> Count:
-        sets, anagrams = self._after_path(branch)
-        return Count(sets, anagrams * prod(map(self._weight, branch.path)))
+        def task(branch: Branch) -> Count:
+            sets, anagrams = self._after_path(branch)
+            share.advance(1)
+            return Count(sets, anagrams * prod(map(self._weight, branch.path)))
+
+        return total(run_all(task, branches, share.threads))
 
     def _weight(self, piece: int) -> int:
         return int(self.search.index.pieces.weights[piece])
@@ -84,7 +81,7 @@ class BranchCounter:
         if state.stage == DONE:
             return Count(1, self._weight(piece))
         if (count := self._too_large.get(state)) is None:
-            count = self._after_path(Branch((*path, piece), tuple(self.search.choices(state))))
+            count = self._after_path(self.search.branch_at((*path, piece)))
             if count.with_anagrams >= SATURATED:
                 self._too_large[state] = count
         return Count(count.letter_sets, count.with_anagrams * self._weight(piece))

@@ -1,76 +1,160 @@
-"""Solutions as text, a batch at a time, with no Python object made for each solution."""
+"""Solutions as lines of text, written by a kernel: Python would take longer to write one than
+the search does to find it, and would hold the lock that the searching threads need between slices.
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+Every line has one shape, and a style is only its punctuation:
+
+    opening  word ANAGRAM word  BETWEEN  word  BETWEEN  word  UNUSED letters CLOSING
+    opening  word ANAGRAM word  BETWEEN  word  BETWEEN  word  BARE           if none is unused
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.words.render import Labels, Speller
+from unriddle.native import Array, Text, helper, kernel
+from unriddle.native.bits import has_bit
+from unriddle.native.vectors import VectorType, load, select, store
+from unriddle.words.index import MAX_LETTERS, Groups, Index, Pieces
+from unriddle.words.render import Solution
 from unriddle.words.walk import Batch
 
+_CHUNK = VectorType(np.uint8, 16)
+_BUFFER_BYTES = 1 << 19
 _LINES_AT_ONCE = 1 << 13
 
 
 class Style(NamedTuple):
-    """How a solution is written: `opening`, its groups, and its unused letters or `bare` end."""
+    """The punctuation of a line. An empty `anagram` or `unused` leaves those out."""
 
     opening: str
-    group: Callable[[list[str]], str]
+    anagram: str
     between: str
-    unused: tuple[str, str] | None  # before and after them; None leaves them out
+    unused: str
+    closing: str
     bare: str
+
+    def line(self, groups: Iterable[str], unused: str) -> str:
+        """The line for groups that are already joined."""
+        end = self.unused + unused + self.closing if unused and self.unused else self.bare
+        return self.opening + self.between.join(groups) + end
 
 
 STYLES = {
-    "text": Style("", "/".join, " ", ("  (unused: ", ")\n"), "\n"),
-    "v25": Style("", min, "\t", None, "  \n"),
+    "text": Style("", "/", " ", "  (unused: ", ")\n", "\n"),
+    "v25": Style("", "", "\t", "", "", "  \n"),
     # A word is all letters, so nothing in it needs an escape.
     "jsonl": Style(
-        '{"words": [',
-        lambda words: '["' + '", "'.join(words) + '"]',
-        ", ",
-        ('], "unused": "', '"}\n'),
-        '], "unused": ""}\n',
+        '{"words": [["', '", "', '"], ["', '"]], "unused": "', '"}\n', '"]], "unused": ""}\n'
     ),
 }
 
-
-def grouped(speller: Speller, style: Style, batches: Iterable[Batch]) -> Iterator[str]:
-    """A line for each solution."""
-    fixed = [style.group([word]) for word in speller.fixed]
-    firsts = Labels(speller, partial(_labels, _start(style, [*fixed, ""]), style), "")
-    others = Labels(speller, partial(_labels, style.between, style), "")
-    for rows, unused in batches:
-        parts = np.empty((len(rows), max(1, rows.shape[1]) + 1), object)
-        parts[:, 0] = firsts[rows[:, 0]] if rows.size else _start(style, fixed)
-        parts[:, 1:-1] = others[rows[:, 1:]]
-        different, which = np.unique(unused, return_inverse=True)
-        ends = [_end(style, letters) for letters in speller.spell_sets(different)]
-        parts[:, -1] = np.array(ends, object)[which]
-        yield "".join(parts.ravel().tolist())
+_OPENING, _ANAGRAM, _BETWEEN, _UNUSED, _CLOSING, _BARE = range(MAX_LETTERS + 1, MAX_LETTERS + 7)
 
 
-def expanded(speller: Speller, style: Style, batches: Iterable[Batch]) -> Iterator[str]:
-    """A line for each choice of anagrams in each solution."""
-    for solutions in speller.solutions(batches):
-        lines = (
-            _start(style, [style.group([word]) for word in words]) + _end(style, solution.unused)
-            for solution in solutions
-            for words in solution.expanded()
-        )
-        while text := "".join(islice(lines, _LINES_AT_ONCE)):
-            yield text
+class _Font(NamedTuple):
+    """The UTF-8 of each *glyph*: a letter, by its code, or a piece of punctuation."""
+
+    text: Text
+    starts: Array[np.int64]
+    in_order: Array[np.int64]  # the ranks of the letters, in alphabetical order
+    longest_line: int
 
 
-def _labels(before: str, style: Style, spelled: list[str]) -> list[str]:
-    return [before + style.group(words.split()) for words in spelled]
+def grouped(
+    batches: Iterable[Batch],
+    index: Index,
+    letters: Sequence[str],
+    fixed: Sequence[str],
+    style: Style,
+) -> Iterator[str]:
+    """A line for each solution, many lines at a time."""
+    out = np.empty(0, np.uint8)
+    for batch in batches:
+        if not len(out):
+            lead = style.between.join([*fixed, ""] if batch.rows.size else fixed)
+            font = _font(index, letters, style._replace(opening=style.opening + lead))
+            out = np.empty(_BUFFER_BYTES + font.longest_line, np.uint8)
+        row = 0
+        while row < len(batch.unused):
+            row, size = _write(batch, row, index.pieces, index.groups, font, out)
+            yield str(out.data[:size], "utf-8")
 
 
-def _start(style: Style, groups: list[str]) -> str:
-    return style.opening + style.between.join(groups)
+def expanded(solutions: Iterable[Solution], style: Style) -> Iterator[str]:
+    """A line for each choice of anagrams in each solution, many lines at a time."""
+    lines = (style.line(words, each.unused) for each in solutions for words in each.expanded())
+    while text := "".join(islice(lines, _LINES_AT_ONCE)):
+        yield text
 
 
-def _end(style: Style, unused: str) -> str:
-    return unused.join(style.unused) if unused and style.unused else style.bare
+def _font(index: Index, letters: Sequence[str], style: Style) -> _Font:
+    spare = [""] * (MAX_LETTERS - len(letters))
+    glyphs = [glyph.encode() for glyph in ("", *letters, *spare, *style)]
+    sizes = list(map(len, glyphs))
+    # Each letter stands in one group, once for each of its anagrams, and before some punctuation.
+    most_anagrams = int(index.pieces.weights[: index.size + 1].max())
+    longest = sum(sizes[_OPENING:]) + _CHUNK.lanes
+    longest += most_anagrams * sum(size + _CHUNK.lanes for size in sizes[1 : 1 + len(letters)])
+    text = b"".join(glyphs) + bytes(_CHUNK.lanes)
+    return _Font(text, np.cumsum([0, *sizes]), index.groups.codes.argsort(), longest)
+
+
+@kernel
+def _write(
+    batch: Batch, row: int, pieces: Pieces, groups: Groups, font: _Font, out: Array[np.uint8]
+) -> tuple[int, int]:
+    """Write lines from `row` on, while they surely fit. The next row, and the bytes written."""
+    size = 0
+    while row < len(batch.unused) and size + font.longest_line <= len(out):
+        before = _OPENING
+        if batch.rows.shape[1] == 0:
+            size = _put(font, before, out, size)
+        for group in batch.rows[row]:
+            if pieces.lengths[group]:
+                size = _put_group(font, pieces, groups, group, out, _put(font, before, out, size))
+                before = _BETWEEN
+        size = _put_ending(font, groups, batch.unused[row], out, size)
+        row += 1
+    return row, size
+
+
+@helper
+def _put(font: _Font, glyph: int, out: Array[np.uint8], size: int) -> int:
+    """Append a glyph, a whole chunk at a time. The new size."""
+    start, done = font.starts[glyph], 0
+    length = font.starts[glyph + 1] - start
+    while True:
+        store(out, size + done, load(_CHUNK, font.text, start + done))
+        done += _CHUNK.lanes
+        if done >= length:
+            return size + length
+
+
+@helper
+def _has(font: _Font, glyph: int) -> bool:
+    return font.starts[glyph + 1] > font.starts[glyph]
+
+
+@helper
+def _put_group(
+    font: _Font, pieces: Pieces, groups: Groups, group: int, out: Array[np.uint8], size: int
+) -> int:
+    for anagram in range(pieces.weights[group] if _has(font, _ANAGRAM) else 1):
+        if anagram:
+            size = _put(font, _ANAGRAM, out, size)
+        word = groups.members[groups.starts[group] + anagram]
+        for i in range(pieces.lengths[group]):
+            size = _put(font, groups.spellings[word, i], out, size)
+    return size
+
+
+@helper
+def _put_ending(font: _Font, groups: Groups, unused: int, out: Array[np.uint8], size: int) -> int:
+    if not (unused and _has(font, _UNUSED)):
+        return _put(font, _BARE, out, size)
+    size = _put(font, _UNUSED, out, size)
+    for rank in font.in_order:
+        size = select(has_bit(unused, rank), _put(font, groups.codes[rank], out, size), size)
+    return _put(font, _CLOSING, out, size)

@@ -1,12 +1,14 @@
 """Solutions as a stream of batches, in one order and in bounded memory, on any number of threads.
 
 Most searches are over in a millisecond, or are asked for a few solutions only, so each begins on
-the caller's thread. One that lasts is cut into branches. Threads walk the next few of those ahead
-of the reader, and put one down when they hold as many solutions as they may.
+the caller's thread. If it lasts, the rest is cut into branches. Threads walk the next few of those
+ahead of the reader, and put one down when they hold as many solutions as they may. When the reader
+reaches such a branch, its rest is shared out in turn.
 """
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import islice
 
 import numpy as np
 
@@ -19,60 +21,50 @@ from unriddle.words.walker import TRIAL_SLICES, Branch, Search, Walker
 _FIRST_ROWS = 1 << 10
 _ROWS = 1 << 13
 _BATCHES_AHEAD = 16  # full ones, in each branch
-_BRANCHES = 256
+_CUTS = (64, 16)  # the parts of the whole search, and of a part that is put down unfinished
 _MEMO_BYTES = 64 << 20
 
 
 def list_solutions(search: Search, width: int, threads: int) -> Iterator[Batch]:
     """The solutions of `search`, in rows `width` wide. No batch is empty."""
     memo = Memo(search.memory, _MEMO_BYTES)
-    trial, listed = Walker(search, memo, search.whole), 0
-    for _ in range(TRIAL_SLICES):
-        batch = trial.advance(_room(_FIRST_ROWS, width))
-        if len(batch.unused):
-            listed += len(batch.unused)
-            yield batch
-        if trial.finished:
-            return
-    search.prepare_for_long_run()
-    yield from _after_first(listed, _by_branches(search, memo, width, threads))
 
-
-def _room(rows: int, width: int) -> Batch:
-    return Batch(np.empty((rows, width), np.int32), np.empty(rows, np.int64))
-
-
-def _by_branches(search: Search, memo: Memo, width: int, threads: int) -> Iterator[Batch]:
-    def rest_of(walker: Walker) -> Iterator[Batch]:
-        room = _room(_ROWS, width)
+    def slices(walker: Walker, rows: int) -> Iterator[Batch]:
+        room = Batch(np.empty((rows, width), np.int32), np.empty(rows, np.int64))
         while not walker.finished:
             stop_if_cancelled()
-            rows, unused = walker.advance(room)
-            if len(rows):
-                yield Batch(rows.copy(), unused.copy())
+            found = walker.advance(room)
+            yield Batch(found.rows.copy(), found.unused.copy())
 
-    def head_start(branch: Branch) -> tuple[list[Batch], Iterator[Batch]]:
-        batches, held, rest = [], 0, rest_of(Walker(search, memo, branch))
-        while threads > 1 and held < _BATCHES_AHEAD * _ROWS and (batch := next(rest, None)):
+    def head_start(branch: Branch) -> tuple[list[Batch], Walker]:
+        walker, batches, held = Walker(search, memo, branch), [], 0
+        for batch in _not_empty(slices(walker, _ROWS)) if threads > 1 else ():
             batches.append(batch)
-            held += len(batch.unused)
-        return batches, rest
+            if (held := held + len(batch.unused)) >= _BATCHES_AHEAD * _ROWS:
+                break
+        return batches, walker
 
-    branches = list(search.branches(_BRANCHES))
-    started = stream(head_start, branches, threads)
-    with progress("searching", len(branches)) as done, closing(started):
-        for batches, rest in started:
-            yield from batches
-            yield from rest
-            done.advance()
+    def shared_out(walker: Walker, cuts: tuple[int, ...]) -> Iterator[Batch]:
+        if not cuts or walker.finished:
+            yield from _not_empty(slices(walker, _ROWS))
+            return
+        branches = [part for rest in walker.remainder() for part in search.cut(rest, cuts[0])]
+        started = stream(head_start, branches, threads)
+        with progress("searching", len(branches)) as bar, closing(started):
+            for batches, unfinished in started:
+                yield from batches
+                yield from shared_out(unfinished, cuts[1:])
+                bar.advance()
+
+    first = Walker(search, memo, search.whole)
+    yield from _not_empty(islice(slices(first, _FIRST_ROWS), TRIAL_SLICES))
+    if not first.finished:
+        search.prepare_for_long_run()
+        yield from shared_out(first, _CUTS if threads > 1 else _CUTS[:1])
 
 
-def _after_first(count: int, batches: Iterable[Batch]) -> Iterator[Batch]:
-    """`batches`, less their first `count` solutions."""
-    for rows, unused in batches:
-        if count < len(rows):
-            yield Batch(rows[count:], unused[count:])
-        count = max(0, count - len(rows))
+def _not_empty(batches: Iterable[Batch]) -> Iterator[Batch]:
+    return (batch for batch in batches if len(batch.unused))
 
 
 def at_most(limit: int, batches: Iterator[Batch]) -> Iterator[Batch]:

@@ -3,22 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
-from unriddle._errors import one_of, whole_number
+from unriddle._errors import InputError, one_of, whole_number
 from unriddle._text import suggesting_path
 from unriddle.compute.memory import Memory, budget, out_of_memory_is_a_limit, require
 from unriddle.compute.progress import phase
 from unriddle.compute.threads import choose_threads
 from unriddle.native.bits import has_bit, i64, low_bits
-from unriddle.words import lines, plan, reference
+from unriddle.words import lines, plan, reference, render
 from unriddle.words.counting import Count, count_batch, count_solutions, total
 from unriddle.words.index import Index, Words, build_index
 from unriddle.words.listing import at_most, list_solutions
 from unriddle.words.loading import Source, load
-from unriddle.words.render import Solution, Speller
+from unriddle.words.render import Solution
 from unriddle.words.rules import check_lengths, make_rules
 from unriddle.words.spelling import letters_of
 from unriddle.words.walk import Batch
@@ -119,17 +119,28 @@ class Puzzle:
             written = total([written, count_batch(batch, self._index)])
             return batch
 
-        render = lines.expanded if expand else lines.grouped
-        for text in render(self._speller(), style, map(counted, self._batches(limit))):
+        batches = map(counted, self._batches(limit))
+        if expand:
+            texts = lines.expanded(self._spelled(batches), style)
+        else:
+            texts = lines.grouped(batches, self._index, self._letters, self._rules.fixed, style)
+        for text in texts:
             write(text)
         return written
 
     @out_of_memory_is_a_limit
-    def count(self) -> Count:
-        """The exact number of solutions."""
-        if self._engine in ("simd", "scalar") and self._plan:
+    def count(self, client: Any = None) -> Count:
+        """The exact number of solutions, counted here or by the workers of a Dask `client`."""
+        merges_states = self._engine in ("simd", "scalar")
+        if client is not None and not merges_states:
+            raise InputError(f"the {self._engine} engine cannot use a cluster; simd and scalar can")
+        if not (merges_states and self._plan):
+            return total(count_batch(batch, self._index) for batch in self._batches())
+        if client is None:
             return count_solutions(self._search(self._plan), self._threads)
-        return total(count_batch(batch, self._index) for batch in self._batches())
+        from unriddle.words.cluster import count_on_cluster
+
+        return count_on_cluster(self._search(self._plan), client)
 
     @out_of_memory_is_a_limit
     def near_miss(self) -> Solution | None:
@@ -214,11 +225,8 @@ class Puzzle:
         batches = list_solutions(self._search(goal), self._width(), self._threads)
         return next(self._spelled(at_most(1, batches)), None)
 
-    def _speller(self) -> Speller:
-        return Speller(self._index, self._letters, self._rules.fixed)
-
     def _spelled(self, batches: Iterable[Batch]) -> Iterator[Solution]:
-        return chain.from_iterable(self._speller().solutions(batches))
+        return render.solutions(batches, self._index, self._letters, self._rules.fixed)
 
 
 def _by_reference(index: Index, wanted: tuple[int, ...] | None) -> Iterator[Batch]:

@@ -1,12 +1,12 @@
 """From pieces back to words. Only the groups that turn up in a solution are ever spelled."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import product, repeat
+from collections.abc import Iterable, Iterator
+from itertools import chain, product, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle.native import Array, Const, kernel
+from unriddle.native import Array, Array2D, Const, kernel
 from unriddle.words.index import Groups, Index, Pieces
 from unriddle.words.walk import Batch
 
@@ -26,63 +26,56 @@ class Solution(NamedTuple):
         return product(*self.words)
 
 
-class Labels:
-    """An object for each piece, made from its spelling when it is first asked for."""
+def solutions(
+    batches: Iterable[Batch], index: Index, letters: Iterable[str], fixed: tuple[str, ...]
+) -> Iterator[Solution]:
+    """The solutions in `batches`, each led by the `fixed` words."""
+    speller = _Speller(index, letters)
 
-    def __init__(
-        self, speller: "Speller", make: Callable[[list[str]], Iterable[Any]], blank: Any
-    ) -> None:
-        self._speller, self._make = speller, make
-        size = speller.index.size
-        self._labels, self._known = np.empty(size + 1, object), np.zeros(size + 1, bool)
-        self._labels[size], self._known[size] = blank, True
+    def of_batch(batch: Batch) -> Iterator[Solution]:
+        rows, unused = batch
+        columns: list[Iterable[Group]] = [repeat((word,), len(rows)) for word in fixed]
+        words: Iterable[Any] = zip(*columns, *speller.groups(rows.T), strict=True)
+        if rows.size and (rows[:, -1] == index.size).any():  # some rows are padded with NOTHING
+            words = map(tuple, map(filter, repeat(None), words))
+        fields = zip(words, speller.letters(unused), strict=True)
+        return map(tuple.__new__, repeat(Solution), fields)  # as Solution(), with no Python frame
 
-    def __getitem__(self, pieces: Array[np.int32]) -> Array[np.object_]:
-        asked = np.zeros_like(self._known)
-        asked[pieces] = True
-        (new,) = (asked > self._known).nonzero()
-        made = self._make(self._speller.spell_groups(new))
-        self._labels[new], self._known[new] = np.fromiter(made, object, len(new)), True
-        return self._labels.take(pieces)
+    return chain.from_iterable(map(of_batch, batches))
 
 
-class Speller:
+class _Speller:
     """The text of an index's groups and letter sets."""
 
-    def __init__(self, index: Index, letters: Iterable[str], fixed: tuple[str, ...]) -> None:
-        self.index, self.fixed = index, fixed
+    def __init__(self, index: Index, letters: Iterable[str]) -> None:
+        self._index = index
         self._text_of = {**dict(enumerate(letters, 1)), _END_WORD: " ", _END_LINE: "\n"}
+        self._groups = np.empty(index.size + 1, object)
+        self._spelled = np.zeros(index.size + 1, bool)
+        self._spelled[index.size] = True  # NOTHING, whose group is None
 
-    def spell_groups(self, groups: Array[np.int64]) -> list[str]:
-        """The words of each group, between spaces."""
-        pieces = self.index.pieces
-        words = int(pieces.weights[groups].sum())
-        codes = np.empty(words * (self.index.groups.spellings.shape[1] + 1), np.uint8)
-        return self._lines(codes[: _write_groups(groups, pieces, self.index.groups, codes)])
+    def groups(self, pieces: Array2D[np.int32]) -> list[list[Group]]:
+        """The group of each piece."""
+        asked = np.zeros(len(self._spelled), bool)
+        asked[pieces] = True
+        (new,) = (asked > self._spelled).nonzero()
+        self._groups[new], self._spelled[new] = np.fromiter(self._spell(new), object), True
+        return self._groups.take(pieces).tolist()
 
-    def spell_sets(self, sets: Array[np.int64]) -> list[str]:
+    def letters(self, sets: Array[np.int64]) -> list[str]:
         """The letters of each set, in alphabetical order."""
-        by_rank = self.index.groups.codes
+        by_rank = self._index.groups.codes
         codes = np.empty(len(sets) * (len(by_rank) + 1), np.uint8)
         return self._lines(codes[: _write_sets(sets, by_rank.argsort(), by_rank, codes)])
 
+    def _spell(self, wanted: Array[np.int64]) -> list[Group]:
+        pieces, groups = self._index.pieces, self._index.groups
+        codes = np.empty(pieces.weights[wanted].sum() * (groups.spellings.shape[1] + 1), np.uint8)
+        lines = self._lines(codes[: _write_groups(wanted, pieces, groups, codes)])
+        return [tuple(words.split()) if " " in words else (words,) for words in lines]
+
     def _lines(self, codes: Array[np.uint8]) -> list[str]:
         return str(codes.data, "ascii").translate(self._text_of).split("\n")[:-1]
-
-    def solutions(self, batches: Iterable[Batch]) -> Iterator[Iterator[Solution]]:
-        """The solutions in each batch, each led by the fixed words."""
-        groups = Labels(self, _as_groups, None)
-        for rows, unused in batches:
-            columns: list[Iterable[Group]] = [repeat((word,), len(rows)) for word in self.fixed]
-            words: Iterable[Any] = zip(*columns, *groups[rows.T].tolist(), strict=True)
-            if rows.size and (rows[:, -1] == self.index.size).any():  # some rows are padded
-                words = map(tuple, map(filter, repeat(None), words))
-            fields = zip(words, self.spell_sets(unused), strict=True)
-            yield map(tuple.__new__, repeat(Solution), fields)  # a third of the time of Solution()
-
-
-def _as_groups(spelled: list[str]) -> list[Group]:
-    return [tuple(words.split()) if " " in words else (words,) for words in spelled]
 
 
 @kernel

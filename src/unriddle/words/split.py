@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from unriddle.compute.memory import Memory
 from unriddle.native import Array, Const, kernel
 from unriddle.native.bits import low_bits
 from unriddle.words.index import Index
@@ -22,7 +21,9 @@ _COMMONEST = 1  # the set of the letter of rank 0
 _PAIRS_TO_A_SLICE = 1 << 22
 
 
-def batches(index: Index, plan: Plan, width: int, threads: int, memory: Memory) -> Iterator[Batch]:
+def batches(
+    index: Index, plan: Plan, width: int, threads: int, memory: int | None
+) -> Iterator[Batch]:
     """Every solution, in rows `width` wide."""
     others = low_bits(index.letters) & ~_COMMONEST
 

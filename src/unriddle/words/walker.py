@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle.compute.memory import Memory
 from unriddle.native.bits import bit_length, low_bits, popcount
 from unriddle.words.capacity import build_capacity
 from unriddle.words.index import Index, skip_of
@@ -15,6 +14,7 @@ from unriddle.words.memo import Memo
 from unriddle.words.plan import DEAD, DONE, LENGTHS, START, Plan
 from unriddle.words.walk import (
     ANAGRAMS,
+    BASE,
     DEPTH,
     FIELDS,
     FINISHED,
@@ -24,6 +24,7 @@ from unriddle.words.walk import (
     SETS,
     SLACK,
     STAGE,
+    TOP,
     Batch,
     Problem,
     Trail,
@@ -57,7 +58,7 @@ class Search:
     """One question to one index, with the tables that every walk of it shares."""
 
     def __init__(
-        self, index: Index, plan: Plan, engine: str, memory: Memory, start: State | None = None
+        self, index: Index, plan: Plan, engine: str, memory: int | None, start: State | None = None
     ) -> None:
         self.index, self.plan, self.engine, self.memory = index, plan, engine, memory
         self.start = start or State(low_bits(index.letters), START)
@@ -66,10 +67,6 @@ class Search:
         self.table: Any = module.build(index, memory)
         self.walk = module.walk
         self.whole = Branch((), (index.size,))  # the piece NOTHING leads to the start itself
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # The tables are built again, since their layout depends on the CPU.
-        return Search, (self.index, self.plan, self.engine, self.memory, self.start)
 
     def prepare_for_long_run(self) -> None:
         """Spend a few milliseconds on a capacity table that prunes more."""
@@ -86,31 +83,34 @@ class Search:
         """The state that `path` leads to from the start."""
         return reduce(self.after, path, self.start)
 
-    def choices(self, state: State) -> list[int]:
-        """The pieces that can be laid in `state`, in the order in which a walk tries them."""
-        pieces, bucket = self.index.pieces, bit_length(state.free)
+    def branch_at(self, path: tuple[int, ...]) -> Branch:
+        """All the solutions that begin with `path`."""
+        state, pieces = self.state_at(path), self.index.pieces
+        bucket = bit_length(state.free)
         words = np.arange(pieces.buckets[bucket], pieces.buckets[bucket + 1])[::-1]
         wanted = self.plan.after[state.stage * LENGTHS :][pieces.lengths[words]] != DEAD
-        choices: list[int] = words[wanted & (pieces.sets[words] & ~state.free == 0)].tolist()
+        choices = words[wanted & (pieces.sets[words] & ~state.free == 0)].tolist()
         if popcount(state.free) > self.plan.letters[state.stage]:
             choices.append(int(skip_of(pieces, state.free)))
-        return choices
+        return Branch(path, tuple(choices))
 
-    def branches(self, about: int, path: tuple[int, ...] = ()) -> Iterator[Branch]:
-        """The search cut into branches, in order: `about` so many for each letter skipped first."""
-        state = self.state_at(path)
-        choices = self.choices(state)
-        at_top = all(piece > self.index.size for piece in path)
-        skip = choices.pop() if at_top and choices and choices[-1] > self.index.size else None
-        share = about // max(1, len(choices))
-        step = max(1, -(-len(choices) // about))
-        for i in range(0, len(choices), step):
-            if share < 2 or self.after(state, choices[i]).stage == DONE:
-                yield Branch(path, tuple(choices[i : i + step]))
+    def cut(self, branch: Branch, about: int, whole_skips: bool = False) -> Iterator[Branch]:
+        """A branch in `about` so many parts, in order.
+
+        Skipping a letter leaves as much to do as all its words together, so a skip gets as many
+        parts again, unless `whole_skips` keeps that from compounding at every depth.
+        """
+        path, choices = branch
+        skips = not whole_skips and bool(choices) and choices[-1] >= self.index.size
+        words = choices[:-1] if skips else choices
+        share, step = about // (len(words) + 1), max(1, -(-len(words) // about))
+        for i in range(0, len(words), step):
+            if share < 2 or self.state_at((*path, words[i])).stage == DONE:
+                yield Branch(path, words[i : i + step])
             else:
-                yield from self.branches(min(share, about - 1), (*path, choices[i]))
-        if skip is not None:
-            yield from self.branches(about, (*path, skip))
+                yield from self.cut(self.branch_at((*path, words[i])), share, whole_skips=True)
+        if skips:
+            yield from self.cut(self.branch_at((*path, choices[-1])), about)
 
 
 class Walker:
@@ -146,3 +146,12 @@ class Walker:
         """The finished branch's counts, not yet multiplied by the anagrams on its path."""
         frame = self._trail.frames[self._floor]
         return int(frame[SETS]), int(frame[ANAGRAMS])
+
+    def remainder(self) -> Iterator[Branch]:
+        """What is still to be walked, in order: what is pending in each frame, deepest first."""
+        frames, pending, place = self._trail
+        top = place[TOP]
+        for depth in range(place[DEPTH], self._floor - 1, -1):
+            choices = pending[frames[depth, BASE] : top][::-1]
+            yield Branch(tuple(frames[:depth, PIECE].tolist()), tuple(choices.tolist()))
+            top = frames[depth, BASE]

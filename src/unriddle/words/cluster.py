@@ -1,0 +1,72 @@
+"""A count on a Dask cluster: the same top-level branches as on threads, dealt out in hands.
+
+Most of a count's speed comes from its memo, so a worker takes one hand at a time, on all its
+threads, and keeps its memo from one hand to the next.
+"""
+
+import os
+import threading
+from dataclasses import dataclass
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from unriddle.compute.cluster import Client, as_finished
+from unriddle.compute.progress import progress
+from unriddle.compute.threads import Share
+from unriddle.words.counting import BRANCHES, BranchCounter, Count, total
+from unriddle.words.index import Groups, Index
+from unriddle.words.plan import Plan
+from unriddle.words.walker import Branch, Search
+
+_HANDS = 32
+_LINGER_SECONDS = 5  # for which a worker keeps a memo that no task is using
+_UNKNOWN_WORKER_BYTES = 1 << 30
+_NO_WORDS = Groups(
+    np.empty(0, np.int32), np.empty(0, np.int32), np.empty((0, 0), np.uint8), np.empty(0, np.uint8)
+)
+
+_counters: WeakValueDictionary[bytes, BranchCounter] = WeakValueDictionary()
+
+
+@dataclass
+class _Task:
+    """What a worker needs. It builds the engine's tables itself, as their layout suits its CPU."""
+
+    job: bytes
+    index: Index
+    plan: Plan
+    engine: str
+    memory: int
+
+    def __call__(self, hand: list[Branch], share: Share) -> Count:
+        counter = _counters.get(self.job)
+        if counter is None:
+            search = Search(self.index, self.plan, self.engine, self.memory)
+            search.prepare_for_long_run()
+            counter = _counters[self.job] = BranchCounter(search)
+        count = counter.count_all(hand, share)
+        holder = threading.Timer(_LINGER_SECONDS, lambda: counter)
+        holder.daemon = True
+        holder.start()
+        return count
+
+
+def count_on_cluster(search: Search, client: Client) -> Count:
+    """How many solutions `search` has. Its memory budget, if it has one, is each worker's."""
+    memory = search.memory or _smallest_budget(client)
+    index = search.index._replace(groups=_NO_WORDS)
+    task = _Task(os.urandom(16), index, search.plan, search.engine, memory)
+    branches = list(search.cut(search.whole, BRANCHES))
+    hands = [branches[first::_HANDS] for first in range(min(_HANDS, len(branches)))]
+    with progress("counting", len(branches)) as bar:
+        finished = as_finished(task, hands, client, bar, memory, one_per_worker=True)
+        return total(count for _, count in finished)
+
+
+def _smallest_budget(client: Client) -> int:
+    """Half the memory of the smallest worker."""
+    known = hasattr(client, "scheduler_info") and not client.asynchronous
+    workers = client.scheduler_info(n_workers=-1)["workers"].values() if known else ()
+    limits = (worker["memory_limit"] for worker in workers if worker["memory_limit"])
+    return min(limits, default=_UNKNOWN_WORKER_BYTES) // 2
