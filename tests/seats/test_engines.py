@@ -4,6 +4,7 @@ import csv
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -208,4 +209,9 @@ def test_other_vector_widths(python, width):
     )
     grid = random_grid(0, (90, 600), 0.9)
     expected = " ".join(str(fate(grid, rule)[:2]) for rule in seats.RULES)
-    assert python("-c", script, UNRIDDLE_VECTOR_BYTES=width).out.strip() == expected
+    assert (
+        python(
+            "-c", script, UNRIDDLE_VECTOR_BYTES=width, PYTHONPATH=Path(__file__).parents[2]
+        ).out.strip()
+        == expected
+    )

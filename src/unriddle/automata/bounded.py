@@ -1,7 +1,9 @@
 """A grid of fixed size, and how its rows are shared among threads (see `wavefront`)."""
 
 import copy
+from abc import ABC, abstractmethod
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
@@ -37,7 +39,63 @@ def _stride(width: int) -> int:
     return word_count(width, WORDS.lanes) + WORDS.lanes
 
 
-class Bounded:
+class Rectangle(ABC):
+    """A bounded grid, wherever it is kept."""
+
+    height: int
+    width: int
+    _memory: Memory = None
+
+    @abstractmethod
+    def leap(self, most: int) -> tuple[int, bool]:
+        """Advance by 1 to `most` generations, an even number unless it is `most`.
+
+        Gives how many of them changed the grid, and whether it then stood still.
+        """
+
+    @abstractmethod
+    def load(self, plane: Plane) -> None:
+        """Replace the cells."""
+
+    @abstractmethod
+    def plane(self) -> Plane:
+        """The cells. This may be a view, which the next leap overwrites."""
+
+    @abstractmethod
+    def previous(self) -> Plane:
+        """The cells one generation ago, likewise."""
+
+    @abstractmethod
+    def copy(self) -> Self:
+        """A grid that goes on from here on its own."""
+
+    def population(self) -> int:
+        return population(self.plane())
+
+    def box(self) -> Box:
+        return Box(0, 0, self.height, self.width)
+
+    def window(self, box: Box) -> Cells:
+        top, bottom = (min(max(y, 0), self.height) for y in (box.top, box.top + box.height))
+        left, right = (min(max(x, 0), self.width) for x in (box.left, box.left + box.width))
+        inside = unpack(self.plane()[top:bottom, left // 64 :], right - left // 64 * 64)
+        if box == self.box():
+            return inside
+        cells = np.zeros(box[2:], np.uint8)
+        if top < bottom and left < right:
+            place = np.s_[top - box.top : bottom - box.top, left - box.left : right - box.left]
+            cells[place] = inside[:, left % 64 :]
+        return cells
+
+    def runs(self) -> Runs:
+        return joined(runs_in(self.plane(), self._memory))
+
+    def looks_like(self, other: Self) -> bool:
+        mine, theirs = self.plane(), other.plane()
+        return np.array_equal(mine[:8], theirs[:8]) and np.array_equal(mine, theirs)
+
+
+class Bounded(Rectangle):
     """A rectangle whose edges are dead or wrap around. It starts with the cells of `plane`."""
 
     def __init__(
@@ -45,11 +103,10 @@ class Bounded:
         plane: Plane,
         width: int,
         rule: Rule,
-        *,
-        wrap: bool = False,
-        mask: Plane | None = None,
-        threads: int | None = None,
-        memory: Memory = None,
+        wrap: bool,
+        mask: Plane | None,
+        threads: int | None,
+        memory: Memory,
     ) -> None:
         height, stride = len(plane), _stride(width)
         require(bytes_needed(height, width, mask is not None), f"a {height}×{width} grid", memory)
@@ -59,22 +116,19 @@ class Bounded:
         self._mask[:, : mask.shape[1]] = mask
         cells = allocate(2 * WORDS.lanes + 2 * (height + 2) * stride, np.uint64)
         self._board = Board(cells, self._mask.ravel(), mask_stride, height, width, stride, wrap)
-        self._current = 0
-        self._kernel, self._threads = leap_kernel(rule), threads
+        self.height, self.width, self._memory, self._current = height, width, memory, 0
+        self._kernel, self._threads = leap_kernel(rule).load(), threads
         self.load(plane)
 
     def load(self, plane: Plane) -> None:
-        """Replace the cells."""
         np.bitwise_and(plane, self._mask[:, : plane.shape[1]], out=self._rows(self._current))
         if self._board.wrap:
             close_torus(self._board, self._current)
 
     def plane(self) -> Plane:
-        """The cells. This may be a view, which the next leap overwrites."""
         return self._without_copies(self._rows(self._current))
 
     def previous(self) -> Plane:
-        """The cells one generation ago, likewise."""
         return self._without_copies(self._rows(self._current ^ 1))
 
     def _rows(self, plane: int) -> Plane:
@@ -86,33 +140,14 @@ class Bounded:
         spills = self._board.wrap and self._board.width % 64
         return rows & self._mask[:, : rows.shape[1]] if spills else rows
 
-    def population(self) -> int:
-        return population(self.plane())
-
-    def box(self) -> Box:
-        return Box(0, 0, self._board.height, self._board.width)
-
-    def cells(self) -> Cells:
-        return unpack(self.plane(), self._board.width)
-
-    def runs(self) -> Runs:
-        return joined(runs_in(self.plane()))
-
-    def copy(self) -> "Bounded":
+    def copy(self) -> Self:
+        require(self._board.cells.nbytes, "a copy of this grid", self._memory)
         twin = copy.copy(self)
         twin._board = self._board._replace(cells=allocate(len(self._board.cells), np.uint64))
         twin._board.cells[:] = self._board.cells
         return twin
 
-    def looks_like(self, other: "Bounded") -> bool:
-        mine, theirs = self._rows(self._current), other._rows(other._current)
-        return np.array_equal(mine[:8], theirs[:8]) and np.array_equal(mine, theirs)
-
     def leap(self, most: int) -> tuple[int, bool]:
-        """Advance by 1 to `most` generations, an even number unless it is `most`.
-
-        Gives how many of them changed the grid, and whether it then stood still.
-        """
         board = self._board
         generations = min(most, max(8, _CACHED_BYTES // (24 * board.stride)) & ~1, 64)
         work = board.height * board.stride * 64

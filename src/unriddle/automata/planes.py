@@ -4,6 +4,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from unriddle.compute.memory import Memory, require
 from unriddle.native import Array2D, Const, kernel
 from unriddle.native.bits import low_bits, trailing_zeros, u64
 
@@ -13,6 +14,9 @@ Cells: TypeAlias = np.ndarray[Any, Any]
 """A row of numbers for each row of cells."""
 Runs: TypeAlias = np.ndarray[Any, np.dtype[np.int64]]
 """A line for each run of live cells: its row, its first column and its length."""
+
+RUN_BYTES = 100
+"""A run, with the temporary arrays that sort or cut it."""
 
 _BLOCK_CELLS = 1 << 20
 
@@ -67,17 +71,14 @@ def box_around(runs: Runs) -> Box:
     return Box(top, left, int(rows.max()) + 1 - top, int((columns + lengths).max()) - left)
 
 
-def run_count(plane: Plane) -> int:
-    """The number of lines that `runs_in` gives."""
-    blocks = row_blocks(len(plane), plane.shape[1])
-    return sum(population(plane[rows] & ~(plane[rows] << 1)) for rows in blocks)
-
-
-def runs_in(plane: Plane) -> Runs:
+def runs_in(plane: Plane, memory: Memory) -> Runs:
     """The plane's runs in reading order, cut wherever a word ends."""
-    runs = np.empty((run_count(plane), 3), np.int64)
+    blocks = row_blocks(len(plane), plane.shape[1])
+    count = sum(population(plane[rows] & ~(plane[rows] << 1)) for rows in blocks)
+    require(RUN_BYTES * count, "listing this pattern", memory)
+    runs = np.empty((count, 3), np.int64)
     found = 0
-    for rows in row_blocks(len(plane), plane.shape[1]):
+    for rows in blocks:
         found += _list_runs(np.ascontiguousarray(plane[rows]), rows.start, runs[found:])
     return runs
 
@@ -92,6 +93,18 @@ def joined(runs: Runs) -> Runs:
     whole = runs[firsts]
     whole[:, 2] = np.add.reduceat(lengths, firsts)
     return whole
+
+
+def overview(runs: Runs, box: Box, scale: int) -> Cells:
+    """A byte for each square of the box with that side: 1 if a run touches it."""
+    rows, starts = runs[:, 0] - box.top, runs[:, 1] - box.left
+    starts, stops = np.maximum(starts, 0), np.minimum(starts + runs[:, 2], box.width)
+    first, last = starts // scale, (stops - 1) // scale
+    inside = (rows >= 0) & (rows < box.height) & (starts < stops)
+    height, width = -(-box.height // scale), -(-box.width // scale)
+    plane = np.zeros((height, word_count(width)), np.uint64)
+    paint(plane, np.stack([rows // scale, first, last + 1 - first], 1)[inside])
+    return unpack(plane, width)
 
 
 @kernel

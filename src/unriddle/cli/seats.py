@@ -1,6 +1,5 @@
 """`unriddle seats`."""
 
-import re
 import sys
 from itertools import islice
 from pathlib import Path
@@ -13,6 +12,7 @@ from unriddle import seats
 from unriddle._files import refuse_overwriting
 from unriddle.cli import _options as options
 from unriddle.cli._output import say, say_json
+from unriddle.cli.seats_size import grid_size
 
 _LISTED_BLINKERS = 10_000
 
@@ -37,7 +37,12 @@ _LISTED_BLINKERS = 10_000
 @click.option("--watch", is_flag=True, help="Animate the rounds in the terminal.")
 @click.option("--gif", type=options.OUTPUT_FILE, help="Draw the rounds in this file.")
 @click.option("--png", type=options.OUTPUT_FILE, help="Draw the last grid in this file.")
-@click.option("--generate", metavar="RxC", help="Print a random layout that settles, and stop.")
+@click.option(
+    "--generate",
+    type=grid_size,
+    metavar="RxC",
+    help="Print a random layout that settles, and stop.",
+)
 @click.option("--seed", type=int, default=0, show_default=True, help="For --generate.")
 @click.option("--table", type=options.INPUT_FILE, help="Run the rule in this 4×4 table, a CSV.")
 @click.option(
@@ -48,6 +53,7 @@ _LISTED_BLINKERS = 10_000
     type=click.Choice(seats.ENGINES),
     help=f"How to solve it. All give the same answer. [default: {seats.ENGINES[0]}]",
 )
+@options.device_option
 @options.threads_option
 @options.memory_option
 @options.json_option
@@ -58,7 +64,7 @@ def command(
     watch: bool,
     gif: Path | None,
     png: Path | None,
-    generate: str | None,
+    generate: tuple[int, int] | None,
     seed: int,
     table: Path | BinaryIO | None,
     write_table: Path | None,
@@ -83,7 +89,7 @@ def command(
     if write_table:
         _write_table(write_table, settings)
     if generate is not None:
-        layout = seats.generate(*_size(generate), seed=seed, memory=settings["memory"])
+        layout = seats.generate(*generate, seed=seed, memory=settings["memory"])
         _say({"grid": seats.render(layout)}, "", as_json)
     elif file is not None:
         pictures = _Pictures(watch, gif, png)
@@ -95,13 +101,6 @@ class _Pictures(NamedTuple):
     watch: bool
     gif: Path | None
     png: Path | None
-
-
-def _size(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"(\d{1,18})(?:[x×](\d{1,18}))?", text.strip().lower())
-    if not found:
-        raise click.UsageError(f"--generate takes rows and columns such as 90x100, not {text!r}")
-    return int(found[1]), int(found[2] or found[1])
 
 
 def _write_table(path: Path, settings: dict[str, Any]) -> None:

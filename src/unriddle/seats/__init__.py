@@ -14,10 +14,12 @@ import numpy as np
 
 from unriddle._errors import InputError, one_of, whole_number
 from unriddle._files import replacing
+from unriddle.compute.gpu import wants_gpu
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
 from unriddle.compute.progress import phase
 from unriddle.compute.threads import choose_threads
 from unriddle.seats import bitplanes
+from unriddle.seats.bitplanes import Resources
 from unriddle.seats.layout import (
     EMPTY,
     FLOOR,
@@ -106,6 +108,7 @@ def settle(
     steps: int | None = None,
     engine: str | None = None,
     table: Table | None = None,
+    device: str = "cpu",
     threads: int | None = None,
     memory: Memory = None,
 ) -> Seating:
@@ -114,16 +117,17 @@ def settle(
     `grid` is text, a `Path`, an open file or an array. Without `steps`, a layout that never
     settles raises `NeverSettles`.
     """
-    chosen, engine = _rule(rule, tolerance), _engine(engine, table, threads)
+    chosen, engine = _rule(rule, tolerance), _engine(engine, table)
+    resources = _resources(engine, device, threads, memory)
     steps = None if steps is None else whole_number("steps", steps)
     with phase("read"):
         layout = read_layout(grid, memory)
     if engine == "bitplanes":
         with phase("settle"):
-            return bitplanes.settle(layout, chosen, steps, threads, memory)
+            return bitplanes.settle(layout, chosen, steps, resources)
     from unriddle.seats.history import outcome
 
-    start, following = _rounds(layout, chosen, engine, table, threads, memory)
+    start, following = _rounds(layout, chosen, engine, table, resources)
     with phase("settle"):
         return outcome(start, following, steps)
 
@@ -137,6 +141,7 @@ def rounds(
     steps: int | None = None,
     engine: str | None = None,
     table: Table | None = None,
+    device: str = "cpu",
     threads: int | None = None,
     memory: Memory = None,
 ) -> Iterator[Grid]:
@@ -146,9 +151,10 @@ def rounds(
     """
     from unriddle.seats.history import changes, first_changes
 
-    chosen, engine = _rule(rule, tolerance), _engine(engine, table, threads)
+    chosen, engine = _rule(rule, tolerance), _engine(engine, table)
+    resources = _resources(engine, device, threads, memory)
     steps = None if steps is None else whole_number("steps", steps)
-    start, following = _rounds(read_layout(grid, memory), chosen, engine, table, threads, memory)
+    start, following = _rounds(read_layout(grid, memory), chosen, engine, table, resources)
     grids = changes(start, following) if steps is None else first_changes(start, following, steps)
     return (grid.copy() for grid in grids)
 
@@ -189,9 +195,7 @@ def _rule(name: str, tolerance: int | None) -> Rule:
     return Rule(rule.sight, whole_number("tolerance", tolerance, 0, 9))
 
 
-def _engine(name: str | None, table: Table | None, threads: int | None) -> str:
-    """The engine's name, once the arguments that go with it are checked."""
-    choose_threads(threads, worthwhile=False)
+def _engine(name: str | None, table: Table | None) -> str:
     if table is None:
         return ENGINES[0] if name is None else one_of("engine", name, ENGINES)
     if not isinstance(table, Table):
@@ -201,20 +205,27 @@ def _engine(name: str | None, table: Table | None, threads: int | None) -> str:
     return "table4"
 
 
+def _resources(engine: str, device: str, threads: int | None, memory: Memory) -> Resources:
+    choose_threads(threads, worthwhile=False)  # only to check it
+    if (gpu := wants_gpu(device)) and engine != "bitplanes":
+        raise InputError(f"only the engine bitplanes runs on the GPU, not {engine}")
+    return Resources(threads, memory, gpu)
+
+
 def _rounds(
     layout: Layout,
     rule: Rule,
     engine: str,
     table: Table | None,
-    threads: int | None,
-    memory: Memory,
+    resources: Resources,
 ) -> tuple[Grid, Iterator[Grid]]:
     """The first grid, and the engine's endless rounds after it."""
+    threads, memory, _ = resources
     needed = _BYTES_PER_CELL[engine] * (layout.height + 3) * (layout.width + 3)
     require(needed + _TABLE_BYTES * (engine == "table4"), f"this layout on {engine}", memory)
     start = layout.grid()
     if engine == "bitplanes":
-        return start, bitplanes.rounds(layout, rule, threads, memory)
+        return start, bitplanes.rounds(layout, rule, resources)
     from unriddle.seats import reference, tables
 
     if engine == "reference":

@@ -11,7 +11,7 @@ layout never settles exactly if it is the same after an even number of rounds, w
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -24,86 +24,113 @@ from unriddle.seats import narrow
 from unriddle.seats.layout import OCCUPANTS, Grid, Layout, NeverSettles, Rule, Seating
 
 if TYPE_CHECKING:
-    from unriddle.automata.bounded import Bounded
+    from unriddle.automata.bounded import Rectangle
     from unriddle.seats.sight import SightPlanes
 
-_Planes: TypeAlias = "Bounded | SightPlanes"
+_Planes: TypeAlias = "Rectangle | SightPlanes"
 
 # About as many rounds on planes as cost what setting up a frontier does, by `Rule.sight`.
 _PATIENCE = {False: 256, True: 24}
 _SEAT_COST = 6  # what deciding a seat on the frontier costs, in set-ups of one cell
-_LEAP = {False: 64, True: 8}  # even, so that a leap over a cycle ends where it began
+_LEAP = {False: 64, True: 8}
 _FOR_EVER = 1 << 62
 
 
-def settle(
-    layout: Layout, rule: Rule, steps: int | None, threads: int | None, memory: Memory
-) -> Seating:
+class Resources(NamedTuple):
+    """What a run may use."""
+
+    threads: int | None = None
+    memory: Memory = None
+    gpu: bool = False
+
+
+def settle(layout: Layout, rule: Rule, steps: int | None, resources: Resources) -> Seating:
     """Run the layout, whose occupants are overwritten, until it settles or for `steps` rounds."""
-    if steps is None and layout.width <= narrow.MOST_COLUMNS and layout.height <= narrow.MOST_ROWS:
+    small = layout.width <= narrow.MOST_COLUMNS and layout.height <= narrow.MOST_ROWS
+    if small and steps is None and not resources.gpu:
         ending, occupied, rounds = narrow.peeler(*rule)(layout.planes)
         if ending == narrow.SETTLED:
             return Seating(layout, occupied, rounds, True)
         if ending == narrow.BLINKING:
             raise NeverSettles(2, layout.planes[OCCUPANTS], layout.width)
-    run = _Run(layout, rule, threads, memory)
+    run = _Run(layout, rule, resources)
     with progress("seating") as bar:
         run.advance(steps, bar)
     layout.planes[OCCUPANTS] = run.planes.plane()
-    return Seating(layout, population(run.planes.plane()), run.rounds, run.rounds != steps)
+    return Seating(layout, population(layout.planes[OCCUPANTS]), run.rounds, run.rounds != steps)
 
 
-def rounds(layout: Layout, rule: Rule, threads: int | None, memory: Memory) -> Iterator[Grid]:
+def rounds(layout: Layout, rule: Rule, resources: Resources) -> Iterator[Grid]:
     """The grid after each round, without end."""
-    planes = _planes(layout, rule, threads, memory)
+    planes = _planes(layout, rule, resources)
     while True:
         planes.leap(1)
         layout.planes[OCCUPANTS] = planes.plane()
         yield layout.grid()
 
 
-def _planes(layout: Layout, rule: Rule, threads: int | None, memory: Memory) -> _Planes:
+def _planes(layout: Layout, rule: Rule, resources: Resources) -> _Planes:
     (seats, occupants), width = layout
+    threads, memory, gpu = resources
     plane_bytes = 8 * layout.height * (word_count(width) + 8)
     require(8 * plane_bytes, f"a {layout.height}×{width} layout", memory)
+    if gpu:
+        from unriddle.seats.cuda import planes_on_gpu
+
+        return planes_on_gpu(layout, rule)
     if rule.sight:
         from unriddle.seats.sight import SightPlanes
 
         return SightPlanes(seats, occupants, rule.tolerance, threads)
-    from unriddle.automata import bounded, rules
+    from unriddle.automata.bounded import Bounded
 
-    life_like = rules.Rule(births=(0,), survivals=tuple(range(rule.tolerance)))
-    return bounded.Bounded(occupants, width, life_like, mask=seats, threads=threads, memory=memory)
+    return Bounded(occupants, width, rule.life_like(), False, seats, threads, memory)
 
 
 class _Run:
     """A layout on its way, by leaps on planes and by peeling. `rounds` have changed it so far."""
 
-    def __init__(self, layout: Layout, rule: Rule, threads: int | None, memory: Memory) -> None:
-        self._layout, self._rule, self._memory = layout, rule, memory
-        self.planes = _planes(layout, rule, threads, memory)
+    def __init__(self, layout: Layout, rule: Rule, resources: Resources) -> None:
+        self._layout, self._rule, self._resources = layout, rule, resources
+        self.planes = _planes(layout, rule, resources)
         self.rounds = 0
         self._measured, self._open_then = 0, 0  # the last look at the pace
 
     def advance(self, steps: int | None, bar: progress) -> None:
         """Go on until the layout settles, or until `steps` rounds have passed."""
         planes, earlier = self.planes, self._layout.planes[OCCUPANTS]
-        last, leap = _FOR_EVER if steps is None else steps, _LEAP[self._rule.sight]
-        while self.rounds < last:
-            stop_if_cancelled()
-            earlier[:] = planes.plane()
-            done, still = planes.leap(min(leap, last - self.rounds))
-            self.rounds += done
-            if still or self.rounds == last:
-                return
-            if np.array_equal(planes.plane(), earlier):
+        last = _FOR_EVER if steps is None else steps
+        while self._leap(min(self._stretch(), last - self.rounds)) and self.rounds < last:
+            if np.array_equal(now := planes.plane(), earlier):
                 if steps is None:
-                    raise NeverSettles(2, planes.plane() ^ planes.previous(), self._layout.width)
+                    raise NeverSettles(2, now ^ planes.previous(), self._layout.width)
                 planes.leap(2 - (steps - self.rounds) % 2)
                 self.rounds = steps
-            elif self.rounds >= self._measured + _PATIENCE[self._rule.sight]:
+                return
+            if (
+                not self._resources.gpu
+                and self.rounds >= self._measured + _PATIENCE[self._rule.sight]
+            ):
                 self._peel_if_slow(last, bar)
+                now = planes.plane()
+            earlier[:] = now
             bar.advance(self.rounds - bar.done)
+
+    def _stretch(self) -> int:
+        """The rounds between looks at the planes: even, so that a cycle ends where it began."""
+        if self._resources.gpu:  # there, a look costs as much as a hundred rounds
+            return max(_LEAP[True], 4 * self.rounds)
+        return _LEAP[self._rule.sight]
+
+    def _leap(self, rounds: int) -> bool:
+        """Run that many rounds, and say whether all changed something."""
+        while rounds:
+            stop_if_cancelled()
+            done, still = self.planes.leap(rounds)
+            self.rounds, rounds = self.rounds + done, rounds - done
+            if still:
+                return False
+        return True
 
     def _peel_if_slow(self, last: int, bar: progress) -> None:
         """Peel, if a round has just filled seats and emptied none, and planes gain too little."""
@@ -133,7 +160,7 @@ class _Run:
 
         needed = bytes_needed(self._layout.height, self._layout.width)
         try:
-            require(needed + 4 * self._layout.planes.nbytes, "peeling", self._memory)
+            require(needed + 4 * self._layout.planes.nbytes, "peeling", self._resources.memory)
         except LimitExceeded as lack:
             note(f"{lack}, so the layout is stepped instead")
             return False

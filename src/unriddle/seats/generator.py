@@ -29,7 +29,9 @@ def generate(height: int, width: int, seed: int, memory: Memory) -> Layout:
     seats[:] = _speckled(height, width, seed)
     for repair in count(4):
         try:
-            bitplanes.settle(layout, Rule(sight=False, tolerance=4), None, None, memory)
+            bitplanes.settle(
+                layout, Rule(sight=False, tolerance=4), None, bitplanes.Resources(memory=memory)
+            )
             break
         except NeverSettles as cycle:
             chosen = random_plane(height, width, _REMOVED, split(seed, repair))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from unriddle._errors import NoSolution
+from unriddle.automata import rules
 from unriddle.automata.planes import pack, row_blocks, unpack, word_count
 
 FLOOR, EMPTY, OCCUPIED = 0, 1, 2
@@ -21,6 +22,10 @@ class Rule(NamedTuple):
 
     sight: bool  # whether one sees across floor, or only the eight adjacent cells
     tolerance: int
+
+    def life_like(self) -> rules.Rule:
+        """The same counts as an automaton's rule: B0/S0123 for a tolerance of 4."""
+        return rules.Rule(births=(0,), survivals=tuple(range(self.tolerance)))
 
 
 class Layout(NamedTuple):

@@ -17,19 +17,31 @@ a ray is the carry of an addition, which runs through ones and stops at the firs
 
 For the rays that go west, the row is mirrored first.
 
-A round has two phases. `_send_rays` notes the rays that enter each block of rows, from above and
-from below. After that the blocks are independent, and each is small enough to stay in the cache.
+Each thread has a band of rows. It starts its rays as far outside the band as any line of sight
+reaches, so it needs nothing from the others. It first notes the rays that enter each block of its
+rows from below. Then it goes down and up one block at a time, which stays in the cache.
 """
 
+from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle.automata.counting import add2, add3, at_least, from_east, from_west, total
+from unriddle.automata.counting import (
+    Count,
+    Word,
+    add2,
+    add3,
+    at_least,
+    from_east,
+    from_west,
+    total,
+)
 from unriddle.automata.planes import Plane, word_count
 from unriddle.compute.memory import allocate
 from unriddle.compute.threads import choose_threads, run_all
-from unriddle.native import Array, Array2D, Array3D, Const, helper, kernel
+from unriddle.native import Array, Array2D, Const, helper, kernel
 from unriddle.native.bits import reverse_bits
 from unriddle.native.vectors import (
     Vector,
@@ -45,7 +57,6 @@ from unriddle.native.vectors import (
 
 _WORDS = VectorType(np.uint64)
 _BLOCK_ROWS = 64
-_DOWN, _UP = 0, 1
 _WORTH_THREADS = 1 << 16  # words in a plane
 _BACKWARDS = tuple(reversed(range(_WORDS.lanes)))
 
@@ -56,8 +67,18 @@ class _Round(NamedTuple):
     seats: Const[Array2D[np.uint64]]
     old: Const[Array2D[np.uint64]]
     new: Array2D[np.uint64]
-    entering: Array3D[np.uint64]  # the rays for each direction and block
     tolerance: int
+
+
+class _Band(NamedTuple):
+    """One thread's rows, the range of rows that they can see, and its working space."""
+
+    top: int
+    bottom: int
+    view_top: int
+    view_bottom: int
+    rays: Array2D[np.uint64]  # a set of them going up into each block, and a last one going down
+    seen: Array2D[np.uint64]  # for each word of a block, three that count what the first pass saw
 
 
 class SightPlanes:
@@ -65,18 +86,16 @@ class SightPlanes:
 
     def __init__(self, seats: Plane, occupants: Plane, tolerance: int, threads: int | None) -> None:
         height, self._words = seats.shape
-        stride, blocks = word_count(64 * self._words, _WORDS.lanes), -(-height // _BLOCK_ROWS)
+        stride = word_count(64 * self._words, _WORDS.lanes)
         padded, old, new = allocate((3, height, stride), np.uint64)
         padded[:, : self._words] = seats
-        entering = allocate((2, blocks, _ray_words(stride)), np.uint64)
-        self._round = _Round(padded, old, new, entering, tolerance)
+        self._round = _Round(padded, old, new, tolerance)
         self.load(occupants)
-        threads = min(blocks, choose_threads(threads, old.size >= _WORTH_THREADS))
-        self._shares = [
-            (blocks * i // threads, blocks * (i + 1) // threads, _working_space(height, stride))
-            for i in range(threads)
-        ]
-        self._rays = allocate((2, _ray_words(stride)), np.uint64)
+        threads = choose_threads(threads, old.size >= _WORTH_THREADS)
+        count = min(threads, -(-height // _BLOCK_ROWS))
+        cuts = [height * i // count for i in range(count + 1)]
+        columns = np.bitwise_or.reduce(padded)
+        self._bands = [_band(padded, columns, top, bottom) for top, bottom in pairwise(cuts)]
 
     def load(self, occupants: Plane) -> None:
         self.plane()[:] = occupants
@@ -90,28 +109,31 @@ class SightPlanes:
     def leap(self, most: int) -> tuple[int, bool]:
         """Run `most` rounds. Gives how many changed something, and whether one did not."""
         for done in range(most):
-            if not self._step():
+            now = self._round
+            self._round = now._replace(old=now.new, new=now.old)
+            if not any(run_all(partial(_step_band, now), self._bands, len(self._bands))):
                 return done, True
         return most, False
 
-    def _step(self) -> bool:
-        now, threads = self._round, len(self._shares)
-        run_all(lambda way: _send_rays(now, way, self._rays[way]), (_DOWN, _UP), threads)
-        changes = run_all(lambda share: _step_blocks(now, *share), self._shares, threads)
-        self._round = now._replace(old=now.new, new=now.old)
-        return any(changes)
 
-
-def _working_space(height: int, stride: int) -> Plane:
-    return allocate((min(height, _BLOCK_ROWS), 3 * stride), np.uint64)
-
-
-def _ray_words(stride: int) -> int:
-    """The length of a set of rays: three rows that leave even rows, and three for the odd ones.
+def _band(seats: Plane, columns: Plane, top: int, bottom: int) -> _Band:
+    """A set of rays is three rows that leave even rows, and three for the odd ones.
 
     A blank vector lies on both sides of each, for the diagonal rays to be moved in from.
     """
-    return 6 * (stride + _WORDS.lanes) + _WORDS.lanes
+    stride, blocks = seats.shape[1], -(-(bottom - top) // _BLOCK_ROWS)
+    rays = allocate((blocks + 1, 6 * (stride + _WORDS.lanes) + _WORDS.lanes), np.uint64)
+    seen = allocate((min(bottom - top, _BLOCK_ROWS), 3 * stride), np.uint64)
+    view_top = _farthest_seen(seats, columns, rays[0], top, -1)
+    view_bottom = _farthest_seen(seats, columns, rays[0], bottom - 1, 1) + 1
+    return _Band(top, bottom, view_top, view_bottom, rays, seen)
+
+
+@helper
+def next_occupants(seats: Word, occupants: Word, seen: Count, tolerance: int) -> Word:
+    """The seating rule, on words or vectors."""
+    staying = occupants & ~at_least(seen, tolerance)
+    return staying | seats & ~(occupants | seen[0] | seen[1] | seen[2] | seen[3])
 
 
 @helper
@@ -150,38 +172,64 @@ def _mirrored(words: Vector) -> Vector:
 
 
 @kernel
-def _send_rays(grid: _Round, direction: int, rays: Array[np.uint64]) -> None:
-    """Fill `grid.entering[direction]`, with `rays` as working space."""
-    height, stride = grid.seats.shape
-    last = (height - 1) // _BLOCK_ROWS
-    rays[:] = 0
-    for step in range(last + 1):
-        block = step if direction == _DOWN else last - step
-        entering = grid.entering[direction, block]
-        for i in range(0, len(rays), _WORDS.lanes):
-            store(entering, i, load(_WORDS, rays, i))
-        top, bottom = block * _BLOCK_ROWS, min((block + 1) * _BLOCK_ROWS, height)
-        for i in range(bottom - top if step < last else 0):
-            y = top + i if direction == _DOWN else bottom - 1 - i
-            seats, old = grid.seats[y], grid.old[y]
-            for x in range(0, stride, _WORDS.lanes):
-                _pass_row(rays, stride, y, x, load(_WORDS, old, x), ~load(_WORDS, seats, x))
+def _farthest_seen(
+    seats: Const[Array2D[np.uint64]],
+    columns: Const[Array[np.uint64]],
+    rays: Array[np.uint64],
+    y: int,
+    step: int,
+) -> int:
+    """The last row that a line of sight through row y reaches. `columns` are those with seats."""
+    height, stride = seats.shape
+    nothing, alive = splat(_WORDS, 0), splat(_WORDS, -1)
+    for x in range(0, stride, _WORDS.lanes):
+        _pass_row(rays, stride, y, x, ~nothing, nothing)
+    while 0 <= y + step < height and any_lane(alive != 0):
+        y, alive = y + step, nothing
+        for x in range(0, stride, _WORDS.lanes):
+            a, straight, c = _pass_row(rays, stride, y, x, nothing, ~load(_WORDS, seats[y], x))
+            alive |= a | straight & load(_WORDS, columns, x) | c
+    return y
 
 
 @kernel
-def _step_blocks(grid: _Round, first: int, stop: int, seen: Array2D[np.uint64]) -> bool:
-    """Write these blocks of `grid.new`, and say whether they changed.
-
-    `seen` is working space, with three words for each word of a block.
-    """
+def _step_band(grid: _Round, band: _Band) -> bool:
+    """Write the band's rows of `grid.new`, and say whether they changed."""
+    blocks = len(band.rays) - 1
+    down = band.rays[blocks]
+    _send_up(grid, band, down)
+    down[:] = 0
+    for y in range(band.view_top, band.top):
+        _send_through(grid, y, down)
     changed = False
-    for block in range(first, stop):
-        top, bottom = block * _BLOCK_ROWS, min((block + 1) * _BLOCK_ROWS, len(grid.seats))
+    for block in range(blocks):
+        top = band.top + block * _BLOCK_ROWS
+        bottom = min(top + _BLOCK_ROWS, band.bottom)
         for y in range(top, bottom):
-            _look_up_and_west(grid, y, grid.entering[_DOWN, block], seen[y - top])
+            _look_up_and_west(grid, y, down, band.seen[y - top])
         for y in range(bottom - 1, top - 1, -1):
-            changed |= _finish_row(grid, y, grid.entering[_UP, block], seen[y - top])
+            changed |= _finish_row(grid, y, band.rays[block], band.seen[y - top])
     return changed
+
+
+@helper
+def _send_up(grid: _Round, band: _Band, rays: Any) -> None:
+    """Note the rays that enter each block from below, with `rays` as working space."""
+    rays[:] = 0
+    y = band.view_bottom
+    for block in range(len(band.rays) - 2, -1, -1):
+        while y > min(band.top + (block + 1) * _BLOCK_ROWS, band.bottom):
+            y -= 1
+            _send_through(grid, y, rays)
+        for i in range(0, len(rays), _WORDS.lanes):
+            store(band.rays[block], i, load(_WORDS, rays, i))
+
+
+@helper
+def _send_through(grid: _Round, y: int, rays: Any) -> None:
+    seats, old = grid.seats[y], grid.old[y]
+    for x in range(0, len(seats), _WORDS.lanes):
+        _pass_row(rays, len(seats), y, x, load(_WORDS, old, x), ~load(_WORDS, seats, x))
 
 
 @helper
@@ -209,8 +257,7 @@ def _finish_row(grid: _Round, y: int, rays: Any, seen: Any) -> bool:
         beside = add2(load(_WORDS, seen, 3 * x + 2 * _WORDS.lanes), _mirrored(east))
         above = load(_WORDS, seen, 3 * x), load(_WORDS, seen, 3 * x + _WORDS.lanes)
         count = total(above, beside, add3(a, b, c))
-        staying = occupants & ~at_least(count, grid.tolerance)
-        arriving = ~(floor | occupants | at_least(count, 1))
-        store(new, x, staying | arriving)
-        changes |= (staying | arriving) ^ occupants
+        following = next_occupants(~floor, occupants, count, grid.tolerance)
+        store(new, x, following)
+        changes |= following ^ occupants
     return any_lane(changes != 0)

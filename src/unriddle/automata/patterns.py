@@ -1,0 +1,175 @@
+"""Pattern files, RLE and plaintext, and the grid that a rule's suffix asks for, as in Golly."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from unriddle._errors import InputError, LimitExceeded
+from unriddle._text import Source, read_lines
+from unriddle.automata import rle
+from unriddle.automata.planes import Runs, box_around
+from unriddle.compute.memory import Memory
+
+LIFE = "B3/S23"
+
+_LARGEST_FILE = 256 << 20
+_HEADER = re.compile(r"\s*x\s*=", re.IGNORECASE)
+_SIZES = re.compile(
+    r"\s*x\s*=\s*(-?\d{1,30})\s*[,;]?\s*y\s*=\s*(-?\d{1,30})\s*[,;]?\s*(?:rule\s*=\s*(.*))?",
+    re.IGNORECASE,
+)
+_TWISTED = {"K": "a Klein bottle", "C": "a cross-surface", "S": "a sphere"}
+_OTHER_FORMATS = {"[M2]": "macrocell", "#Life 1.0": "Life 1.05 or 1.06", "#MCell": "MCell"}
+
+
+class Pattern(NamedTuple):
+    """What a file says. The runs count from `position`, as (row, column), if it gives one."""
+
+    runs: Runs
+    rule: str = LIFE
+    size: tuple[int, int] = (0, 0)
+    position: tuple[int, int] | None = None
+    generation: int = 0
+
+
+class Topology(NamedTuple):
+    edges: str
+    height: int = 0
+    width: int = 0
+
+    def suffix(self) -> str:
+        letter = {"dead": "P", "wrap": "T"}.get(self.edges)
+        return f":{letter}{self.width},{self.height}" if letter else ""
+
+
+def split_topology(text: str) -> tuple[str, Topology]:
+    """A rule such as `B3/S23:T30,20`, as the rule alone and its grid."""
+    rule, _, suffix = text.partition(":")
+    suffix = "".join(suffix.split()).upper()
+    if not suffix:
+        return rule, Topology("unbounded")
+    found = re.fullmatch(r"([PT])(\d{1,30})(?:,(\d{1,30}))?", suffix)
+    if not found:
+        shifted = "a shifted torus" if re.match(r"T.*[+-]", suffix) else "not a known topology"
+        raise _unsupported(suffix, _TWISTED.get(suffix[0], shifted))
+    width, height = int(found[2]), int(found[3] or found[2])
+    if not width and not height:
+        return rule, Topology("unbounded")
+    if not width or not height:
+        raise _unsupported(suffix, "an infinite " + ("tube" if found[1] == "T" else "strip"))
+    return rule, Topology("wrap" if found[1] == "T" else "dead", height, width)
+
+
+def _unsupported(suffix: str, name: str) -> InputError:
+    return InputError(
+        f"the grid :{suffix[:40]} is {name}; only a plane such as :P30,20, a torus such as "
+        ":T30,20 and the unbounded grid are supported"
+    )
+
+
+def placed(pattern: Pattern, height: int, width: int) -> Runs:
+    """The runs on a bounded grid, whose middle is (0, 0). With no position, they are centred."""
+    box = box_around(pattern.runs)
+    if pattern.position:
+        choices = [pattern.position]
+    else:  # by the header's sizes, as Golly does, unless they are so wrong that this fails
+        declared = (-(pattern.size[0] // 2), -(pattern.size[1] // 2))
+        choices = [declared] * all(pattern.size)
+        choices.append((-(box.height // 2) - box.top, -(box.width // 2) - box.left))
+    for top, left in ((y + height // 2, x + width // 2) for y, x in choices):
+        fits_down = 0 <= top + box.top <= height - box.height
+        if not box.height or (fits_down and 0 <= left + box.left <= width - box.width):
+            return pattern.runs + np.array([top, left, 0]) if box.height else pattern.runs
+    where = ", where its #CXRLE Pos puts it" if pattern.position else ""
+    raise InputError(
+        f"the pattern is {box.width} wide and {box.height} high, and does not fit on a grid "
+        f"{width} wide and {height} high{where}"
+    )
+
+
+class Unread(NamedTuple):
+    """A file whose rule is known, and whose cells are still text: only some rules' are ours."""
+
+    pattern: Pattern
+    lines: list[str]
+    plaintext: bool
+
+    def with_cells(self, memory: Memory) -> Pattern:
+        if not self.plaintext:
+            return self.pattern._replace(runs=rle.decode(self.lines, memory))
+        return self.pattern._replace(runs=_plaintext_runs(self.lines, memory))
+
+
+def read_header(source: Source) -> Unread:
+    """All that a file says besides its cells."""
+    lines = read_lines(source, _LARGEST_FILE)
+    if not any(lines):
+        raise InputError("there is no pattern here: the input is empty")
+    first = next(filter(None, lines)).lstrip()
+    for mark, name in _OTHER_FORMATS.items():
+        if first.startswith(mark):
+            raise InputError(f"this is a {name} file; save the pattern as RLE")
+    header = next((i for i, line in enumerate(lines) if _HEADER.match(line)), None)
+    pattern = _from_comments(lines[:header])
+    body = ["" if line.lstrip().startswith("#") else line for line in lines]
+    if header is not None and not any(map(_is_rle, body[:header])):
+        body[: header + 1] = [""] * (header + 1)  # what comes before a header is a title
+        return Unread(_with_header(pattern, lines[header], header + 1), body, False)
+    return Unread(pattern, body, not _is_rle(next(filter(None, body), "")))
+
+
+def _is_rle(line: str) -> bool:
+    return bool(re.fullmatch(r"[\dbo$\s]*[\dbo$](!.*)?", line)) and line.strip("o ") != ""
+
+
+def _from_comments(lines: list[str]) -> Pattern:
+    pattern = Pattern(np.empty((0, 3), np.int64))
+    for line in map(str.lstrip, lines):
+        if found := re.match(r"#CXRLE.*\bPos\s*=\s*(-?\d{1,30})\s*,\s*(-?\d{1,30})", line):
+            pattern = pattern._replace(position=(int(found[2]), int(found[1])))
+        if found := re.match(r"#CXRLE.*\bGen\s*=\s*(\d{1,1000})", line):
+            pattern = pattern._replace(generation=int(found[1]))
+        if found := re.match(r"#r\s+(\S+)$|!\s*(?i:rule)\s*[:=]\s*(\S+)$", line):
+            pattern = pattern._replace(rule=found[1] or found[2])
+    return pattern
+
+
+def _with_header(pattern: Pattern, line: str, number: int) -> Pattern:
+    found = _SIZES.match(line)
+    if not found or found.end() < len(line):
+        column = found.end() + 1 if found else 1
+        raise InputError("a header reads like: x = 3, y = 3, rule = B3/S23", number, column)
+    width, height = int(found[1]), int(found[2])
+    if max(width, height) > rle.LONGEST_SIDE:
+        raise LimitExceeded(
+            f"the header declares {width:,} by {height:,} cells, and the limit is "
+            f"{rle.LONGEST_SIDE:,} on a side"
+        )
+    return pattern._replace(rule=found[3] or pattern.rule, size=(height, width))
+
+
+def _plaintext_runs(lines: list[str], memory: Memory) -> Runs:
+    """Rows of `.` and `O`, where a blank line is a dead row, are RLE with no counts."""
+    as_rle, started = [], False
+    for number, line in enumerate(lines, 1):
+        is_title = not started and re.search(r"[A-NP-Za-np-z]{2}", line) and ".." not in line
+        if line.lstrip().startswith("!") or is_title or not (line or started):
+            continue
+        if stray := re.search(r"[^.Oo* ]", line):
+            cause = f"{stray[0]!r} is not a cell: a dead one is '.' and a live one 'O'"
+            raise InputError(cause, number, stray.start() + 1)
+        as_rle.append(line.translate(str.maketrans("O* ", "oo.")) + "$")
+        started = True
+    if not started:
+        raise InputError("there is no pattern here: no RLE header, and no rows of '.' and 'O'")
+    return rle.decode(as_rle, memory)
+
+
+def to_rle(runs: Runs, origin: tuple[int, int], rule: str, generation: int) -> str:
+    """Extended RLE for runs that count from `origin`."""
+    box = box_around(runs)
+    return (
+        f"#CXRLE Pos={origin[1] + box.left},{origin[0] + box.top} Gen={generation}\n"
+        f"x = {box.width}, y = {box.height}, rule = {rule}\n{rle.encode(runs, box)}\n"
+    )

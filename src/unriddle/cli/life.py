@@ -1,0 +1,168 @@
+"""`unriddle life`."""
+
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from unriddle import LimitExceeded, automata
+from unriddle._errors import whole_number
+from unriddle._files import refuse_overwriting, replacing
+from unriddle.automata.patterns import LIFE, split_topology
+from unriddle.cli import _options as options
+from unriddle.cli._output import say, say_json
+from unriddle.cli.seats_size import grid_size
+from unriddle.compute.progress import phase
+
+_MOST_SHOWN = 100_000_000
+_USUAL_LIMIT = 100_000
+
+
+@click.command()
+@click.argument("file", type=options.INPUT_FILE, required=False)
+@click.option("-g", "--generations", type=int, metavar="N", help="How far to run. [default: 0]")
+@click.option(
+    "--until-repeat",
+    is_flag=True,
+    help=f"Stop at the first repeat, within --generations (then {_USUAL_LIMIT:,} by default).",
+)
+@click.option("--rule", help="Such as B36/S23, or B3/S23:T80,40 for a torus. [default: the file's]")
+@click.option(
+    "--soup", type=grid_size, metavar="RxC", help="Start from random cells instead of a file."
+)
+@click.option("--density", type=float, default=0.5, show_default=True, help="For --soup.")
+@click.option("--seed", type=int, default=0, show_default=True, help="For --soup.")
+@click.option(
+    "-o", "--output", type=options.OUTPUT_FILE, help="Write the result as RLE; - prints it."
+)
+@click.option("--show", is_flag=True, help="Print the last generation.")
+@click.option("--watch", is_flag=True, help="Animate the generations in the terminal.")
+@click.option("--gif", type=options.OUTPUT_FILE, help="Draw the generations in this file.")
+@click.option("--png", type=options.OUTPUT_FILE, help="Draw the last generation in this file.")
+@options.engine_option(automata.ENGINES, automata.ENGINES[0])
+@options.device_option
+@options.threads_option
+@options.memory_option
+@options.json_option
+@options.verbose_option
+def command(
+    file: Path | BinaryIO | None,
+    generations: int | None,
+    until_repeat: bool,
+    rule: str | None,
+    soup: tuple[int, int] | None,
+    density: float,
+    seed: int,
+    output: Path | None,
+    show: bool,
+    watch: bool,
+    gif: Path | None,
+    png: Path | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Run Conway's Life, or any other B/S rule, on a pattern.
+
+    FILE is RLE or plaintext, or - for standard input. The grid is unbounded unless the rule ends
+    in :Pwidth,height for dead edges or :Twidth,height for a torus.
+
+    \b
+    Examples:
+      unriddle life glider-gun.rle --generations 1000 -o later.rle
+      unriddle life --soup 40x80 --rule B3/S23:T80,40 --watch
+    """
+    if (file is None) == (soup is None):
+        raise click.UsageError("give either a FILE or --soup")
+    if generations is not None:
+        whole_number("generations", generations)
+    for path in filter(None, (output, gif, png)):
+        refuse_overwriting(path, file)
+    with phase("read"):
+        if file is not None:
+            stepper = automata.Stepper.read(file, rule, **settings)
+        elif soup is not None:
+            cells = automata.soup(*soup, density=density, seed=seed, memory=settings["memory"])
+            stepper = _on_grid(cells, rule or LIFE, settings)
+    first = stepper.copy() if watch or gif else stepper
+    if watch or gif or png:
+        from unriddle.cli import life_pictures as draw
+    if watch and generations is None and not until_repeat:
+        draw.watch(first, None)
+    with phase("run"):
+        answer = _run(stepper, generations, until_repeat)
+    if watch:
+        draw.watch(first.copy(), stepper.generation)
+    if gif:
+        draw.gif(gif, first, stepper.generation)
+    if png:
+        draw.png(png, stepper)
+    _report(stepper, answer, output, show, as_json)
+
+
+def _on_grid(cells: Any, rule: str, settings: dict[str, Any]) -> automata.Stepper:
+    """A stepper for the cells on the grid that the rule's ending asks for."""
+    alone, (edges, *shape) = split_topology(rule)
+    if edges == "unbounded" or tuple(shape) == cells.shape:
+        return automata.Stepper(cells, alone, edges=edges, **settings)
+    text = automata.Stepper(cells, edges="unbounded", memory=settings["memory"]).to_rle()
+    return automata.Stepper.read(text.partition("\n")[2], rule, **settings)  # less its position
+
+
+def _run(stepper: automata.Stepper, generations: int | None, until_repeat: bool) -> dict[str, Any]:
+    cycle = None
+    if until_repeat:
+        cycle = stepper.run_until_repeat(_USUAL_LIMIT if generations is None else generations)
+    else:
+        stepper.step(generations or 0)
+    facts = ("population", "generation", "rule", "edges", "origin", "shape")
+    return {fact: getattr(stepper, fact) for fact in facts} | (cycle._asdict() if cycle else {})
+
+
+def _report(
+    stepper: automata.Stepper,
+    answer: dict[str, Any],
+    output: Path | None,
+    show: bool,
+    as_json: bool,
+) -> None:
+    printed = str(output) == "-"
+    if printed:
+        answer["rle"] = stepper.to_rle()
+    elif output:
+        _write(output, stepper.to_rle().encode())
+    if show:
+        answer["grid"] = _rows(stepper)
+    if as_json:
+        say_json(answer)
+    elif printed:
+        say(answer["rle"].rstrip())
+    else:
+        say("\n".join([*answer.get("grid", []), _summary(answer)]))
+
+
+def _write(path: Path, data: bytes) -> None:
+    if path.suffix == ".gz":
+        import gzip
+
+        data = gzip.compress(data, mtime=0)
+    with replacing(path) as file:
+        file.write(data)
+
+
+def _rows(stepper: automata.Stepper) -> list[str]:
+    height, width = stepper.shape
+    if height * width > _MOST_SHOWN:
+        raise LimitExceeded(f"{height}×{width} cells are too many to print; use --png or -o")
+    return [row.tobytes().translate(b".O".ljust(256)).decode() for row in stepper.cells]
+
+
+def _summary(answer: dict[str, Any]) -> str:
+    text = f"population {answer['population']} at generation {answer['generation']}"
+    if "period" not in answer:
+        return text
+    if any(answer["shift"]):
+        down, right = answer["shift"]
+        motion = f"period {answer['period']}, moving {down} down and {right} right,"
+    else:
+        motion = "still" if answer["period"] == 1 else f"period {answer['period']}"
+    return f"{text}; {motion} from generation {answer['start']}"

@@ -1,0 +1,168 @@
+"""Pattern files as they are really saved, and `unriddle life`."""
+
+import gzip
+import json
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from tests.automata.patterns import GLIDER, GLIDER_RLE, state
+from unriddle import InputError, LimitExceeded, UnriddleError, automata
+from unriddle.automata import Stepper, soup
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        GLIDER_RLE,
+        "#N Glider\r\n#C x = 9, a comment\r\n" + GLIDER_RLE.replace("\n", "\r\n"),
+        "My glider\n\n" + GLIDER_RLE + "Thanks, 2o!",
+        "x=3,y=3\nbo$2bo$3o",
+        "X = 1, Y = 900, Rule = 23/3\nb\no$2\nbo\n#C a remark\n$ 3o$$! 5o",
+        "x = 0, y = 0, rule = b3s23\n.A$2.A$3A!",
+        "bo$2bo$3o!",
+        gzip.compress(GLIDER_RLE.encode("utf-16")),
+        "```\n" + GLIDER_RLE + "```",
+        "!Name: Glider\n!\n.O\n..O\nOOO\n",
+        "Glider\n\n.*.\n..*\n***",
+    ],
+    ids=lambda _: "",
+)
+def test_forms_of_a_glider(source):
+    stepper = Stepper.read(source)
+    assert (stepper.rule, stepper.edges, stepper.origin) == ("B3/S23", "unbounded", (0, 0))
+    assert np.array_equal(stepper.cells, GLIDER)
+
+
+def test_blank_rows_and_counts_broken_across_lines():
+    assert Stepper.read("O\n\nO").shape == (3, 1)
+    assert Stepper.read("x = 1, y = 1\no1\n2$4\n00o!").shape == (13, 400)
+
+
+def test_position_generation_and_rule():
+    stepper = Stepper.read("#CXRLE Pos=-7,5000000000 Gen=40\n" + GLIDER_RLE).step(4)
+    assert (stepper.origin, stepper.generation) == ((5_000_000_001, -6), 44)
+    assert Stepper.read("#r 0123/0\nx = 1, y = 1\no!", "B3/S23").rule == "B3/S23"
+    with pytest.raises(InputError, match="B0/S0123"):
+        Stepper.read("#r 0123/0\nx = 1, y = 1\no!")
+
+
+def test_bounded_grids_are_centred_as_in_golly():
+    stepper = Stepper.read(GLIDER_RLE.replace("S23", "S23:T8,5"), "23/3")
+    assert (stepper.edges, stepper.origin, stepper.shape) == ("wrap", (-2, -4), (5, 8))
+    assert np.array_equal(stepper.window((-1, -1), (3, 3)), GLIDER)
+    assert Stepper.read("x = 99, y = 1, rule = B3/S23:p3\nbo$2bo$3o!").population == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x = 3, y = 3\nbo$\n2bz!", "line 3, column 3: 'z' is not RLE"),
+        ("x = 3, y = 3\nbo$2B!", "line 2, column 5: 'B' is a state"),
+        ("x = 3, y = 3\nbo$12", "cut short"),
+        ("x = 3, y = three\no!", "line 1, column 1: a header"),
+        ("x = 3, y = 3, rul = B2/S\no!", "line 1, column 15"),
+        ("x = 3, y = 3, rule = 345/3/6\n2B!", "Generations"),
+        ("x = 3, y = 3, rule = B3/S23:K4*,4\no!", "Klein bottle"),
+        ("x = 3, y = 3, rule = B3/S23:T4+1,4\no!", "shifted torus"),
+        ("x = 3, y = 3, rule = B3/S23:T0,4\no!", "infinite tube"),
+        ("x = 3, y = 3, rule = B3/S23:P2,2\n3o!", "does not fit"),
+        (".O.\n.X.\n", "line 2, column 2"),
+        ("[M2] (golly 2.0)\n", "macrocell"),
+        ("#C only a comment", "no pattern"),
+        ("", "empty"),
+        ("glider.rle", "Path"),
+    ],
+)
+def test_faults_are_named(text, cause):
+    with pytest.raises(InputError, match=cause):
+        Stepper.read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x = 3, y = 3, rule = B3/S23:T99999999,99999999\no!",
+        "x = 2000000000, y = 2000000000\no!",
+        "x = 1, y = 1\n99999999999999999999999o!",
+        "x = 1, y = 1\n" + "99999999o$" * 100_000,
+    ],
+    ids=lambda _: "",
+)
+def test_a_small_file_cannot_ask_for_a_huge_grid(text):
+    with pytest.raises(LimitExceeded):
+        Stepper.read(text)
+
+
+@pytest.mark.parametrize("edges", automata.EDGES)
+@pytest.mark.parametrize("density", [0, 0.02, 0.5, 1])
+def test_rle_reads_back(edges, density):
+    stepper = Stepper(soup(201, 450, density=density), edges=edges).step(3 if density == 0.5 else 0)
+    text = stepper.to_rle()
+    assert max(map(len, text.splitlines())) <= 70
+    twin = Stepper.read(text)
+    assert (twin.to_rle(), state(twin)[1:]) == (text, state(stepper)[1:])
+
+
+@pytest.mark.filterwarnings("ignore::unriddle.InputWarning")
+@given(
+    st.sampled_from([b"", b"x = 3, y = 3\n", b"x=0,y=0,rule=B3/S23:T9,9\n", b"x=1,y=1,rule="]),
+    st.binary() | st.text("bo$!0129.O#\n :TP,").map(str.encode),
+)
+def test_any_bytes_give_a_pattern_or_our_error(header, body):
+    try:
+        stepper = Stepper.read(header + body, memory="20M")
+    except UnriddleError:
+        return
+    assert Stepper.read(stepper.to_rle()).population == stepper.population
+
+
+def test_the_command(cli, tmp_path):
+    ran = cli("life", "-", "--generations", 4, "--show", stdin=GLIDER_RLE)
+    assert ran.out == ".O.\n..O\nOOO\npopulation 5 at generation 4\n"
+    ran = cli("life", "-", "-g", 8, "--json", "-o", tmp_path / "a.rle.gz", stdin=GLIDER_RLE)
+    assert json.loads(ran.out).items() >= {"population": 5, "origin": [2, 2]}.items()
+    printed = cli("life", tmp_path / "a.rle.gz", "-o", "-").out
+    assert printed == "#CXRLE Pos=2,2 Gen=8\n" + GLIDER_RLE
+    assert "period 4, moving 1 down" in cli("life", "-", "--until-repeat", stdin=GLIDER_RLE).out
+
+
+def test_the_command_on_soups(cli):
+    for rule, cells in (
+        ("B3/S23:T9,8", soup(8, 9, seed=2)),
+        ("B3/S23:T11,10", np.pad(soup(8, 9, seed=2), 1)),
+    ):
+        ran = cli("life", "--soup", "8x9", "--seed", 2, "--rule", rule, "-g", 9, "--json")
+        expected = automata.evolve(cells, generations=9, edges="wrap").sum()
+        assert json.loads(ran.out)["population"] == expected
+
+
+def test_the_command_refuses(cli, tmp_path):
+    (file := tmp_path / "a.rle").write_text(GLIDER_RLE)
+    for arguments in (
+        [],
+        [file, "--soup", 5],
+        [file, "-o", file],
+        [file, "-g", -1],
+        [file, "--watch"],
+        ["--soup", 5, "--density", 2],
+    ):
+        assert cli("life", *arguments).status == 2
+    assert cli("life", file, "--until-repeat", "-g", 2).status == 3
+
+
+def test_pictures(cli, tmp_path, monkeypatch):
+    gif, png = tmp_path / "a.gif", tmp_path / "a.png"
+    monkeypatch.setattr(type(sys.stdout), "isatty", lambda _: True, raising=False)
+    monkeypatch.setenv("TERM", "xterm")
+    ran = cli("life", "-", "-g", 4, "--gif", gif, "--png", png, "--watch", stdin=GLIDER_RLE)
+    assert "generation 3: population 5" in ran.out
+    assert np.array_equal(np.array(Image.open(png))[::16, ::16], GLIDER)
+    with Image.open(gif) as animation:
+        assert (animation.n_frames, animation.size) == (5, (64, 64))
+    cli("life", "-", "--png", png, stdin="x = 0, y = 0\no99$999999bo!")
+    assert np.array(Image.open(png)).sum() == 2
