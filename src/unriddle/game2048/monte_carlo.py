@@ -70,7 +70,7 @@ class MonteCarlo(Player):
             scores = play_out(task, Share(1, bar.advance)).scores
             return scores.reshape(len(job.starts), -1).sum(axis=1).tolist()
 
-        tasks = list(tasks_of(self.engine, job))
+        tasks = tasks_of(self.engine, job)
         with progress("playouts", job.each) as bar:
             parts = run_all(run, tasks, choose_threads(threads, worthwhile=len(tasks) > 1))
         return [sum(totals) for totals in zip(*parts, strict=True)]

@@ -41,6 +41,9 @@ class Outcomes(NamedTuple):
     top_tiles: Array[np.int64]
 
 
+OUTCOME_BYTES = 8 * len(Outcomes._fields)
+
+
 def new_outcomes(playouts: int) -> Outcomes:
     return Outcomes(*np.empty((len(Outcomes._fields), playouts), np.int64))
 

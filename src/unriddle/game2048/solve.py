@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from os import PathLike
+from typing import Any
 
 from unriddle._errors import one_of, whole_number
 from unriddle._text import Source
@@ -10,6 +11,7 @@ from unriddle.game2048.board import Board, Position, checked_size
 from unriddle.game2048.chance import choose_seed
 from unriddle.game2048.engines import choose_engine
 from unriddle.game2048.monte_carlo import MonteCarlo
+from unriddle.game2048.places import choose_place
 from unriddle.game2048.player import Hint, Player
 from unriddle.game2048.random_play import MOST_GAMES, Playouts, checked_depth, random_games
 from unriddle.game2048.tournament import Match, Results, play_games
@@ -30,11 +32,14 @@ def playouts(
     engine: str | None = None,
     threads: int | None = None,
     memory: Memory = None,
+    device: str = "cpu",
+    client: Any = None,
 ) -> Playouts:
     """Play `games` games of uniformly random legal moves, to the end or for `depth` moves."""
     games, size = whole_number("games", games, 0, MOST_GAMES), checked_size(size)
     depth, engine = checked_depth(depth, size), choose_engine(engine, size)
-    return random_games(games, choose_seed(seed), size, depth, engine, threads, memory)
+    place = choose_place(threads, device, client, size)
+    return random_games(games, choose_seed(seed), size, depth, engine, place, memory)
 
 
 @out_of_memory_is_a_limit
@@ -67,10 +72,12 @@ def auto(
     engine: str | None = None,
     threads: int | None = None,
     memory: Memory = None,
+    device: str = "cpu",
+    client: Any = None,
 ) -> Results:
     """Let a player play `games` games, each to its end or for `max_moves` moves."""
     match = make_match(make_player(size, player, branches, depth, engine), size, seed, max_moves)
-    return play_games(match, games, threads, memory)
+    return play_games(match, games, choose_place(threads, device, client, size), memory)
 
 
 def make_player(

@@ -5,19 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unriddle._errors import whole_number
+from unriddle._errors import InputError, whole_number
 from unriddle.compute.memory import Memory, require
 from unriddle.compute.progress import progress
-from unriddle.compute.threads import Share, choose_threads, run_all, stop_if_cancelled
+from unriddle.compute.threads import Share, choose_threads, stop_if_cancelled
 from unriddle.game2048 import confidence, reference
 from unriddle.game2048.board import Position, opening
+from unriddle.game2048.monte_carlo import MonteCarlo
+from unriddle.game2048.places import Place, run_tasks
 from unriddle.game2048.player import Player
 from unriddle.game2048.random_play import MOST_GAMES
-from unriddle.native import Array
+from unriddle.native import Array, Array2D
 from unriddle.native.random import split
 
 MOST_BATCHES = 4096  # Enough to even out the threads' loads, and few enough to list.
+MOST_CLUSTER_BATCHES = 256  # Each trip to a worker costs some milliseconds.
 BYTES_A_GAME = 128  # Its three figures, in a batch, in the results, and as Python's numbers.
+
+Endings = Array2D[np.int64]  # A row for each game: its score, length and top tile.
 
 
 class Results(NamedTuple):
@@ -59,6 +64,8 @@ class Match(NamedTuple):
 
 
 class Task(NamedTuple):
+    """Its result depends on nothing else, so it can run anywhere."""
+
     match: Match
     games: range
 
@@ -87,8 +94,7 @@ def results_of(last: Position, seed: int) -> Results:
     )
 
 
-def play_batch(task: Task, share: Share) -> Array[np.int64]:
-    """The score, length and top tile of each game. It depends on nothing else, so runs anywhere."""
+def play_batch(task: Task, share: Share) -> Endings:
     endings = np.empty((len(task.games), 3), np.int64)
     for ending, game in zip(endings, task.games, strict=True):
         for position, _ in stretches(task.match, game, share.threads):
@@ -97,18 +103,38 @@ def play_batch(task: Task, share: Share) -> Array[np.int64]:
     return endings
 
 
-def tasks_of(match: Match, games: int) -> list[Task]:
-    each = -(-games // MOST_BATCHES)
-    return [Task(match, range(games)[first : first + each]) for first in range(0, games, each)]
+def play_batch_on_gpu(task: Task, share: Share) -> Endings:
+    from unriddle.game2048 import cuda
+
+    player, _, seed, most_moves = task.match
+    return cuda.play_games(_gpu_player(player), seed, task.games, most_moves, share.advance)
 
 
-def play_games(match: Match, games: int, threads: int | None, memory: Memory) -> Results:
+def play_games(match: Match, games: int, place: Place, memory: Memory) -> Results:
     """Games 0 to `games - 1` of the match's seed. Threads beyond one a game go to the player."""
     games = whole_number("games", games, 1, MOST_GAMES)
     require(games * BYTES_A_GAME, f"keeping {games:,} games", memory)
-    threads = choose_threads(threads)
+    endings, each = np.empty((games, 3), np.int64), _games_a_batch(match, games, place)
+    tasks = [Task(match, range(games)[first : first + each]) for first in range(0, games, each)]
+
+    def keep(task: Task, batch: Endings) -> None:
+        endings[task.games.start : task.games.stop] = batch
+
     with progress("games", games) as bar:
-        share = Share(max(1, threads // games), bar.advance)
-        batches = run_all(lambda task: play_batch(task, share), tasks_of(match, games), threads)
-    scores, lengths, top_tiles = np.concatenate(batches).T.copy()
+        run_tasks(play_batch_on_gpu if place.gpu else play_batch, tasks, keep, place, bar)
+    scores, lengths, top_tiles = endings.T.copy()
     return Results(scores, lengths, top_tiles, match.seed)
+
+
+def _games_a_batch(match: Match, games: int, place: Place) -> int:
+    if place.gpu:
+        from unriddle.game2048 import cuda
+
+        return cuda.games_at_once(_gpu_player(match.player))
+    return -(-games // (MOST_BATCHES if place.client is None else MOST_CLUSTER_BATCHES))
+
+
+def _gpu_player(player: Player) -> MonteCarlo:
+    if not isinstance(player, MonteCarlo):
+        raise InputError("only the monte-carlo player runs on the GPU")
+    return player

@@ -7,11 +7,19 @@ from typing import Any
 
 import click
 
-from unriddle.cli._options import json_option, memory_option, threads_option, verbose_option
+from unriddle.cli._options import (
+    device_option,
+    json_option,
+    memory_option,
+    scheduler_option,
+    threads_option,
+    verbose_option,
+)
 from unriddle.cli._output import say, say_json
 from unriddle.cli.game2048 import common
 from unriddle.compute.progress import phase, progress
 from unriddle.game2048 import Position, Results
+from unriddle.game2048.places import choose_place
 from unriddle.game2048.solve import make_match, make_player
 from unriddle.game2048.tournament import Match, play_games, results_of, stretches
 
@@ -27,6 +35,8 @@ from unriddle.game2048.tournament import Match, play_games, results_of, stretche
 @common.record_option
 @threads_option
 @memory_option
+@device_option
+@scheduler_option
 @json_option
 @verbose_option
 def auto(
@@ -39,6 +49,8 @@ def auto(
     record: Path | None,
     threads: int | None,
     memory: str | None,
+    device: str,
+    client: Any,
     as_json: bool,
     **player: Any,
 ) -> None:
@@ -49,19 +61,20 @@ def auto(
       unriddle 2048 auto --seed 1 --watch
       unriddle 2048 auto --games 200 --branches 100
     """
-    if games != 1 and (watch or record):
-        raise click.UsageError("--watch and --record are for one game: leave out --games")
+    one_here = games == 1 and device == "cpu" and client is None
+    if (watch or record) and not one_here:
+        raise click.UsageError("--watch and --record are for one game, on this machine's CPU")
     if watch and as_json:
         raise click.UsageError("--watch and --json cannot go together")
     match = make_match(make_player(size, **player), size, seed, max_moves)
     with phase("play"):
-        if games == 1:
+        if one_here:
             last = _one_game(match, threads, speed if watch else None, record)
             results = results_of(last, match.seed)
             shown = "" if watch else f"{last.board}\n{common.summary(last)}, "
             report = f"{shown}seed {match.seed}"
         else:
-            results = play_games(match, games, threads, memory)
+            results = play_games(match, games, choose_place(threads, device, client, size), memory)
             report = _report(results)
     if as_json:
         say_json(_as_json(results))
@@ -98,10 +111,14 @@ def _one_game(
 
 
 def _report(results: Results) -> str:
-    low, high = results.interval or (results.mean, results.mean)
+    spread = (
+        " (95% confidence: {:,.0f} to {:,.0f})".format(*results.interval)
+        if results.interval
+        else ""
+    )
     lines = [
-        f"{len(results.scores):,} games, seed {results.seed}",
-        f"mean score {results.mean:,.0f} (95% confidence: {low:,.0f} to {high:,.0f})",
+        f"{len(results.scores):,} game{'s' * (len(results.scores) > 1)}, seed {results.seed}",
+        f"mean score {results.mean:,.0f}{spread}",
         f"best score {results.scores.max():,}",
         "",
         "   tile  reached",

@@ -1,0 +1,58 @@
+"""A GPU and a cluster give the results of this machine's CPU."""
+
+import json
+
+import numpy as np
+import pytest
+
+from unriddle import InputError, game2048
+from unriddle.game2048 import cuda, random_play
+
+
+def same(solve, *arguments, elsewhere, **options):
+    here, there = solve(*arguments, **options), solve(*arguments, **options, **elsewhere)
+    return all(np.array_equal(a, b) for a, b in zip(here, there, strict=True))
+
+
+GPU = {"device": "cuda"}
+
+
+def test_the_simulator():
+    assert same(game2048.playouts, 3, seed=2**64 - 1, elsewhere=GPU)
+    assert same(game2048.auto, 1, seed=2, branches=2, depth=3, max_moves=2, elsewhere=GPU)
+
+
+@pytest.mark.parametrize("depth", [None, 1, 8, 37])
+def test_playouts_on_compiled_gpu_kernels(gpu_on_cpu, monkeypatch, depth):
+    monkeypatch.setattr(cuda, "THREADS_TO_FILL", 300)  # So that each plays many.
+    monkeypatch.setattr(random_play, "GPU_PLAYOUTS", 7000)
+    assert same(game2048.playouts, 20_000, seed=1, depth=depth, elsewhere=GPU)
+
+
+@pytest.mark.parametrize(
+    "options", [{"branches": 3}, {"branches": 40, "depth": 9, "max_moves": 77}]
+)
+def test_games_on_compiled_gpu_kernels(gpu_on_cpu, monkeypatch, options):
+    monkeypatch.setattr(cuda, "PLAYOUTS_A_LAUNCH", 500)
+    assert same(game2048.auto, 7, seed=1, **options, elsewhere=GPU)
+
+
+def test_the_command_on_a_gpu(gpu_on_cpu, cli):
+    arguments = ["2048", "auto", "--seed", 1, "--branches", 2, "--json"]
+    assert json.loads(cli(*arguments, "--device", "cuda").out) == json.loads(cli(*arguments).out)
+
+
+@pytest.mark.parametrize("solve", [game2048.playouts, game2048.auto])
+def test_what_the_gpu_cannot_do_is_refused(solve):
+    with pytest.raises(InputError, match="only 4x4"):
+        solve(1, size=5, device="cuda")
+    with pytest.raises(InputError, match="device must be"):
+        solve(1, device="tpu")
+
+
+def test_a_cluster(client, cli, monkeypatch):
+    monkeypatch.setattr(random_play, "CLUSTER_SLICES", 1)
+    assert same(game2048.playouts, 100_000, seed=1, elsewhere={"client": client})
+    assert same(game2048.playouts, 2, seed=1, depth=9, elsewhere={"client": client} | GPU)
+    arguments = ["2048", "auto", "--games", 6, "--seed", 1, "--branches", 5]
+    assert cli(*arguments, "--scheduler", client.scheduler.address).out == cli(*arguments).out
