@@ -47,7 +47,7 @@ def size(text: str) -> int:
     """A whole number, in digits or as a power of ten."""
     text = text.strip().lower()
     if re.fullmatch(r"-\d+", text):
-        raise click.BadParameter(f"a size cannot be negative, and {text} is")
+        raise click.BadParameter(f"{text} is negative")
     if re.match(r"--?[a-z]", text):
         raise click.NoSuchOption(text)
     if power := re.fullmatch(r"(?:10\^|1e)(\d\d?)", text):

@@ -54,7 +54,7 @@ class FullBoardsOnGpu(NamedTuple):
         return total % prime
 
     def _step_seconds(self) -> float:
-        sets = 1 << min(self.width, 100)
+        sets = 1 << self.width
         return (self.width // 2 + 1) * (sets * _ENTRY_SECONDS + _PLANE_SECONDS)
 
 

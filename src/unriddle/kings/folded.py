@@ -44,7 +44,7 @@ class DiagonalBoards(NamedTuple):
 
 
 def _step_seconds(width: int) -> float:
-    return _ENTRY_SECONDS * (width + 1 << min(width, 100))
+    return _ENTRY_SECONDS * (width + 1 << width)
 
 
 def _next_triangle_row(layer: Layer, prime: int) -> Layer:
@@ -96,7 +96,7 @@ class QuarterTurnBoards(NamedTuple):
         return (2 * sum(totals) - totals[half]) % prime
 
     def _row_seconds(self, row: int) -> float:
-        return _step_seconds(self.half) * (1 << min(row, 100))
+        return _step_seconds(self.half) * (1 << row)
 
 
 def _next_quadrant_row(layer: Layer, prime: int) -> Layer:

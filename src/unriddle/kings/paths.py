@@ -97,7 +97,7 @@ class HalfTurnBoards(NamedTuple):
 
 def _needs(layout: Layout, length: int, at_the_end: float) -> Needs:
     step = layout.splits * (_TURN + _SUM) + 2 * _MIRROR
-    entries = min(layout.slices * layout.size, 1 << 100)  # or no float could hold the time
+    entries = layout.slices * layout.size
     return Needs(bytes_needed(layout), entries * ((halves(length) - 1) * step + at_the_end))
 
 

@@ -28,7 +28,7 @@ from unriddle.kings.residues import Job, Needs
 LONGEST_SIDE = 1_000_000
 MOST_DIGITS = 1_000_000
 
-_ASTRONOMICAL_SIDE = 1000  # past this, even the bytes needed are too many to write down
+_ASTRONOMICAL_SIDE = 1000  # past this, the needs are too large even for a float
 _GOLDEN_RATIO = 1.618034
 
 
@@ -42,12 +42,12 @@ class Plain(NamedTuple):
         width, length = self.problem.short_side, self.problem.long_side
         if self._is_path_count():
             states = (width // 2 + 1) << width // 2
-            seconds = 1e-7 * width * length * min(states, 1 << 100)
+            seconds = 1e-7 * width * length * states
             return Needs(states * (100 + length), seconds, shareable=False)
         tallies = 1 if self.problem.kings is None or self.problem.is_full else self.problem.kings
         across = halves(width) if self.symmetry == MIRROR else width
         states = int(2 * _GOLDEN_RATIO ** (across + 2)) * tallies
-        seconds = 2e-7 * width * length * min(states, 1 << 100)
+        seconds = 2e-7 * width * length * states
         return Needs(states * (400 + width * length // 3), seconds, shareable=False)
 
     def evaluate(self) -> int:
@@ -114,7 +114,7 @@ def check_size(problem: Problem, has_formula: bool, memory: Memory) -> None:
     if not has_formula and short > _ASTRONOMICAL_SIDE:
         exponent = short * (150_515 if problem.is_full else 208_988) // 10**6  # sqrt(2), phi
         raise LimitExceeded(
-            f"{described(problem)} needs more than 10^{_shown(exponent)} bytes of memory, "
+            f"{described(problem)} needs about 10^{_shown(exponent)} bytes of memory, "
             f"and {format_size(budget(memory))} is {'free' if memory is None else 'allowed'}"
         )
     if not has_formula and long > LONGEST_SIDE:

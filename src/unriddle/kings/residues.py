@@ -13,7 +13,7 @@ from unriddle.compute.memory import Memory, allocate, budget
 from unriddle.compute.threads import Share, choose_threads, run_all, stop_if_cancelled
 from unriddle.native import Array
 
-_CALL_SECONDS = 0.02  # a kernel is given about this much work at a time
+_CALL_SECONDS = 0.005  # a kernel is given about this much work at a time
 _SHARE_SECONDS = 2e-4  # a pass shorter than this gains nothing from more threads
 _THREAD_SECONDS = 2e-3  # nor does a job shorter than this
 _SHARE_BYTES = 256 << 20  # with this much table each, threads lose little by sharing one

@@ -31,7 +31,7 @@ class Transfer(NamedTuple):
 
     def needs(self) -> Needs:
         planes, patterns = self._shape()
-        move = planes * (min(patterns, 1 << 100) * _PATTERN_SECONDS + _PLANE_SECONDS)
+        move = planes * (patterns * _PATTERN_SECONDS + _PLANE_SECONDS)
         return Needs(4 * planes * patterns, move * self._moves(), move > _LONG_MOVE_SECONDS)
 
     def residue(self, prime: int, crew: Crew) -> int:
