@@ -158,8 +158,9 @@ def _room_columns(line: _Line, left: int, right: int) -> list[int]:
     """The indices at which the line under the hallway has rooms."""
     columns: list[int] = []
     for x in range(left, right + 1):
-        character = line.text[x : x + 1]
-        if x in (left, right) or x - 1 in columns or not _is_content(character):
+        character, following = line.text[x : x + 1], line.text[x + 1 : x + 2]
+        is_beside_room = x - 1 in columns or (character == EMPTY and following.isalpha())
+        if x in (left, right) or is_beside_room or not _is_content(character):
             _expect_walls(line, [x], "the wall under the hallway")
         else:
             columns.append(x)
