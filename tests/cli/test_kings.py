@@ -5,11 +5,16 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from decimal import Decimal
 
+import click
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from unriddle import kings
+from unriddle import LimitExceeded, kings
+from unriddle.cli import kings_sizes
 from unriddle.kings.paths import FullBoards
 
 
@@ -99,6 +104,17 @@ def test_refusals_name_their_cause(cli, line, status, cause):
     outcome = cli("kings", *line.split())
     assert (outcome.status, outcome.out) == (status, "")
     assert cause in outcome.err
+
+
+@given(st.text(max_size=20) | st.text("0123456789x×n.^e-+ ²٣", max_size=12))
+def test_any_text_is_a_size_or_a_usage_error(text):
+    for parse, kind in (
+        (kings_sizes.size, int),
+        (kings_sizes.shape, kings_sizes.Shape),
+        (kings_sizes.terms, range),
+    ):
+        with suppress(click.UsageError, LimitExceeded):
+            assert isinstance(parse(text), kind)
 
 
 def test_a_second_run_redoes_only_what_is_missing_or_damaged(cli, tmp_path):

@@ -4,6 +4,8 @@ import errno
 import os
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from unriddle import InputError, InputWarning
 from unriddle._files import write_record
@@ -42,6 +44,16 @@ def test_every_cut_and_every_changed_byte_is_noticed(saved):
 @pytest.mark.parametrize("payload", [b"", b"[]", b'{"job": "job", "task": "1", "result": "5"}'])
 def test_a_whole_file_with_no_result_is_noticed(saved, payload):
     write_record(only_file(saved), "checkpoint", 1, payload)
+    with pytest.warns(InputWarning, match="holds no result"):
+        assert saved.load("job", "1") is None
+
+
+@given(st.binary(max_size=80) | st.just(b"[" * 100_000))
+def test_any_bytes_are_noticed(saved, content):
+    only_file(saved).write_bytes(content)
+    with pytest.warns(InputWarning, match="done again"):
+        assert saved.load("job", "1") is None
+    write_record(only_file(saved), "checkpoint", 1, content)
     with pytest.warns(InputWarning, match="holds no result"):
         assert saved.load("job", "1") is None
 

@@ -1,10 +1,13 @@
 """Counting modulo primes, and rebuilding the count by the Chinese remainder theorem."""
 
 from collections.abc import Iterator, Sequence
+from math import gcd, lcm
 
 from unriddle._errors import LimitExceeded
 
 PRIME_BITS = 31  # so that the sum of two residues fits in 32 bits
+
+_SMALL_FACTORS = lcm(*range(1, 100))
 
 
 class CheckFailed(LimitExceeded):
@@ -47,6 +50,8 @@ def _primes_descending() -> Iterator[int]:
 
 def _is_prime(odd: int) -> bool:
     """The Miller-Rabin test, whose first four bases are proof below 3,215,031,751."""
+    if gcd(odd, _SMALL_FACTORS) > 1:  # much quicker, and it settles three in four
+        return False
     twos = ((odd - 1) & (1 - odd)).bit_length() - 1
     for base in (2, 3, 5, 7):
         power = pow(base, odd >> twos, odd)
