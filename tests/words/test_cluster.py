@@ -27,6 +27,6 @@ def test_what_a_cluster_cannot_do_is_refused(client):
     with pytest.raises(InputError, match="split engine"):
         words.count(PAIRS, 2, 9, client=client, engine="split")
     with pytest.raises(InputError, match="Dask client"):
-        words.count(PAIRS, 2, 9, client="tcp://127.0.0.1:8786")
+        words.count(PAIRS, 2, 9, client="not a client")
     with pytest.raises(LimitExceeded, match="memory"):
         words.count(PAIRS, 2, 9, client=client, memory="1T")

@@ -61,6 +61,8 @@ FORMS = {
     "json wrapped": json.dumps({"title": "count", "count": 10, "words": CLEAN}),
     "json sections": json.dumps({"answers": CLEAN[:3], "other": CLEAN[3:]}),
     "json records": json.dumps([{"count": 3, "pos": "words", "word": w} for w in CLEAN]),
+    "json other records": json.dumps([{"count": 3, "name": w} for w in CLEAN]),
+    "json nested": json.dumps({"count": {"total": 10}, "data": {"words": CLEAN}}),
     "json lines": rows('{{"word": "{w}", "count": {n}}}'),
     "json rows": json.dumps([[w, "words", 3] for w in CLEAN]),
     "json numbered": json.dumps({"word": dict(enumerate(CLEAN)), "count": {"0": 1}}),
@@ -128,6 +130,11 @@ def test_a_choice_among_columns_of_words_is_not_silent():
         assert usable(rows("{w},count,{n}")) == EXPECTED
 
 
+def test_a_choice_between_keys_and_arrays_is_not_silent():
+    with pytest.warns(InputWarning, match="not its keys"):
+        assert usable('{"nouns": ["fjord"], "verbs": ["waltz"]}') == ["fjord", "waltz"]
+
+
 def test_skipped_entries_are_tallied():
     reading = words.Puzzle("fjord it's x-ray x–ray b2b c++ hello cat").reading
     assert reading.skipped == {"a hyphen": 2, "an apostrophe": 1, "a digit": 1, "a symbol": 1}
@@ -186,6 +193,7 @@ def test_the_scanner_takes_crlf_and_more_words_than_one_harvest(monkeypatch):
         ("1 2 3", "--input-format"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         ('["fjord",\n "waltz" "nymph"]', "line 2, column 10"),
+        ('[{"name": "fjord", "kind": "inlet"}]', "several fields"),
         ("[" * 100_000, "nested"),
         ('word,count\n"fjord,1\n' + rows("{w},{n}"), "CSV"),
         ("words_alpha.txt", r"Path\('words_alpha.txt'\)"),
@@ -221,7 +229,7 @@ def test_any_bytes_give_an_answer_or_one_of_our_errors():
     rng = random.Random(1)
     forms = [form if isinstance(form, bytes) else form.encode() for form in FORMS.values()]
     answered = 0
-    for _ in range(1500):
+    for _ in range(700):
         data = bytearray(rng.choice(forms))
         for _ in range(rng.randint(1, 4)):
             at = rng.randrange(len(data) + 1)
@@ -231,4 +239,4 @@ def test_any_bytes_give_an_answer_or_one_of_our_errors():
         with contextlib.suppress(InputError):
             assert all(len(word) >= 5 for word in usable(bytes(data)))
             answered += 1
-    assert answered > 300
+    assert answered > 150

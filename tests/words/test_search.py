@@ -50,7 +50,9 @@ def small_slices(monkeypatch):
     """Make a small search take the road of a large one: slices, tasks, and a memo that grows."""
     monkeypatch.setattr(walker, "FUEL", 40)
     monkeypatch.setattr(listing, "_FIRST_ROWS", 3)
-    monkeypatch.setattr(listing, "_ROWS", 2)
+    monkeypatch.setattr(listing, "_ROWS", 5)
+    monkeypatch.setattr(listing, "_BATCHES_AHEAD", 2)
+    monkeypatch.setattr(listing, "_CUTS", (4, 3))
     monkeypatch.setattr(memo, "_FIRST_SIZE", 4)
 
 
@@ -138,9 +140,9 @@ def test_a_count_of_pairings_matches_its_formula():
 
 
 def test_threads_fighting_over_a_tiny_memo_still_count_exactly():
-    pairs = list(map("".join, combinations(string.ascii_lowercase[:22], 2)))
-    count = words.count(pairs, 2, 11, threads=4, memory="500K")
-    assert count.letter_sets == math.prod(range(1, 22, 2))
+    pairs = list(map("".join, combinations(string.ascii_lowercase[:20], 2)))
+    count = words.count(pairs, 2, 10, threads=4, memory="200K")
+    assert count.letter_sets == math.prod(range(1, 20, 2))
 
 
 @pytest.mark.parametrize("width", [16, 64])

@@ -9,9 +9,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 
-from unriddle._errors import InputError
+from unriddle._errors import InputError, InputWarning
 from unriddle.words.tables import WORD_TITLE
 
 MAX_DEPTH = 32
@@ -24,7 +25,9 @@ def entries(text: str) -> list[str]:
     """The strings that stand where words should, in one JSON value or several."""
     text = _NOT_QUITE_JSON.sub(" ", text)
     try:
-        return [entry.strip() for value in _values(text) for entry in _strings(value, MAX_DEPTH)]
+        values = list(_values(text))
+        found = _strings(values[0] if len(values) == 1 else values, MAX_DEPTH, False)
+        return list(map(str.strip, found))
     except json.JSONDecodeError as error:
         raise InputError(
             f"not valid JSON: {error.msg}. If this is a plain list, use --input-format words",
@@ -43,39 +46,43 @@ def _values(text: str) -> Iterator[object]:
         yield value
 
 
-def _strings(value: object, depth: int) -> list[str]:
+def _strings(value: object, depth: int, in_array: bool) -> list[str]:
     if depth < 0:
         raise RecursionError
     if isinstance(value, str):
         return [value]
     if isinstance(value, dict):
-        value = _parts_with_words(value)
+        parts = _parts_with_words(value, in_array)
+        return [entry for part in parts for entry in _strings(part, depth - 1, False)]
     if not isinstance(value, list):
         return []
     texts = [item for item in value if isinstance(item, str)]
     if len(texts) == len(value):
         return texts
-    if len(value) <= _MOST_SECTIONS and depth < MAX_DEPTH and _is_row(value, len(texts)):
-        return texts[:1]
-    return [entry for item in value for entry in _strings(item, depth - 1)]
+    if in_array and texts and any(isinstance(item, float) for item in value):
+        return texts[:1]  # a row: a word with its figures and notes
+    return [entry for item in value for entry in _strings(item, depth - 1, True)]
 
 
-def _is_row(items: list[object], texts: int) -> bool:
-    """Whether `items` are a word with its figures and notes, as in ["apple", "noun", 7]."""
-    return texts > 0 and any(isinstance(item, float) for item in items)
-
-
-def _parts_with_words(record: dict[str, object]) -> list[object]:
-    if len(record) > _MOST_SECTIONS:
-        numbered = all(key.isdigit() for key in record)
-        return list(record.values() if numbered else record)
-    if all(key.isdigit() for key in record):
-        return list(record.values())
-    named = [value for key, value in record.items() if WORD_TITLE.fullmatch(key)]
+def _parts_with_words(fields: dict[str, object], in_array: bool) -> Iterable[object]:
+    """An object's keys, or those of its values that are or hold the words."""
+    if all(key.isdigit() for key in fields):
+        return fields.values()
+    if len(fields) > _MOST_SECTIONS:
+        return fields
+    named = [value for key, value in fields.items() if WORD_TITLE.fullmatch(key)]
     if any(_is_word(value) or isinstance(value, dict) for value in named):
         return named[:1]
-    sections = [value for value in record.values() if _holds_words(value)]
-    return sections or list(record)
+    if sections := [value for value in fields.values() if _holds_words(value)]:
+        if len(sections) > 1 and not named and max(map(len, fields)) > 1:
+            warnings.warn("the JSON's arrays are read as the words, not its keys", InputWarning, 2)
+        return sections
+    texts = list(filter(_is_word, fields.values()))
+    if not (in_array and texts and len(fields) > 1):
+        return fields
+    if len(texts) > 1:
+        raise InputError('several fields of a JSON record could be its word; name that one "word"')
+    return texts
 
 
 def _is_word(value: object) -> bool:
@@ -83,7 +90,9 @@ def _is_word(value: object) -> bool:
 
 
 def _holds_words(value: object) -> bool:
-    """Whether `value` is an array of words or of records, rather than of definitions."""
+    """Whether `value` is an array of words or of records, or wraps one. Definitions are not."""
+    if isinstance(value, dict):
+        return any(WORD_TITLE.fullmatch(key) and isinstance(value[key], list) for key in value)
     if not isinstance(value, list) or not value:
         return False
     return 2 * sum(_is_word(item) or isinstance(item, dict | list) for item in value) > len(value)

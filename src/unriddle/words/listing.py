@@ -9,6 +9,7 @@ reaches such a branch, its rest is shared out in turn.
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,40 +28,49 @@ _MEMO_BYTES = 64 << 20
 
 def list_solutions(search: Search, width: int, threads: int) -> Iterator[Batch]:
     """The solutions of `search`, in rows `width` wide. No batch is empty."""
-    memo = Memo(search.memory, _MEMO_BYTES)
+    listing = _Listing(search, Memo(search.memory, _MEMO_BYTES), width, threads)
+    first = Walker(search, listing.memo, search.whole)
+    yield from _not_empty(islice(listing.slices(first, _FIRST_ROWS), TRIAL_SLICES))
+    if not first.finished:
+        search.prepare_for_long_run()
+        yield from listing.shared_out(first, _CUTS if threads > 1 else _CUTS[:1])
 
-    def slices(walker: Walker, rows: int) -> Iterator[Batch]:
-        room = Batch(np.empty((rows, width), np.int32), np.empty(rows, np.int64))
+
+class _Listing(NamedTuple):
+    search: Search
+    memo: Memo
+    width: int
+    threads: int
+
+    def slices(self, walker: Walker, rows: int) -> Iterator[Batch]:
+        """What each further slice of a walk finds, up to `rows` solutions."""
+        room = Batch(np.empty((rows, self.width), np.int32), np.empty(rows, np.int64))
         while not walker.finished:
             stop_if_cancelled()
             found = walker.advance(room)
             yield Batch(found.rows.copy(), found.unused.copy())
 
-    def head_start(branch: Branch) -> tuple[list[Batch], Walker]:
-        walker, batches, held = Walker(search, memo, branch), [], 0
-        for batch in _not_empty(slices(walker, _ROWS)) if threads > 1 else ():
+    def shared_out(self, walker: Walker, cuts: tuple[int, ...]) -> Iterator[Batch]:
+        """The rest of a walk's solutions, found by the threads while `cuts` remain."""
+        if not cuts or walker.finished:
+            yield from _not_empty(self.slices(walker, _ROWS))
+            return
+        branches = [part for rest in walker.remainder() for part in self.search.cut(rest, cuts[0])]
+        started = stream(self._head_start, branches, self.threads)
+        with progress("searching", len(branches)) as bar, closing(started):
+            for batches, put_down in started:
+                yield from batches
+                yield from self.shared_out(put_down, cuts[1:])
+                bar.advance()
+
+    def _head_start(self, branch: Branch) -> tuple[list[Batch], Walker]:
+        """A branch's first solutions, and its walk. A lone thread has nobody to get ahead of."""
+        walker, batches, held = Walker(self.search, self.memo, branch), [], 0
+        for batch in _not_empty(self.slices(walker, _ROWS)) if self.threads > 1 else ():
             batches.append(batch)
             if (held := held + len(batch.unused)) >= _BATCHES_AHEAD * _ROWS:
                 break
         return batches, walker
-
-    def shared_out(walker: Walker, cuts: tuple[int, ...]) -> Iterator[Batch]:
-        if not cuts or walker.finished:
-            yield from _not_empty(slices(walker, _ROWS))
-            return
-        branches = [part for rest in walker.remainder() for part in search.cut(rest, cuts[0])]
-        started = stream(head_start, branches, threads)
-        with progress("searching", len(branches)) as bar, closing(started):
-            for batches, unfinished in started:
-                yield from batches
-                yield from shared_out(unfinished, cuts[1:])
-                bar.advance()
-
-    first = Walker(search, memo, search.whole)
-    yield from _not_empty(islice(slices(first, _FIRST_ROWS), TRIAL_SLICES))
-    if not first.finished:
-        search.prepare_for_long_run()
-        yield from shared_out(first, _CUTS if threads > 1 else _CUTS[:1])
 
 
 def _not_empty(batches: Iterable[Batch]) -> Iterator[Batch]:

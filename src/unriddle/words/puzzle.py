@@ -94,6 +94,7 @@ class Puzzle:
         """The letters that solutions draw on."""
         return tuple(letter for i, letter in enumerate(self._letters) if has_bit(self._alphabet, i))
 
+    @out_of_memory_is_a_limit
     def solutions(self, limit: int | None = None) -> Iterator[Solution]:
         """Every solution, or the first `limit`, in an order that threads do not change."""
         return self._spelled(self._batches(limit))
