@@ -13,7 +13,7 @@ import numpy as np
 
 from unriddle.native import helper, kernel
 from unriddle.native.hints import scratch
-from unriddle.native.signatures import Buffer, Scalar, parameters
+from unriddle.native.signatures import Buffer, Scalar
 
 
 class CompiledOnCpu:
@@ -34,10 +34,6 @@ class CompiledOnCpu:
         _loop(gpu_kernel)(threads, arguments)
 
 
-def _launch_parameters(gpu_kernel):
-    return parameters(gpu_kernel.function)[2 if gpu_kernel.room else 1 :]
-
-
 @functools.cache
 def _loop(gpu_kernel):
     work, room, hints = (
@@ -45,7 +41,7 @@ def _loop(gpu_kernel):
         gpu_kernel.room,
         gpu_kernel.function.__annotations__,
     )
-    fields = [(p.name, hints[p.name]) for p in _launch_parameters(gpu_kernel)]
+    fields = [(p.name, hints[p.name]) for p in gpu_kernel.parameters]
     Arguments = NamedTuple("Arguments", fields)
 
     def run(threads: int, arguments: Arguments) -> None:
@@ -73,7 +69,7 @@ def ptx(gpu_kernel, capability=(9, 0)):
             return types.Array(from_dtype(np.dtype(parameter.dtype)), parameter.dimensions, "C")
         return types.BaseTuple.from_types(list(map(numba_type, parameter.members)), parameter.kind)
 
-    arguments = types.BaseTuple.from_types(list(map(numba_type, _launch_parameters(gpu_kernel))))
+    arguments = types.BaseTuple.from_types(list(map(numba_type, gpu_kernel.parameters)))
     card = SimpleNamespace(compute_capability=capability)
     with mock.patch("numba.cuda.dispatcher.get_current_device", lambda: card):
         entry = launchable(gpu_kernel).py_func

@@ -86,6 +86,13 @@ def test_each_thread_has_its_room_and_an_upload_is_a_copy(gpu):
     assert here.tolist() == list(range(30))
 
 
+def test_a_cards_arguments_have_their_annotated_types():
+    from unriddle.compute.gpu.card import _as_annotated
+
+    job = _as_annotated(fill.parameters[0], ("array", 5))
+    assert (job, type(job), type(job.seed)) == (("array", 5), Job, np.int64)
+
+
 def test_too_little_memory_gives_both_figures(monkeypatch):
     from numba import cuda
 

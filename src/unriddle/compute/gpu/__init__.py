@@ -16,12 +16,14 @@ Threads run in no order, so within a launch none may read what another writes.
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from unriddle._errors import one_of
 from unriddle.native.marks import Function
+from unriddle.native.signatures import Parameter, parameters
 from unriddle.native.vectors import VectorType
 
 DEVICES = ("cpu", "cuda")
@@ -35,6 +37,11 @@ class GpuKernel:
 
     def __init__(self, function: Function, room: VectorType | None = None) -> None:
         self.function, self.room = function, room
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """Those that a launch gives."""
+        return parameters(self.function)[2 if self.room else 1 :]
 
 
 def gpu_kernel(function: Function) -> GpuKernel:

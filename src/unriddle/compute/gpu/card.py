@@ -1,6 +1,7 @@
 """A card's memory and launches, through numba-cuda or Numba's simulator of it."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,19 +15,25 @@ from unriddle.compute.gpu import GpuArray, GpuKernel
 from unriddle.compute.gpu.translation import SIMULATED, launchable
 from unriddle.compute.memory import format_size
 from unriddle.compute.threads import stop_if_cancelled
+from unriddle.native.signatures import Group, Parameter, Scalar
 
 # The simulator starts a Python thread for each of the grid's, so its grid stays tiny.
 _BLOCK, _MOST_BLOCKS = (2, 2) if SIMULATED else (256, 1 << 20)
 _OUT_OF_MEMORY = 2
+_QUEUE = 3  # launches: enough that the card never waits for Python, and few that Ctrl-C waits for
 
 
 class Card:
     """The current CUDA device, as a `Gpu`."""
 
+    def __init__(self) -> None:
+        self._queued: deque[Any] = deque()
+
     def require(self, needed: int, job: str) -> None:
-        if not SIMULATED:
-            cuda.current_context().deallocations.clear()  # Numba frees dead arrays lazily
-        free = cuda.current_context().get_memory_info().free
+        context = cuda.current_context()
+        if dead := getattr(getattr(context, "memory_manager", None), "deallocations", None):
+            dead.clear()  # Numba frees arrays lazily
+        free = context.get_memory_info().free
         if needed > free:
             raise LimitExceeded(
                 f"{job} needs {format_size(needed)} of GPU memory, and {format_size(free)} is "
@@ -47,10 +54,25 @@ class Card:
     def launch(self, kernel: GpuKernel, threads: int, *arguments: Any) -> None:
         if threads > 0:
             blocks = min(math.ceil(threads / _BLOCK), _MOST_BLOCKS)
-            entry = launchable(kernel)[blocks, _BLOCK]
-            cuda.synchronize()  # on the last launch only, so that no queue outlasts Ctrl-C
+            if len(self._queued) == _QUEUE:
+                self._queued.popleft().synchronize()
             stop_if_cancelled()
-            entry(threads, arguments)
+            if not SIMULATED:
+                arguments = tuple(map(_as_annotated, kernel.parameters, arguments))
+            launchable(kernel)[blocks, _BLOCK](threads, arguments)
+            self._queued.append(cuda.event())
+            self._queued[-1].record()
+
+
+def _as_annotated(parameter: Parameter, value: Any) -> Any:
+    """Numba would type an int by its value, and compile another kernel for a seed past 2**63."""
+    if isinstance(parameter, Group):
+        return parameter.kind(*map(_as_annotated, parameter.members, value))
+    if isinstance(parameter, Scalar):
+        return np.dtype(parameter.dtype).type(
+            value % 2**64 if parameter.dtype == "uint64" else value
+        )
+    return value
 
 
 @contextmanager

@@ -59,17 +59,20 @@ def launchable(kernel: GpuKernel) -> Any:
     work = _simulated(kernel.function) if SIMULATED else _on_device(kernel.function)
 
     def run(threads: int, arguments: tuple[Any, ...]) -> None:
-        for thread in range(cuda.grid(1), threads, cuda.gridsize(1)):
+        thread = cuda.grid(1)
+        while thread < threads:  # a `range` would cost every thread a 64-bit division
             work(thread, *arguments)
+            thread += cuda.gridsize(1)
 
     if kernel.room is None:
         return cuda.jit(run)
     length, element = kernel.room.lanes, kernel.room.dtype.type
 
     def run_with_room(threads: int, arguments: tuple[Any, ...]) -> None:
-        room = cuda.local.array(length, element)
-        for thread in range(cuda.grid(1), threads, cuda.gridsize(1)):
+        thread, room = cuda.grid(1), cuda.local.array(length, element)
+        while thread < threads:
             work(thread, room, *arguments)
+            thread += cuda.gridsize(1)
 
     return cuda.jit(run_with_room)
 
