@@ -14,16 +14,18 @@ from unriddle.kings.problem import Problem
 _QUICK_WIDTH = 24  # up to here, one transfer is about as quick as many smaller ones
 _MOST_KINGS_WHEN_WIDE = 20  # the small boards are up to 2K - 1 wide
 _MOST_KINGS_WHEN_LONG = 200
+_WIDEST_TRANSFER = 64  # far more than any memory holds
+_MOST_WEIGHT_BITS = 100_000
 
 
 def smaller_problems(problem: Problem) -> dict[Problem, int]:
     """Problems whose counts, times these weights, sum to this one's; none if that is no gain."""
     short, long, kings = problem.short_side, problem.long_side, problem.kings
-    if not kings:
+    if not kings or kings * long.bit_length() > _MOST_WEIGHT_BITS:
         return {}
     is_wide = kings <= _MOST_KINGS_WHEN_WIDE and short > max(2 * kings, _QUICK_WIDTH)
     is_long = kings <= _MOST_KINGS_WHEN_LONG and long > max(2 * kings * (kings + 1), _QUICK_WIDTH)
-    if not is_wide and not is_long:
+    if not is_wide and (not is_long or short > _WIDEST_TRANSFER):
         return {}
     widths = _weights(short, kings) if is_wide else {short: 1}
     weights: Counter[Problem] = Counter()

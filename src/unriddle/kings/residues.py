@@ -4,7 +4,9 @@ A `Job` is a count that can be worked out modulo any prime. It is a small, pickl
 and `job.residue(prime, Crew())` needs nothing else, so any thread or machine can run it.
 """
 
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -18,6 +20,9 @@ _SHARE_SECONDS = 2e-4  # a pass shorter than this gains nothing from more thread
 _THREAD_SECONDS = 2e-3  # nor does a job shorter than this
 _SHARE_BYTES = 256 << 20  # with this much table each, threads lose little by sharing one
 _SLIGHT_BYTES = 32 << 20  # not worth asking the system about
+_LINGER_SECONDS = 1.0
+
+_lingering: dict[object, Array[np.uint32]] = {}
 
 
 class Needs(NamedTuple):
@@ -35,13 +40,14 @@ class Crew:
     def __init__(self, threads: int = 1, advance: Callable[[float], None] | None = None) -> None:
         self.threads = threads
         self._advance = advance
-        self._room: Array[np.uint32] | None = None
+        self.last_room: Array[np.uint32] | None = None
 
     def room(self, entries: int) -> Array[np.uint32]:
         """An array that holds anything. The next residue gets it too: new pages are slow."""
-        if self._room is None or len(self._room) != entries:
-            self._room = allocate(entries, np.uint32)
-        return self._room
+        if self.last_room is None or len(self.last_room) != entries:
+            self.last_room = None  # never hold two
+            self.last_room = allocate(entries, np.uint32)
+        return self.last_room
 
     def report(self, seconds: float) -> None:
         """Count this much of the estimated work as done, and give Ctrl-C its turn."""
@@ -111,4 +117,19 @@ def staff(needs: Needs, residues: int, threads: int | None, memory: Memory) -> S
 def remote_residue(task: tuple[Job, int], share: Share) -> int:
     """A job's residue for a prime, on a cluster's worker."""
     job, prime = task
-    return job.residue(prime, Crew(share.threads, share.advance))
+    crew = Crew(share.threads, share.advance)
+    with suppress(KeyError):
+        _, crew.last_room = _lingering.popitem()
+    residue = job.residue(prime, crew)
+    if crew.last_room is not None:
+        _let_linger(crew.last_room)
+    return residue
+
+
+def _let_linger(room: Array[np.uint32]) -> None:
+    """Keep a table's memory for a moment, in case this worker is sent another residue."""
+    key = object()
+    _lingering[key] = room
+    release = threading.Timer(_LINGER_SECONDS, _lingering.pop, (key, None))
+    release.daemon = True
+    release.start()
