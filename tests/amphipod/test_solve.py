@@ -9,6 +9,7 @@ import pytest
 from tests.amphipod.burrows import EXAMPLE, LAYOUTS, draw, energy, unfolded
 from unriddle import InputError, LimitExceeded, NoSolution, amphipod
 from unriddle.amphipod import Cell, Move, render
+from unriddle.bench.cases.amphipod import cases
 from unriddle.compute.progress import Observer, observed_by
 
 UNSOLVABLE = "DCBA" * 5
@@ -111,3 +112,9 @@ def test_an_animation_has_a_frame_for_each_step():
     assert [int(frame.split()[-1]) for frame in frames] == list(range(solution.energy + 1))
     assert len(set(frames)) == len(frames)
     assert all(frame.count(kind) == 2 for frame in frames for kind in "ABCD")
+
+
+@pytest.mark.parametrize(("source", "count"), [(None, 3), (f"BACD\n{UNSOLVABLE}", 2)])
+def test_the_benchmark_s_entrants_agree(source, count):
+    answers = [{run() for run in case.entrants.values()} for case in cases(source)]
+    assert list(map(len, answers)) == [1] * count
