@@ -12,6 +12,7 @@ import pytest
 import unriddle
 from tests.seats.examples import BLINKER, SMALL, fate, random_grid
 from unriddle import seats
+from unriddle.automata import planes
 from unriddle.compute.progress import Observer, observed_by
 from unriddle.seats import bitplanes, frontier
 
@@ -97,20 +98,26 @@ def test_other_tolerances_when_peeling(rule, tolerance):
 @both_rules
 @pytest.mark.parametrize("steps", [None, 61, 90, 10**30])
 def test_the_frontier_takes_over(rule, steps, monkeypatch, remarks):
-    monkeypatch.setattr(bitplanes, "_PATIENCE", {False: 4, True: 4})
+    monkeypatch.setattr(bitplanes, "_SETUP_COST", 0)
+    monkeypatch.setattr(bitplanes, "_SEAT_COST", 0)
     monkeypatch.setattr(bitplanes, "_LEAP", {False: 4, True: 4})
-    monkeypatch.setattr(frontier, "_SEATS_PER_CALL", 500)
+    monkeypatch.setattr(frontier, "_LEAST_BAND_ROWS", 1)
+    monkeypatch.setattr(frontier, "_WORTH_THREADS", 50)
+    monkeypatch.setattr(planes, "_BLOCK_CELLS", 2000)
     for seed, density in enumerate([1, 0.97, 0.9]):
         grid = random_grid(seed, (70, 140), density)
         remarks.clear()
-        assert fate(grid, rule, steps=steps) == fate(grid, rule, steps=steps, engine="table3")
+        expected = fate(grid, rule, steps=steps, engine="table3")
+        assert all(fate(grid, rule, steps=steps, threads=n) == expected for n in (1, 2, 35))
         assert density < 1 or any(remark.startswith("peeling") for remark in remarks)
 
 
 def test_a_front_that_outgrows_its_queue_goes_back_to_the_planes(monkeypatch, remarks):
-    sizes = frontier._sizes
-    monkeypatch.setattr(frontier, "_sizes", lambda *s: (*sizes(*s)[:2], frontier._QUEUE_SLACK + 90))
-    grid = random_grid(0, (200, 200), 0.9)
+    def cramped(*sizes, roomy=frontier._empty_hall):
+        return roomy(*sizes)._replace(ready=np.empty((1, frontier.QUEUE_SLACK + 90), np.int64))
+
+    monkeypatch.setattr(frontier, "_empty_hall", cramped)
+    grid = random_grid(0, (400, 400), 0.9)
     assert fate(grid, "sight") == fate(grid, "sight", engine="table3")
     assert sum(remark.startswith("peeling") for remark in remarks) > 1
 

@@ -14,6 +14,7 @@ from unriddle.compute.memory import Memory
 LIFE = "B3/S23"
 
 _LARGEST_FILE = 256 << 20
+_LONGEST_HEADER = 1000
 _HEADER = re.compile(r"\s*x\s*=", re.IGNORECASE)
 _SIZES = re.compile(
     r"\s*x\s*=\s*(-?\d{1,30})\s*[,;]?\s*y\s*=\s*(-?\d{1,30})\s*[,;]?\s*(?:rule\s*=\s*(.*))?",
@@ -59,6 +60,13 @@ def split_topology(text: str) -> tuple[str, Topology]:
     if not width or not height:
         raise _unsupported(suffix, "an infinite " + ("tube" if found[1] == "T" else "strip"))
     return rule, Topology("wrap" if found[1] == "T" else "dead", height, width)
+
+
+def overridden(own: str, chosen: str | None) -> str:
+    """A file's rule once the user has chosen another, which keeps the grid unless it names one."""
+    if chosen is None:
+        return own
+    return chosen if ":" in str(chosen) else f"{chosen}:{own.partition(':')[2]}"
 
 
 def _unsupported(suffix: str, name: str) -> InputError:
@@ -136,7 +144,7 @@ def _from_comments(lines: list[str]) -> Pattern:
 
 
 def _with_header(pattern: Pattern, line: str, number: int) -> Pattern:
-    found = _SIZES.match(line)
+    found = _SIZES.match(line[:_LONGEST_HEADER])
     if not found or found.end() < len(line):
         column = found.end() + 1 if found else 1
         raise InputError("a header reads like: x = 3, y = 3, rule = B3/S23", number, column)

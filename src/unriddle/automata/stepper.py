@@ -85,11 +85,8 @@ class Stepper:
         self = cls.__new__(cls)
         with suggesting_path(source):
             unread = patterns.read_header(source)
-            own, _, suffix = unread.pattern.rule.partition(":")
-            spelling = f"{own if rule is None else rule}:{suffix}" if ":" not in str(rule) else rule
-            self._configure(
-                *patterns.split_topology(str(spelling)), engine, device, threads, memory
-            )
+            spelling = patterns.overridden(unread.pattern.rule, rule)
+            self._configure(*patterns.split_topology(spelling), engine, device, threads, memory)
             pattern = unread.with_cells(memory)
         self.generation = pattern.generation
         if self.edges == "unbounded":

@@ -170,8 +170,12 @@ def parse(grid: GridSource, *, memory: Memory = None) -> Grid:
 @out_of_memory_is_a_limit
 def render(grid: GridSource) -> str:
     """The layout as text, with no last newline."""
-    lines = np.pad(parse(grid), ((0, 0), (0, 1)), constant_values=len(SYMBOLS))
-    return lines.tobytes()[:-1].translate((SYMBOLS + "\n").ljust(256).encode()).decode()
+    layout = read_layout(grid)
+    require(3 * layout.height * (layout.width + 1), "this layout as text")
+    lines = np.pad(layout.grid(), ((0, 0), (0, 1)), constant_values=len(SYMBOLS))
+    text = lines.ravel()[:-1].tobytes()
+    del lines
+    return text.translate((SYMBOLS + "\n").ljust(256).encode()).decode()
 
 
 @out_of_memory_is_a_limit

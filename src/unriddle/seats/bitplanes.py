@@ -29,9 +29,11 @@ if TYPE_CHECKING:
 
 _Planes: TypeAlias = "Rectangle | SightPlanes"
 
-# About as many rounds on planes as cost what setting up a frontier does, by `Rule.sight`.
-_PATIENCE = {False: 256, True: 24}
-_SEAT_COST = 6  # what deciding a seat on the frontier costs, in set-ups of one cell
+# Rough costs in picoseconds, which choose between stepping and peeling and never affect the answer.
+_ROUND_COST = {False: 12, True: 100}  # for each cell, by `Rule.sight`
+_SETUP_COST = 2500  # of a frontier, for each cell
+_SEAT_COST = 20_000  # for each seat that it decides
+
 _LEAP = {False: 64, True: 8}
 _FOR_EVER = 1 << 62
 
@@ -94,7 +96,7 @@ class _Run:
         self._layout, self._rule, self._resources = layout, rule, resources
         self.planes = _planes(layout, rule, resources)
         self.rounds = 0
-        self._measured, self._open_then = 0, 0  # the last look at the pace
+        self._looks: list[tuple[int, int]] = []  # the open seats at a few recent rounds
 
     def advance(self, steps: int | None, bar: progress) -> None:
         """Go on until the layout settles, or until `steps` rounds have passed."""
@@ -107,10 +109,7 @@ class _Run:
                 planes.leap(2 - (steps - self.rounds) % 2)
                 self.rounds = steps
                 return
-            if (
-                not self._resources.gpu
-                and self.rounds >= self._measured + _PATIENCE[self._rule.sight]
-            ):
+            if not self._resources.gpu:
                 self._peel_if_slow(last, bar)
                 now = planes.plane()
             earlier[:] = now
@@ -139,18 +138,23 @@ class _Run:
             done, _ = planes.leap(1)
             self.rounds += done
             if not done or self._anybody_left():
-                self._measured, self._open_then = self.rounds, 0
+                self._looks.clear()
                 return
         open_seats = population(planes.plane()) - population(planes.previous())
-        decided, patience = self._open_then - open_seats, _PATIENCE[self._rule.sight]
-        cells = self._layout.height * self._layout.width
-        if (
-            0 < decided < min(open_seats, cells // _SEAT_COST)
-            and last - self.rounds > patience
-            and self._frontier_fits()
-        ):
+        self._looks = [*self._looks[-2:], (self.rounds, open_seats)]
+        if len(self._looks) == 3 and self._peeling_pays(last) and self._frontier_fits():
             self._peel(open_seats, last, bar)
-        self._measured, self._open_then = self.rounds, open_seats
+
+    def _peeling_pays(self, last: int) -> bool:
+        """Whether peeling would cost less than stepping, if seats went on closing at this pace."""
+        (_, at_first), (then, open_then), (now, open_now) = self._looks
+        decided = open_then - open_now
+        if 2 * decided <= at_first - open_then or not decided:  # it is dying down by itself
+            return False
+        rounds = min(open_now * (now - then) // decided, last - now)
+        cells = self._layout.height * self._layout.width
+        peeling = cells * _SETUP_COST + _SEAT_COST * rounds * decided // (now - then)
+        return peeling < cells * rounds * _ROUND_COST[self._rule.sight]
 
     def _anybody_left(self) -> bool:
         return bool((self.planes.previous() & ~self.planes.plane()).any())
@@ -173,12 +177,13 @@ class _Run:
         (seats, occupants), width = self._layout
         note(f"peeling {open_seats:,} seats from round {self.rounds - 1}")
         np.bitwise_xor(self.planes.plane(), self.planes.previous(), out=occupants)
-        frontier = Frontier(seats, occupants, width, *self._rule)
+        frontier = Frontier(seats, occupants, width, self._rule, self._resources.threads)
         occupants[:] = self.planes.previous()
         self.rounds -= 1
-        for rounds in frontier.rounds(open_seats, last - self.rounds):
+        for rounds in frontier.peels(open_seats, last - self.rounds):
             stop_if_cancelled()
             self.rounds += rounds
             bar.advance(rounds)
         frontier.add_taken_to(occupants)
         self.planes.load(occupants)
+        self._looks.clear()
