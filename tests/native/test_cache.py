@@ -25,10 +25,11 @@ STEPS = """
 from unriddle.native import helper
 
 SIZE = 1
+real = object()  # spelled like the attribute below, and another in each process
 
 @helper
 def step(x):
-    return x + SIZE
+    return x.real + SIZE
 """
 
 
@@ -69,7 +70,7 @@ def test_edits_in_another_file_are_noticed(run, tmp_path):
     assert run() == "11 compiled"
     steps.write_text("# Only a comment.\n" + STEPS)
     assert run() == "11 cached"
-    steps.write_text(STEPS.replace("x + SIZE", "x - SIZE"))
+    steps.write_text(STEPS.replace("+ SIZE", "- SIZE"))
     assert run() == "9 compiled"
     steps.write_text(STEPS.replace("SIZE = 1", "SIZE = 2"))
     assert run() == "12 compiled"

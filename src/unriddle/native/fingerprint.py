@@ -4,11 +4,14 @@ The walk follows the bytecode's names to helpers and constants, in whichever fil
 live, and so needs neither Numba nor a list of dependencies that could go stale.
 """
 
+import dis
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from hashlib import blake2b
 from importlib.machinery import PathFinder
+from itertools import compress
+from operator import attrgetter
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -22,6 +25,7 @@ from unriddle.native.signatures import parameters
 
 _COMPILER = Path(__file__).with_name("compiler")
 _CORE = ("__init__", "emitter", "entry", "functions", "operators", "types")
+_IS_LOAD_GLOBAL = bytes(operation == dis.opmap["LOAD_GLOBAL"] for operation in range(256))
 
 
 def fingerprint(function: Function, floats: bool) -> str:
@@ -90,9 +94,10 @@ def _function_facts(function: FunctionType, seen: dict[Function, int]) -> Iterat
         return
     yield from _facts(function.__code__, seen)
     yield from _facts(function.__defaults__, seen)
-    names = dict.fromkeys(_names(function.__code__))
+    names = dict.fromkeys(_names(function.__code__, attrgetter("co_names")))
     reached = [cell.cell_contents for cell in function.__closure__ or ()]
-    reached += [function.__globals__[name] for name in names if name in function.__globals__]
+    loaded = set(_names(function.__code__, _global_names)) & function.__globals__.keys()
+    reached += [function.__globals__[name] for name in names if name in loaded]
     opened = [np]
     for value in reached:  # grows: any of the names may be an attribute of a module
         if not isinstance(value, ModuleType):
@@ -102,8 +107,17 @@ def _function_facts(function: FunctionType, seen: dict[Function, int]) -> Iterat
             reached += [vars(value)[name] for name in names if name in vars(value)]
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _names(code: CodeType, own: Callable[[CodeType], Iterable[str]]) -> Iterator[str]:
+    """The code's `own` names, and those of the code nested in it."""
+    yield from own(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _names(constant, own)
+
+
+def _global_names(code: CodeType) -> Iterable[str]:
+    """Without the attributes, any of which may be spelled like an unrelated global."""
+    if len(code.co_names) > 128:  # their numbers no longer fit one instruction
+        return (i.argval for i in dis.get_instructions(code) if i.opname == "LOAD_GLOBAL")
+    loads = compress(code.co_code[1::2], code.co_code[::2].translate(_IS_LOAD_GLOBAL))
+    return (code.co_names[argument >> 1] for argument in loads)
