@@ -74,9 +74,9 @@ class Crew:
             self.report(seconds / calls)
             return result
 
-        return (
-            list(map(call, range(calls))) if threads == 1 else run_all(call, range(calls), threads)
-        )
+        if threads == 1:
+            return list(map(call, range(calls)))
+        return run_all(call, range(calls), threads)
 
 
 class Job(Protocol):
