@@ -1,4 +1,4 @@
-"""2048: the rules, random playouts, a Monte Carlo player, and batches of games as arrays.
+"""2048: the rules, random playouts, three players, and batches of games as arrays.
 
 A `Board` is tiles and nothing else. A `Game` adds a score and seeded spawns. A *playout* is a game
 played on at random, and a *rank* is a tile's exponent: 11 for 2048.
@@ -18,6 +18,8 @@ from unriddle.game2048.tournament import Results
 if TYPE_CHECKING:
     from unriddle.game2048.batch import Batch
     from unriddle.game2048.game import Game
+    from unriddle.game2048.ntuple.curve import Report
+    from unriddle.game2048.ntuple.training import Training, train
     from unriddle.game2048.parser import parse, parse_all
 
 __all__ = [
@@ -32,15 +34,26 @@ __all__ = [
     "Move",
     "Playouts",
     "Position",
+    "Report",
     "Results",
+    "Training",
     "auto",
     "hint",
     "parse",
     "parse_all",
     "playouts",
+    "train",
 ]
 
-_ON_DEMAND = {"Batch": "batch", "Game": "game", "parse": "parser", "parse_all": "parser"}
+_ON_DEMAND = {
+    "Batch": "batch",
+    "Game": "game",
+    "parse": "parser",
+    "parse_all": "parser",
+    "Report": "ntuple.curve",
+    "Training": "ntuple.training",
+    "train": "ntuple.training",
+}
 
 
 def __getattr__(name: str) -> Any:

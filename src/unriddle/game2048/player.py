@@ -10,14 +10,14 @@ from unriddle.game2048.reference import DIRECTIONS, Direction
 
 
 class Hint(NamedTuple):
-    """The best move, and the value of each legal one: the points that it is expected to bring."""
+    """The best move, and the value of each legal one: expected points, or a heuristic's score."""
 
     move: Direction
     values: dict[Direction, float]
 
 
 class Player(ABC):
-    """A player holds only its settings, so threads can share it and a cluster can be sent it."""
+    """A player's answers depend only on its settings, so threads and clusters can share it."""
 
     @abstractmethod
     def values(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
-from unriddle._errors import one_of, whole_number
+from unriddle._errors import InputError, whole_number
 from unriddle._text import Source
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit
 from unriddle.game2048.board import Board, Position, checked_size
@@ -14,10 +14,11 @@ from unriddle.game2048.monte_carlo import MonteCarlo
 from unriddle.game2048.places import choose_place
 from unriddle.game2048.player import Hint, Player
 from unriddle.game2048.random_play import MOST_GAMES, Playouts, checked_depth, random_games
+from unriddle.game2048.settings import SETTINGS_OF, Settings, refuse_foreign
 from unriddle.game2048.tournament import Match, Results, play_games
 from unriddle.native.random import split
 
-PLAYERS = ("monte-carlo",)
+PLAYERS = tuple(SETTINGS_OF)
 BRANCHES = 100
 MOST_MOVES = 2**31 - 1
 
@@ -47,15 +48,20 @@ def hint(
     board: Board | Source | Iterable[Iterable[int]],
     *,
     player: str = PLAYERS[0],
-    branches: int = BRANCHES,
+    branches: int | None = None,
     depth: int | None = None,
+    plies: int | None = None,
+    milliseconds: float | None = None,
+    cutoff: float | None = None,
+    weights: str | PathLike[str] | None = None,
     seed: int | None = 0,
     engine: str | None = None,
     threads: int | None = None,
 ) -> Hint:
     """The best move on a board, and each legal move's value. A dead board is `NoSolution`."""
     board = _as_board(board)
-    chosen = make_player(board.size, player, branches, depth, engine)
+    settings = Settings(plies, milliseconds, cutoff, weights)._asdict()
+    chosen = make_player(board.size, player, branches, depth, engine, **settings)
     return chosen.hint(Position(board, 0, 0), split(choose_seed(seed), 0), threads)
 
 
@@ -66,8 +72,12 @@ def auto(
     seed: int | None = None,
     size: int = 4,
     player: str = PLAYERS[0],
-    branches: int = BRANCHES,
+    branches: int | None = None,
     depth: int | None = None,
+    plies: int | None = None,
+    milliseconds: float | None = None,
+    cutoff: float | None = None,
+    weights: str | PathLike[str] | None = None,
     max_moves: int | None = None,
     engine: str | None = None,
     threads: int | None = None,
@@ -76,16 +86,34 @@ def auto(
     client: Any = None,
 ) -> Results:
     """Let a player play `games` games, each to its end or for `max_moves` moves."""
-    match = make_match(make_player(size, player, branches, depth, engine), size, seed, max_moves)
+    settings = Settings(plies, milliseconds, cutoff, weights)._asdict()
+    chosen = make_player(size, player, branches, depth, engine, **settings)
+    match = make_match(chosen, size, seed, max_moves)
     return play_games(match, games, choose_place(threads, device, client, size), memory)
 
 
 def make_player(
-    size: int, player: str, branches: int, depth: int | None, engine: str | None
+    size: int,
+    player: str,
+    branches: int | None = None,
+    depth: int | None = None,
+    engine: str | None = None,
+    **settings: Any,
 ) -> Player:
     """The named player for boards of a size. Every command and function gets its player here."""
-    one_of("player", player, PLAYERS)
-    return MonteCarlo(checked_size(size), branches, depth, engine)
+    size = checked_size(size)
+    refuse_foreign(player, {"branches": branches, "depth": depth, "engine": engine} | settings)
+    if player == "monte-carlo":
+        return MonteCarlo(size, BRANCHES if branches is None else branches, depth, engine)
+    if size != 4:
+        raise InputError(f"the {player} player plays only 4x4; for {size}x{size}, use monte-carlo")
+    if player == "expectimax":
+        from unriddle.game2048.expectimax.player import Expectimax
+
+        return Expectimax(Settings(**settings))
+    from unriddle.game2048.ntuple.player import NTuple
+
+    return NTuple(Settings(**settings))
 
 
 def make_match(player: Player, size: int, seed: int | None, max_moves: int | None) -> Match:

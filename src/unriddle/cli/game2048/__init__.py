@@ -6,11 +6,12 @@ from unriddle.cli.game2048.auto import auto
 from unriddle.cli.game2048.hint import hint
 from unriddle.cli.game2048.play import play
 from unriddle.cli.game2048.replay import replay
+from unriddle.cli.game2048.train import train
 
 
-@click.group(commands=[play, auto, hint, replay])
+@click.group(commands=[play, auto, hint, train, replay])
 def command() -> None:
-    """Play 2048, or let a Monte Carlo player play it.
+    """Play 2048, let the computer play it, or train a player.
 
     \b
     Examples:

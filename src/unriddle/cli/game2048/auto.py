@@ -60,6 +60,7 @@ def auto(
     Examples:
       unriddle 2048 auto --seed 1 --watch
       unriddle 2048 auto --games 200 --branches 100
+      unriddle 2048 auto --player expectimax --milliseconds 10
     """
     one_here = games == 1 and device == "cpu" and client is None
     if (watch or record) and not one_here:

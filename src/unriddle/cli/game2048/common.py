@@ -1,6 +1,7 @@
 """The options and the output that several 2048 commands share."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -21,21 +22,44 @@ _PLAYER_OPTIONS = (
     ),
     click.option(
         "--branches",
-        default=BRANCHES,
-        show_default=True,
+        type=int,
         metavar="N",
-        help="Random playouts for each direction.",
+        help=f"monte-carlo: random playouts for each direction. [default: {BRANCHES}]",
     ),
     click.option(
         "--depth",
         type=int,
         metavar="N",
-        help="Moves in a playout. [default: to the end; 100 above 5x5]",
+        help="monte-carlo: moves in a playout. [default: to the end; 100 above 5x5]",
     ),
     click.option(
         "--engine",
         type=click.Choice(ENGINES),
-        help="How to run playouts. All give the same answer. [default: lanes; array if not 4x4]",
+        help="monte-carlo: how to run playouts. All give the same answer. "
+        "[default: lanes; array if not 4x4]",
+    ),
+    click.option(
+        "--plies",
+        type=int,
+        metavar="N",
+        help="expectimax, ntuple: moves to look ahead. [default: 5; for ntuple 1, which is greedy]",
+    ),
+    click.option(
+        "--milliseconds",
+        type=float,
+        metavar="MS",
+        help="expectimax, ntuple: in place of --plies, the most time to think about a move.",
+    ),
+    click.option(
+        "--cutoff",
+        type=float,
+        metavar="P",
+        help="expectimax, ntuple: follow no line that is less likely than this. [default: 0.0001]",
+    ),
+    click.option(
+        "--weights",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="ntuple: the file that `train` made.",
     ),
 )
 

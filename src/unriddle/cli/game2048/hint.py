@@ -28,12 +28,14 @@ def hint(board: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Give the best move on a board, and each legal move's value.
 
     BOARD is the tiles themselves, or a file of one or more boards, or - for standard input. A value
-    is the points that a move is expected to bring. If a game is over, the exit status is 1.
+    is the points that a move is expected to bring, or for expectimax the score of its heuristic. If
+    a game is over, the exit status is 1.
 
     \b
     Examples:
       unriddle 2048 hint "2 2 4 . / . 8 . . / . . . . / . . . 2"
       unriddle 2048 hint boards.txt --branches 10000 --json
+      unriddle 2048 hint boards.txt --player expectimax --plies 8
     """
     with phase("parse"):
         boards = game2048.parse_all(_source(board))

@@ -1,0 +1,1 @@
+"""Expectimax search, and the player that uses it with a heuristic. Start at `reference.py`."""
