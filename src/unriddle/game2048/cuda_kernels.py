@@ -24,7 +24,7 @@ from unriddle.native import Array, Array2D, helper
 from unriddle.native.bits import i64
 from unriddle.native.random import split
 
-TURNS = 8  # Between looks at whether a playout has ended, which is where a warp's threads part.
+TURNS = 16  # Between looks at whether a playout has ended, which is where a warp's threads part.
 PARTS = 32  # A start's scores are summed by a warp's worth of threads.
 
 

@@ -11,9 +11,11 @@ from unriddle._text import Source, read_lines, suggesting_path
 from unriddle.game2048.board import SIZES, Board, shape_fault, tile_fault
 
 SIZE_LIMIT = 16 << 20
+MOST_ROWS = 64  # Up to here, a table that is not square is told its shape.
 LONGEST_LINE = 4096  # Of a table. A board of the largest size and tiles takes about 1000.
 
 _BARS = str.maketrans("│┃║¦", "||||")
+_COMMENT = re.compile(r"(?<![^ ])#(?!N/A|[A-Z/0]+[!?]).*")  # But not a spreadsheet's #REF!
 _EMPTY = re.compile(r"0+|[-._·–—]|null|None")
 _NUMBER = re.compile(r"([0-9]+)(\.0*)?")
 _RULE = re.compile(r"(?=.*(--|==|[\u2500-\u257f]))[-=+|:\s\u2500-\u257f]+")
@@ -25,7 +27,8 @@ _WORD = re.compile(r"[^\s,|;/\[\]()\"']+")
 class _Row(NamedTuple):
     tiles: list[int]
     line: int
-    ends_blank: bool  # Its last cell was left blank, so it may be just a trailing comma.
+    ends_blank: bool = False  # Its last cell was left blank, so it may be just a trailing comma.
+    all_blank: bool = False  # It has only separators, so it may be just a spreadsheet's spacing.
 
 
 def parse(source: Source) -> Board:
@@ -39,7 +42,10 @@ def parse(source: Source) -> Board:
 def parse_all(source: Source) -> list[Board]:
     """Every board in a text or a file. There is at least one."""
     with suggesting_path(source):
-        lines = [line.partition("#")[0] for line in read_lines(source, SIZE_LIMIT)]
+        lines = [
+            _COMMENT.sub("", line) if "#" in line else line
+            for line in read_lines(source, SIZE_LIMIT)
+        ]
         boards = _json_boards(lines)
         if boards is None:
             boards = list(_table_boards(lines))
@@ -133,7 +139,9 @@ def _table_boards(lines: list[str]) -> Iterator[Board]:
     """A board is on one line, or on several that end at a blank line or a title."""
     pending: list[_Row] = []
     for number, line in enumerate(lines, start=1):
-        complete = not pending or len(pending) >= len(_without_trailing_commas(pending)[0])
+        if not line and not pending:
+            continue
+        complete = not pending or len(pending) >= len(_tiles(pending)[0])
         if not line.strip() or (complete and _is_title(line)):
             if pending and complete:
                 yield _board(pending)
@@ -146,6 +154,9 @@ def _table_boards(lines: list[str]) -> Iterator[Board]:
             pending = []
         else:
             pending += rows
+        if len(pending) > MOST_ROWS:
+            cause = f"the board has over {MOST_ROWS} rows; put a blank line between boards"
+            raise InputError(cause, pending[0].line)
     if pending:
         yield _board(pending)
 
@@ -172,7 +183,7 @@ def _rows_on(line: str, number: int) -> list[_Row]:
         if found.group().strip(" ,\t\"'") or found.group() == line
     ]
     if len(rows) == 1 and _is_flat_board(rows[0].tiles) and not rows[0].ends_blank:
-        return [_Row(tiles, number, False) for tiles in _folded(rows[0].tiles)]
+        return [_Row(tiles, number) for tiles in _folded(rows[0].tiles)]
     return rows
 
 
@@ -189,7 +200,7 @@ def _row(text: str, line: int, column: int) -> _Row:
         words = _WORD.finditer(field)
         tiles += [_tile(word.group(), line, column + word.start() + 1) for word in words] or [0]
         column += len(field) + 1
-    return _Row(tiles, line, separator != "|" and not fields[-1].strip())
+    return _Row(tiles, line, separator != "|" and not fields[-1].strip(), not _WORD.search(text))
 
 
 def _tile(word: str, line: int, column: int) -> int:
@@ -206,14 +217,18 @@ def _tile(word: str, line: int, column: int) -> int:
     return tile
 
 
-def _without_trailing_commas(rows: list[_Row]) -> list[list[int]]:
+def _tiles(rows: list[_Row]) -> list[list[int]]:
+    """The rows' tiles, without the blanks that trailing commas would add to a square."""
     if len(rows[0].tiles) == len(rows) + 1 and all(row.ends_blank for row in rows[:-1]):
         return [row.tiles[:-1] if row.ends_blank else row.tiles for row in rows]
     return [row.tiles for row in rows]
 
 
 def _board(rows: list[_Row]) -> Board:
-    tiles = _without_trailing_commas(rows)
+    written = [row for row in rows if not row.all_blank]
+    if written and len(written) == len(written[0].tiles):
+        rows = written
+    tiles = _tiles(rows)
     if fault := shape_fault([len(row) for row in tiles]):
         odd = (row for row, cells in zip(rows, tiles, strict=True) if len(cells) != len(tiles[0]))
         raise InputError(fault, next(odd, rows[0]).line)

@@ -15,7 +15,7 @@ from unriddle.game2048.reference import OPENING_TILES
 from unriddle.native import Array
 
 MOST_GAMES = 10**12
-MOST_DEPTH = 1_000_000  # A kernel cannot stop inside a playout, so this bounds the wait for Ctrl-C.
+MOST_DEPTH = 250_000  # A kernel cannot stop inside a playout, so this bounds the wait for Ctrl-C.
 CLUSTER_SLICES = 32  # In a task that must be worth its trip, and still end soon after Ctrl-C.
 GPU_PLAYOUTS = 2**24  # In a task.
 TO_THE_END = 2**31 - 1

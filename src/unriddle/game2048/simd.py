@@ -34,9 +34,7 @@ class Rung(NamedTuple):
 
 @helper
 def slide_by_loops(board: Vector, buffer: Cells, size: int) -> Vector:
-    packed = rules.pack_by_loops(board, buffer, size)
-    merged = rules.merge(packed)
-    return rules.pack_by_loops(merged, buffer, size) if rules.differs(merged, packed) else packed
+    return rules.pack_by_loops(rules.merge(rules.pack_by_loops(board, buffer, size)), buffer, size)
 
 
 @helper

@@ -20,7 +20,7 @@ from unriddle.game2048.chance import MIRROR_BIT, cell_and_four, mirrors, transpo
 from unriddle.game2048.ranks import Cells
 from unriddle.game2048.reference import DOWN, LEFT, RIGHT, UP
 from unriddle.native import helper
-from unriddle.native.bits import popcount, trailing_zeros, u32, without_lowest_bit
+from unriddle.native.bits import i64, popcount, trailing_zeros, u32, without_lowest_bit
 from unriddle.native.vectors import (
     Vector,
     VectorType,
@@ -42,6 +42,7 @@ ALL_CELLS = 0xFFFF
 _GRID = np.arange(16, dtype=np.uint8).reshape(4, 4)
 TRANSPOSE = tuple(_GRID.T.ravel().tolist())
 MIRROR = tuple(_GRID[:, ::-1].ravel().tolist())
+EVERY_OTHER = tuple(range(0, 16, 2))
 ROW_BELOW = tuple(np.roll(_GRID, -1, axis=0).ravel().tolist())
 ROW_ABOVE = tuple(np.roll(_GRID, 1, axis=0).ravel().tolist())
 
@@ -78,8 +79,10 @@ def merge(packed: Vector) -> Vector:
 
 @helper
 def gain(packed: Vector) -> int:
-    """The sum of the tiles that `merge` makes, if every rank is below 31."""
-    return sum_lanes(u32(leaders(packed) & 2) << u32(packed))
+    """The sum of the tiles that `merge` makes, if it is below 2**32."""
+    merging = leaders(packed) & packed
+    ranks = u32(shuffle(merging | shifted_left(merging), EVERY_OTHER))  # Leaders never touch.
+    return i64(u32(sum_lanes((ranks != 0) & 2 << ranks)))
 
 
 @helper
@@ -129,15 +132,16 @@ def turn_by_branches(board: Vector, luck: int) -> Vector:
 @helper
 def pack_by_loops(board: Vector, buffer: Cells, size: int) -> Vector:
     """The board with each row's gaps closed, one cell at a time, in a buffer."""
+    if bitmask((board == 0) & (shifted_left(board) != 0)) == 0:
+        return board
     store(buffer, 0, board)
     for y in range(size):
         filled = y * size
         for cell in range(y * size, (y + 1) * size):
             rank = buffer[cell]
-            if rank != 0:
-                buffer[cell] = 0
-                buffer[filled] = rank
-                filled += 1
+            buffer[cell] = 0
+            buffer[filled] = rank
+            filled += rank != 0
     return load(BOARD, buffer, 0)
 
 

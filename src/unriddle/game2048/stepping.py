@@ -14,8 +14,6 @@ from unriddle.native import U64, Array, Array2D, Const, helper, kernel
 from unriddle.native.random import split
 from unriddle.native.vectors import load, store
 
-Step = tuple[bool, int, int]  # Whether a tile moved, the gain, and a bit for each legal move.
-
 FLAGS = np.array([[bits >> d & 1 for d in range(4)] for bits in range(16)], np.uint8)
 FLAG_WORDS = FLAGS.view(np.uint32).ravel()  # Four bits as four bytes, which NumPy reads as bools.
 
@@ -45,46 +43,66 @@ def restart(state: State, which: Const[Array[np.uint8]]) -> None:
 
 
 @helper
-def move_any(cells: Cells, size: int, direction: int, luck: int) -> Step:
+def slide_any(cells: Cells, size: int, direction: int) -> int:
     before = worth(cells)
-    moved = array.slide_left(cells, array.facing(size, direction))
-    gain = worth(cells) - before
-    if moved:
-        array.spawn(cells, array.upright(size), luck)
-    return moved, gain, array.legal_moves(cells, size)
+    array.slide_left(cells, array.facing(size, direction))
+    return worth(cells) - before
 
 
 @helper
-def move_4x4(cells: Cells, size: int, direction: int, luck: int) -> Step:
-    before = load(BOARD, cells, 0)
-    packed = simd_rules.pack(simd_rules.reordered(before, FACE, direction))
-    slid = simd_rules.reordered(simd_rules.pack(simd_rules.merge(packed)), FACE_BACK, direction)
-    moved = simd_rules.differs(slid, before)
-    after, _ = simd_rules.spawn(slid, luck, moved)
-    store(cells, 0, after)
-    return moved, simd_rules.gain(packed), simd_rules.legal_moves(after)
+def spawn_any(cells: Cells, size: int, luck: int, wanted: bool) -> None:
+    if wanted:
+        array.spawn(cells, array.upright(size), luck)
+
+
+@helper
+def slide_4x4(cells: Cells, size: int, direction: int) -> int:
+    packed = simd_rules.pack(simd_rules.reordered(load(BOARD, cells, 0), FACE, direction))
+    slid = simd_rules.pack(simd_rules.merge(packed))
+    store(cells, 0, simd_rules.reordered(slid, FACE_BACK, direction))
+    return simd_rules.gain(packed)
+
+
+@helper
+def spawn_4x4(cells: Cells, size: int, luck: int, wanted: bool) -> None:
+    store(cells, 0, simd_rules.spawn(load(BOARD, cells, 0), luck, wanted)[0])
+
+
+@helper
+def legal_4x4(cells: Cells, size: int) -> int:
+    return simd_rules.legal_moves(load(BOARD, cells, 0))
 
 
 def _stepper(
-    move: Callable[[Cells, int, int, int], Step],
+    slide: Callable[[Cells, int, int], int],
+    spawn: Callable[[Cells, int, int, bool], None],
+    legal_moves: Callable[[Cells, int], int],
 ) -> Callable[[State, Array[np.int64], Array[np.int64]], bool]:
     @kernel
     def step(state: State, directions: Const[Array[np.int64]], gains: Array[np.int64]) -> bool:
-        """Step every board. If a direction is out of range, step none, and give False."""
-        stray_bits = 0
-        for board in range(len(directions)):
+        """Step every board. If a direction is out of range, step none, and give False.
+
+        Each board's step is one long chain. In short passes, the CPU overlaps several boards.
+        """
+        boards, stray_bits = len(directions), 0
+        for board in range(boards):
             stray_bits |= directions[board] & ~3
         if stray_bits:
             return False
-        for board in range(len(directions)):
+        for board in range(boards):
+            gains[board] = slide(state.cells[board], state.size, directions[board] & 3)
+        for board in range(boards):
+            moved = state.legal[board] & FLAG_WORDS[1 << (directions[board] & 3)] != 0
             luck = draw(state.streams[board], OPENING_TILES + state.lengths[board])
-            moved, gain, legal = move(state.cells[board], state.size, directions[board] & 3, luck)
-            gains[board], state.legal[board] = gain, FLAG_WORDS[legal]
-            state.scores[board] += gain
+            spawn(state.cells[board], state.size, luck, moved)
             state.lengths[board] += moved
+        for board in range(boards):
+            state.legal[board] = FLAG_WORDS[legal_moves(state.cells[board], state.size)]
+            state.scores[board] += gains[board]
         return True
 
     return step
 
 
-step_any, step_4x4 = _stepper(move_any), _stepper(move_4x4)
+step_any = _stepper(slide_any, spawn_any, array.legal_moves)
+step_4x4 = _stepper(slide_4x4, spawn_4x4, legal_4x4)
