@@ -49,7 +49,7 @@ class Memo:
     def note_stored(self, states: int) -> None:
         """Count `states` as newly stored, and move to a larger table if this one is filling."""
         self._stored += states
-        if self._growing.acquire(blocking=False):  # the other threads go on with the old table
+        if self._growing.acquire(blocking=False):  # the other threads search on meanwhile
             try:
                 if 2 * _SLOT * self._stored > len(self.slots):
                     self._grow()

@@ -35,7 +35,7 @@ FREE, STAGE, BASE, PIECE, SETS, ANAGRAMS = FIELDS = range(6)
 DEPTH, TOP, FLOOR = range(3)
 MAX_DEPTH = MAX_LETTERS + 2
 FINISHED = -1
-SLACK = 8
+SLACK = 8  # spare places at the end of `pending`
 
 
 class Problem(NamedTuple):

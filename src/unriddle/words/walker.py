@@ -138,7 +138,7 @@ class Walker:
         listed, stored = search.walk(
             search.table, search.problem, self._memo.slots, self._trail, room, FUEL
         )
-        if self._branch_is_part or not self.finished:
+        if self._branch_is_part or not self.finished:  # else nothing is left to need a larger memo
             self._memo.note_stored(stored)
         return Batch(room.rows[:listed], room.unused[:listed])
 
