@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded
-from unriddle._text import Source, read_lines
+from unriddle._text import Source, read_bytes, read_lines
 from unriddle.automata import rle
 from unriddle.automata.planes import Runs, box_around
-from unriddle.compute.memory import Memory
+from unriddle.compute.memory import Memory, require
 
 LIFE = "B3/S23"
 
 _LARGEST_FILE = 256 << 20
 _LONGEST_HEADER = 1000
+_LINE_BYTES = 100  # what Python spends on a line
 _HEADER = re.compile(r"\s*x\s*=", re.IGNORECASE)
 _SIZES = re.compile(
     r"\s*x\s*=\s*(-?\d{1,30})\s*[,;]?\s*y\s*=\s*(-?\d{1,30})\s*[,;]?\s*(?:rule\s*=\s*(.*))?",
@@ -109,9 +110,12 @@ class Unread(NamedTuple):
         return self.pattern._replace(runs=_plaintext_runs(self.lines, memory))
 
 
-def read_header(source: Source) -> Unread:
+def read_header(source: Source, memory: Memory) -> Unread:
     """All that a file says besides its cells."""
-    lines = read_lines(source, _LARGEST_FILE)
+    data = read_bytes(source, _LARGEST_FILE)
+    line_ends = max(data.count(b"\n"), data.count(b"\r"))
+    require(4 * len(data) + _LINE_BYTES * line_ends, "reading this pattern", memory)
+    lines = read_lines(source if isinstance(source, str) else data, _LARGEST_FILE)
     if not any(lines):
         raise InputError("there is no pattern here: the input is empty")
     first = next(filter(None, lines)).lstrip()
@@ -120,7 +124,7 @@ def read_header(source: Source) -> Unread:
             raise InputError(f"this is a {name} file; save the pattern as RLE")
     header = next((i for i, line in enumerate(lines) if _HEADER.match(line)), None)
     pattern = _from_comments(lines[:header])
-    body = ["" if line.lstrip().startswith("#") else line for line in lines]
+    body = ["" if "#" in line and line.lstrip()[0] == "#" else line for line in lines]
     if header is not None and not any(map(_is_rle, body[:header])):
         body[: header + 1] = [""] * (header + 1)  # what comes before a header is a title
         return Unread(_with_header(pattern, lines[header], header + 1), body, False)

@@ -84,7 +84,7 @@ class Stepper:
         """
         self = cls.__new__(cls)
         with suggesting_path(source):
-            unread = patterns.read_header(source)
+            unread = patterns.read_header(source, memory)
             spelling = patterns.overridden(unread.pattern.rule, rule)
             self._configure(*patterns.split_topology(spelling), engine, device, threads, memory)
             pattern = unread.with_cells(memory)

@@ -17,6 +17,7 @@ from unriddle.automata.planes import (
     Cells,
     Plane,
     Runs,
+    box_around,
     joined,
     paint,
     row_blocks,
@@ -59,6 +60,12 @@ class Unbounded:
 
     def start_with_runs(self, runs: Runs) -> None:
         """Bring these runs to life."""
+        top, left, height, width = box_around(runs)
+        height, words = top + height, word_count(left + width)
+        if min(top, left) >= 0 and height * words <= len(runs):  # dense: a plane is the short way
+            paint(plane := np.zeros((height, words), np.uint64), runs)
+            self.start_with_plane(plane)
+            return
         rows, columns, lengths = runs.T
         first = columns // SIDE
         spans = (columns + lengths - 1) // SIDE + 1 - first

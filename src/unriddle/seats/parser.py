@@ -19,16 +19,17 @@ from unriddle._errors import InputError, InputWarning
 from unriddle._text import Source, decode, read_bytes, read_lines, suggesting_path
 from unriddle.automata.planes import row_blocks, word_count
 from unriddle.compute.memory import Memory, require
-from unriddle.native import Array3D, Text, kernel
+from unriddle.native import Array3D, Text, helper, kernel
 from unriddle.native.bits import low_bits, shift_down
 from unriddle.native.vectors import VectorType, bitmask, load
 from unriddle.seats.layout import EMPTY, FLOOR, OCCUPANTS, OCCUPIED, SEATS, SYMBOLS, Grid, Layout
 
 GridSource: TypeAlias = Source | np.ndarray[Any, Any] | list[Any]
 
-_CELLS = VectorType(np.uint8, 64)
+_CELLS = VectorType(np.uint8)
 _FLOOR, _EMPTY, _OCCUPIED = SYMBOLS.encode()
 _LARGEST_STREAM = 512 << 20
+_LINE_BYTES = 200  # what Python spends on a numbered line
 
 
 def read_layout(source: GridSource, memory: Memory = None) -> Layout:
@@ -38,7 +39,8 @@ def read_layout(source: GridSource, memory: Memory = None) -> Layout:
     data = read_bytes(source, _size_limit(source, memory))
     if layout := _from_clean_text(data, memory):
         return layout
-    require(2 * len(data), "reading this layout", memory)
+    line_ends = max(data.count(b"\n"), data.count(b"\r"))
+    require(2 * len(data) + _LINE_BYTES * line_ends, "reading this layout", memory)
     with suggesting_path(source):
         text = source if isinstance(source, str) else decode(data)
         del data
@@ -84,20 +86,28 @@ def _pack_rows(text: Text, first: int, stride: int, width: int, planes: Array3D[
     """Fill the planes from a text of 64 bytes or more, unless a cell or a line's end is wrong."""
     _, height, words = planes.shape
     for y in range(height):
-        row = first + y * stride
+        row, strays = first + y * stride, 0
         for x in range(words):
-            overhang = max(0, row + 64 * x + 64 - len(text))
-            cells = load(_CELLS, text, row + 64 * x - overhang)
-            wanted = low_bits(width - 64 * x)
-            occupants = shift_down(bitmask(cells == _OCCUPIED), overhang) & wanted
-            seats = shift_down(bitmask(cells == _EMPTY), overhang) & wanted | occupants
-            if shift_down(bitmask(cells == _FLOOR), overhang) & wanted | seats != wanted:
-                return False
+            at, wanted = row + 64 * x, low_bits(width - 64 * x)
+            occupants = _places_of(_OCCUPIED, text, at) & wanted
+            seats = _places_of(_EMPTY, text, at) & wanted | occupants
+            strays |= wanted & ~(seats | _places_of(_FLOOR, text, at))
             planes[SEATS, y, x], planes[OCCUPANTS, y, x] = seats, occupants
+        if strays:
+            return False
         for i in range(width, stride if y < height - 1 else 0):
             if text[row + i] != text[first + i]:
                 return False
     return True
+
+
+@helper
+def _places_of(symbol: int, text: Text, at: int) -> int:
+    """A bit for each of the 64 bytes from `at` on that is the symbol. The text may end sooner."""
+    overhang, places = max(0, at + 64 - len(text)), 0
+    for i in range(0, 64, _CELLS.lanes):
+        places |= bitmask(load(_CELLS, text, at - overhang + i) == symbol) << i
+    return shift_down(places, overhang)
 
 
 def _from_rows(rows: list[tuple[int, str]], memory: Memory) -> Layout:

@@ -33,7 +33,7 @@ _LINE = np.dtype([("upper", "u8"), ("lower", "u8"), ("comma", "u1"), ("next", "u
 _COMMA, _LF = b",\n"
 _BLOCK = 1 << 20
 _LONGEST_LINE = 1000
-_MOST_ODD_LINES = 1 << 20  # each is read by Python
+_MOST_ODD_LINES = 10_000  # each is read by Python
 
 
 def csv_blocks(entries: Entries) -> Iterator[bytes]:
