@@ -21,7 +21,7 @@ def cases(source: Source | None) -> Iterator[Case]:
     for data in lists:
         puzzle = words.Puzzle(data)
         reading, solutions = puzzle.reading, puzzle.count().letter_sets
-        engines = words.ENGINES[::-1]
+        engines = list(reversed(words.ENGINES))
         if solutions > MOST_LISTED:  # only the engines that count without listing
             entrants = {e: partial(words.count, data, engine=e, threads=1) for e in engines[2:]}
             yield Case(f"words: counting in a list of {reading.entries:,}", entrants)
