@@ -107,6 +107,12 @@ def new_tuples(tiles):
     swapped = list(tiles)
     swapped[hole], swapped[0] = swapped[0], 0
     yield tuple(swapped), sum(tiles[:hole])
+    kept = list(tiles)
+    for k in range(2):
+        fresh = list(tiles)
+        fresh[k] = 9
+        yield tuple(kept), 1
+        kept = fresh
     yield tiles[:hole] + (7,) + tiles[hole + 1 :], 1  # noqa: RUF005
     yield (*tiles[:hole], 8, *tiles[hole + 1 :]), 1
     yield tiles[hole::-1] + tiles[hole + 1 :], 1

@@ -1,16 +1,19 @@
 """Limits, refusals and statistics, which are the same in both engines."""
 
 import os
+import random
 import signal
 import threading
+from contextlib import suppress
 from fractions import Fraction
 from math import comb, inf, nan
 
 import numpy as np
 import pytest
 
-from tests.search.graphs import Graph, heuristic, is_goal, successors
+from tests.search.graphs import Graph, cost_of, heuristic, is_goal, random_graph, successors
 from unriddle import InputError, LimitExceeded, NoSolution, search
+from unriddle.search.problem import never
 
 both_engines = pytest.mark.parametrize("engine", search.ENGINES)
 every_algorithm = pytest.mark.parametrize("algorithm", search.ALGORITHMS)
@@ -31,10 +34,6 @@ def line(length, cost=1):
 
 def onwards(n):
     yield n + 1, 1
-
-
-def never(n):
-    return False
 
 
 @both_engines
@@ -103,6 +102,18 @@ def test_an_inconsistent_heuristic_still_gives_the_optimum(engine, algorithm):
     edges = [[(1, 1), (2, 3)], [(2, 1)], [(3, 5)], []]  # 2 is first expanded the dear way
     found = solve(edges, 3, [0, 6, 0, 0], engine=engine, algorithm=algorithm)
     assert (found.cost, found.path) == (7, [0, 1, 2, 3])
+
+
+@both_engines
+def test_with_an_overestimate_the_cost_is_still_that_of_the_path(engine):
+    for seed in range(300):
+        graph, rng = random_graph(seed, range(1, 9), 30), random.Random(seed)
+        graph = graph._replace(estimates=[float(rng.randrange(30)) for _ in graph.edges])
+        with suppress(NoSolution):
+            found = search.shortest_path(
+                0, successors, is_goal, heuristic, context=graph, engine=engine
+            )
+            assert found.cost == cost_of(graph, found.path)
 
 
 @both_engines

@@ -2,7 +2,7 @@
 
 The heuristic must never overestimate. It needn't be consistent: a state that is reached more
 cheaply after it was expanded is simply queued again. The queue is that of `dijkstra`, except that
-the newest trail of a priority goes first, which on a plateau dives for the goal. A priority below
+the newest entry of a priority goes first, which on a plateau dives for the goal. A priority below
 the one being served counts as equal to it, since no goal can be cheaper than that.
 """
 
@@ -16,8 +16,8 @@ from typing import Any
 from unriddle.search.problem import (
     Cost,
     Problem,
+    Seen,
     State,
-    Trail,
     checked_cost,
     checked_estimate,
     kind_and_zero,
@@ -25,33 +25,34 @@ from unriddle.search.problem import (
 from unriddle.search.watch import Watch
 
 
-def goals(problem: Problem, best: dict[State, Cost], watch: Watch) -> Iterator[Trail]:
-    """Trails to goals, a shortest one first. Fills `best` with the least cost seen for a state."""
+def goals(problem: Problem, seen: Seen, watch: Watch) -> Iterator[State]:
+    """The goals, a nearest one first."""
     successors, is_goal, heuristic = problem.successors, problem.is_goal, problem.heuristic
     assert heuristic is not None
+    best, parents = seen
     best.update(dict.fromkeys(problem.starts, 0))
-    waiting: dict[Cost, Any] = {0: [(start, 0, None) for start in problem.starts]}
+    waiting: dict[Cost, Any] = {0: [(start, 0) for start in problem.starts]}
     priorities: list[Cost] = [0]
     ceiling = min(watch.horizon, watch.max_cost)
     kind, zero = estimate_kind, estimate_zero = kind_and_zero(0)
     expanded = generated = due = 0
-    trails: list[Any] = []  # those of the least priority
-    while trails or priorities:
-        if trails:
-            trail = trails.pop()
+    entries: list[Any] = []  # those of the least priority
+    while entries or priorities:
+        if entries:
+            entry = entries.pop()
         else:
             least = heappop(priorities)
-            trail = waiting.pop(least)
-            if type(trail) is list:
-                trails, trail = trail, trail.pop()
-        state, cost, _ = trail
+            entry = waiting.pop(least)
+            if type(entry) is list:
+                entries, entry = entry, entry.pop()
+        state, cost = entry
         if cost > best[state]:
             continue
         if least >= ceiling and (least == inf or watch.is_past_horizon(least)):
             break
         if is_goal(state):
             watch.record(expanded, generated, len(best))
-            yield trail
+            yield state
             ceiling = min(ceiling, watch.horizon)
             continue
         if expanded == due:
@@ -65,17 +66,18 @@ def goals(problem: Problem, best: dict[State, Cost], watch: Watch) -> Iterator[T
             total = cost + step
             if total < best.get(child, inf):
                 best[child] = total
+                parents[child] = state
                 estimate = heuristic(child)
                 if type(estimate) is not estimate_kind or not estimate >= estimate_zero:
                     estimate = checked_estimate(child, estimate)
                     estimate_kind, estimate_zero = kind_and_zero(estimate)
-                priority, longer = total + estimate, (child, total, trail)
+                priority, entry = total + estimate, (child, total)
                 if priority <= least:
-                    trails.append(longer)
-                elif (peers := waiting.setdefault(priority, longer)) is longer:
+                    entries.append(entry)
+                elif (peers := waiting.setdefault(priority, entry)) is entry:
                     heappush(priorities, priority)
                 elif type(peers) is list:
-                    peers.append(longer)
+                    peers.append(entry)
                 else:
-                    waiting[priority] = [peers, longer]
+                    waiting[priority] = [peers, entry]
     watch.record(expanded, generated, len(best))

@@ -10,24 +10,25 @@ from collections.abc import Iterator
 from math import inf, isnan, nan
 
 from unriddle._errors import InputError
-from unriddle.search.problem import Cost, Problem, State, Trail, checked_cost, show
+from unriddle.search.problem import Cost, Problem, Seen, State, checked_cost, show
 from unriddle.search.watch import Watch
 
 
-def goals(problem: Problem, best: dict[State, Cost], watch: Watch) -> Iterator[Trail]:
-    """A shortest trail to each goal, nearest first. Fills `best` with the cost of each state."""
+def goals(problem: Problem, seen: Seen, watch: Watch) -> Iterator[State]:
+    """The goals, nearest first."""
     successors, is_goal = problem.successors, problem.is_goal
+    best, parents = seen
     best.update(dict.fromkeys(problem.starts, 0))
-    layer: list[Trail] = [(start, 0, None) for start in problem.starts]
+    layer = list(problem.starts)
+    cost: Cost = 0
     unit: Cost = nan  # the cost of every move, once one has been seen
     expanded = generated = due = 0
-    while layer and not watch.is_past_horizon(layer[0][1]):
-        trails, layer = layer, []
-        for trail in trails:
-            state, cost, _ = trail
+    while layer and not watch.is_past_horizon(cost):
+        states, layer = layer, []
+        for state in states:
             if is_goal(state):
                 watch.record(expanded, generated, len(best))
-                yield trail
+                yield state
                 continue
             if expanded == due:
                 due = watch.allowance(expanded, len(best))
@@ -39,8 +40,9 @@ def goals(problem: Problem, best: dict[State, Cost], watch: Watch) -> Iterator[T
                         continue
                     unit = first_cost(state, step, unit)
                 if child not in best:
-                    total = best[child] = cost + unit
-                    layer.append((child, total, trail))
+                    best[child], parents[child] = cost + unit, state
+                    layer.append(child)
+        cost += unit
     watch.record(expanded, generated, len(best))
 
 

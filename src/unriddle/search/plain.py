@@ -7,7 +7,7 @@ from math import inf
 
 from unriddle.search import astar, bfs, dijkstra, ida, iddfs
 from unriddle.search.paths import PathGraph, ancestry
-from unriddle.search.problem import Cost, Move, Problem, Route, State, checked_cost, route
+from unriddle.search.problem import Cost, Move, Problem, Route, Seen, State, checked_cost
 from unriddle.search.watch import Watch
 
 _GOALS = {"bfs": bfs.goals, "dijkstra": dijkstra.goals, "astar": astar.goals}
@@ -16,13 +16,13 @@ _GOALS = {"bfs": bfs.goals, "dijkstra": dijkstra.goals, "astar": astar.goals}
 def shortest_path(problem: Problem, algorithm: str, table_size: int, watch: Watch) -> Route | None:
     if algorithm not in _GOALS:
         return iddfs.deepen(ida.Passes(problem.bound(), table_size, watch), watch)
-    trail = next(_GOALS[algorithm](problem.bound(), {}, watch), None)
-    return None if trail is None else route(trail)
+    seen = Seen({}, {})
+    return next(map(seen.route, _GOALS[algorithm](problem.bound(), seen, watch)), None)
 
 
 def distances(problem: Problem, algorithm: str, watch: Watch) -> Mapping[State, Cost]:
     best: dict[State, Cost] = {}
-    next(_GOALS[algorithm](problem.bound(), best, watch), None)
+    next(_GOALS[algorithm](problem.bound(), Seen(best, {}), watch), None)
     if watch.horizon == inf:
         return best
     return {state: cost for state, cost in best.items() if cost <= watch.horizon}
@@ -47,11 +47,10 @@ def all_shortest_paths(
         return [parent for parent, cost in arrivals.get(state, ()) if cost == best[state]]
 
     goals = []
-    for goal, cost, _ in _GOALS[algorithm](
-        problem._replace(successors=noting_arrivals), best, watch
-    ):
+    noting = problem._replace(successors=noting_arrivals)
+    for goal in _GOALS[algorithm](noting, Seen(best, {}), watch):
         goals.append(goal)
-        watch.horizon = cost
+        watch.horizon = best[goal]
     if not goals:
         return None
     return watch.horizon, PathGraph(frozenset(problem.starts), goals, ancestry(goals, parents_of))

@@ -16,8 +16,18 @@ Cost: TypeAlias = float  # or an int, which stays an int
 Move: TypeAlias = tuple[State, Cost]
 Route: TypeAlias = tuple[Cost, list[State]]
 
-# A path, held backwards so that paths share their beginnings: (last state, cost, trail or None).
-Trail: TypeAlias = tuple[State, Cost, Any]
+
+class Seen(NamedTuple):
+    """What a search has learned: each state's least cost, and the state before it on that path."""
+
+    best: dict[State, Cost]
+    parents: dict[State, State]
+
+    def route(self, goal: State) -> Route:
+        path = [goal]
+        while path[-1] in self.parents:
+            path.append(self.parents[path[-1]])
+        return self.best[goal], path[::-1]
 
 
 class AnyOf(Generic[S]):
@@ -119,15 +129,6 @@ def _bind(function: Callable[..., S], context: object) -> Callable[..., S]:
 def never(state: State) -> bool:
     """The goal test of a search that visits everything."""
     return False
-
-
-def route(trail: Trail) -> Route:
-    """The cost of a trail, and its states from the start."""
-    cost, path = trail[1], []
-    while trail is not None:
-        state, _, trail = trail
-        path.append(state)
-    return cost, path[::-1]
 
 
 def show(value: object) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
@@ -15,7 +16,7 @@ from unriddle.search.problem import Cost, show
 
 SLICE_SECONDS = 0.02  # the work between two looks at the limits
 SMALLEST_STATE_BYTES = 64  # a dictionary entry and its key, in plain Python
-RESIZE_BYTES = 90  # for each entry, the new table that a dictionary makes when it is full
+RESIZE_BYTES = 120  # for each state, what the dictionaries take on top when they are full
 UNCHECKED_BYTES = 32 << 20  # asking what is free would cost more than so small a search
 
 
@@ -44,7 +45,7 @@ def check_limit(name: str, value: float | None) -> float:
         return inf
     if not isinstance(value, numbers.Number) or not value >= 0:
         raise InputError(f"{name} must be a number, zero or more, not {show(value)}")
-    return value
+    return value if value < sys.float_info.max else inf
 
 
 class Watch:

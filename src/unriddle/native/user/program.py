@@ -185,6 +185,7 @@ class _Unit(_Callable):
         editing.edit(code, lambda statement, write: _name_inner_function(code, statement, write))
         if not self._is_ours:
             rewrite.splice_tuples(code, program.splice, program.by_type(stand_ins.slice_for))
+            rewrite.edit_tuples_on_the_stack(code)
             rewrite.adopt_globals(code, program.adopt)
             rewrite.index_tuples_in_memory(code)
             rewrite.keep_integers_plain(code)

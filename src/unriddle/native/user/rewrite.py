@@ -70,7 +70,7 @@ def splice_tuples(code: Any, splice: Any, slice_to_list: Any) -> None:
         return bool(uses) and len(code._definitions[variable.name]) == 1 and all(map(is_term, uses))
 
     def is_term(use: Any) -> bool:
-        passes_on = _is_alias(use) or _is_tuple_call(code, use) or _slice_ends(code, use)
+        passes_on = _is_alias(use) or _is_call_of(tuple, code, use) or _slice_ends(code, use)
         return _is_sum(use) or (bool(passes_on) and feeds_sum(use.target))
 
     def rule(statement: Any, write: Writer) -> None:
@@ -85,7 +85,7 @@ def splice_tuples(code: Any, splice: Any, slice_to_list: Any) -> None:
                 terms.add(statement.target.name)
         elif _is_alias(statement) and expression.name in terms:
             terms.add(statement.target.name)
-        elif _is_tuple_call(code, statement) and expression.args[0].name in terms:
+        elif _is_call_of(tuple, code, statement) and expression.args[0].name in terms:
             terms.add(write.let(expression.args[0], statement.target).name)  # from `(*a[:i], x)`
         elif _is_sum(statement) and terms & {expression.lhs.name, expression.rhs.name}:
             if feeds_sum(statement.target):
@@ -104,19 +104,47 @@ def _is_sum(statement: Any) -> bool:
     return operation(statement) == "binop" and statement.value.fn is operator.add
 
 
-def _is_tuple_call(code: Any, statement: Any) -> bool:
+def _is_call_of(function: Any, code: Any, statement: Any) -> bool:
     call = statement.value if operation(statement) == "call" else None
-    return bool(call and len(call.args) == 1 and editing.named(code, call.func) is tuple)
+    return bool(call and len(call.args) == 1 and editing.named(code, call.func) is function)
 
 
 def _slice_ends(code: Any, statement: Any) -> Any:
     """The start, stop and step, if `statement` takes a slice."""
-    call: Any = operation(statement) == "getitem" and definition(code, statement.value.index)
+    return operation(statement) == "getitem" and _slice_arguments(code, statement.value.index)
+
+
+def _slice_arguments(code: Any, index: Any) -> Any:
+    call = definition(code, index)
     return operation(call) == "call" and editing.named(code, call.func) is slice and call.args
 
 
 def _is_constant(code: Any, variable: Any) -> bool:
     return isinstance(definition(code, variable), ir.Const | ir.Global | ir.FreeVar)
+
+
+def edit_tuples_on_the_stack(code: Any) -> None:
+    """Allocate nothing for `copy = list(state)`, if it is only indexed and made a tuple again."""
+
+    def stays_put(variable: Any) -> bool:
+        uses = readers(code, variable)
+        if variable.is_temp and len(uses) == 1 and _is_alias(uses[0]):
+            return stays_put(uses[0].target)
+        is_single = len(code._definitions[variable.name]) == 1
+        return is_single and all(is_harmless(use, variable) for use in uses)
+
+    def is_harmless(use: Any, variable: Any) -> bool:
+        if isinstance(use, ir.SetItem):
+            return use.target == variable and not _slice_arguments(code, use.index)
+        if operation(use) == "getitem":
+            return use.value.value == variable and not _slice_ends(code, use)
+        return _is_call_of(tuple, code, use)
+
+    def rule(statement: Any, write: Writer) -> None:
+        if _is_call_of(list, code, statement) and stays_put(statement.target):
+            write.call(tuples.stack_list, *statement.value.args, target=statement.target)
+
+    edit(code, rule)
 
 
 def keep_integers_plain(code: Any) -> None:

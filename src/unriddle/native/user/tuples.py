@@ -27,6 +27,8 @@ from unriddle.native.user.operations import (
     word_at,
 )
 
+_WORDS = types.Array(types.int64, 1, "C")
+
 
 def is_flat_tuple(kind: Any) -> bool:
     return isinstance(kind, types.UniTuple | types.NamedUniTuple) and kind.dtype == types.int64
@@ -42,13 +44,20 @@ def spill(typing: Any, whole: Any, index: Any, constant: Any) -> Any:
         return whole(whole, index, constant), unchanged(whole)[1]
     if constant != types.none:
         return constant(whole, index, constant), lambda context, builder, _, args: args[2]
-    array = types.Array(types.int64, 1, "C", readonly=True)
+    return _WORDS(whole, index, constant), _copy_to_stack
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        memory = cgutils.alloca_once_value(builder, args[0])
-        return make_span(context, builder, array, memory, [I64(len(whole))])
 
-    return array(whole, index, constant), generate
+@intrinsic
+def stack_list(typing: Any, whole: Any) -> Any:
+    """`list(whole)`, for a list that keeps its length and stays in its function."""
+    if not is_flat_tuple(whole):
+        return standard(typing, list, whole)
+    return _WORDS(whole), _copy_to_stack
+
+
+def _copy_to_stack(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    memory = cgutils.alloca_once_value(builder, args[0])
+    return make_span(context, builder, _WORDS, memory, [I64(len(signature.args[0]))])
 
 
 @intrinsic

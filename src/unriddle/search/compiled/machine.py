@@ -166,8 +166,8 @@ class Machine:
         if nodes > LOAD * slots:
             larger = 1 << int(nodes / LOAD).bit_length()
             self._reserve(4 * (larger - slots))
-            index = self._blocks["index"] = Block(np.uint32)  # which frees the old one first
-            index.grow(larger)
+            self._blocks["index"].grow(larger)
+            self._blocks["index"].array()[:slots] = 0  # `store.catch_up` fills it from the nodes
             self.at["indexed"] = 0
 
     def _reserve(self, more: int) -> None:

@@ -29,10 +29,10 @@ _GROUP = VectorType(np.uint32, 8)
 @helper
 def hash_of(record: Record) -> int:
     """The upper half chooses the slot, and the lower half gives the tag."""
-    mixed = u64(0)
-    for k in range(len(record.state)):
-        mixed = u64(mixed ^ u64(record.state[k])) * u64(_GOLDEN)
-        mixed = u64(mixed ^ u64(mixed >> 32))
+    mixed, factor = u64(0), u64(_GOLDEN)
+    for k in range(len(record.state)):  # no word waits for the one before
+        product = u64(record.state[k]) * factor
+        mixed, factor = mixed + u64(product ^ u64(product >> 32)), factor * u64(_GOLDEN)
     return i64(mixed * u64(_GOLDEN))
 
 
@@ -112,7 +112,7 @@ def add(work: Work, record: Record, slot: int) -> Node:
 
 @helper
 def catch_up(work: Work) -> bool:
-    """Go on filling an index that Python has replaced by a larger one. True once it is whole."""
+    """Go on filling an index that Python has enlarged and emptied. True once it is whole."""
     at, nodes, index = work.cursor[0], work.nodes, work.index
     last = minimum(at.stored, at.indexed + _NODES_A_SLICE)
     for node in range(at.indexed + 1, last + 1):
