@@ -13,8 +13,8 @@ from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typing.templates import AbstractTemplate
 
 from unriddle._errors import InputError, UnriddleError
-from unriddle.native import kernels
 from unriddle.native.compiler import functions
+from unriddle.native.exclusive import compile_interruptibly
 from unriddle.native.marks import Function
 from unriddle.native.user import editing, folds, operations, rewrite, stand_ins, tuples
 from unriddle.native.user.errors import cannot_compile
@@ -22,8 +22,6 @@ from unriddle.native.user.folds import Fold
 from unriddle.native.user.operations import FloatCosts
 from unriddle.native.user.snapshot import python_function
 from unriddle.native.user.tables import freeze, tabulate, type_of
-
-kernels._make_forks_wait()  # again, now that Numba has imported `logging`: see there
 
 
 class Program:
@@ -228,10 +226,10 @@ def compile_loop(loop: Function, *examples: Any) -> Function:
     dispatcher, argument_types = CPUDispatcher(loop, targetoptions=options), map(type_of, examples)
 
     def compile_it() -> None:
-        with kernels._llvm, global_compiler_lock:
+        with global_compiler_lock:
             functions.register_marked()
             dispatcher.compile(tuple(argument_types))
 
-    kernels._interruptibly(compile_it)
+    compile_interruptibly(compile_it)
     [result] = dispatcher.overloads.values()
     return result.entry_point
