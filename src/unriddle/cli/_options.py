@@ -1,5 +1,6 @@
 """The arguments and options that mean the same in every command."""
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -29,6 +30,23 @@ INPUT_FILE = _InputFile(dir_okay=False)
 """A parameter type that gives a `Path`, or standard input for `-`."""
 
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def grid_size(text: str) -> tuple[int, int]:
+    """The rows and columns in `90x100`, or in `90` for a square. Click takes this as a type."""
+    found = re.fullmatch(r"(\d{1,18})(?:[x×](\d{1,18}))?", text.strip().lower())
+    if not found:
+        raise ValueError(f"{text!r} is not rows and columns, such as 90x100")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def whole_numbers(text: str) -> list[int]:
+    """The numbers in `1,10,100`. Click takes this as a type."""
+    parts = text.replace(",", " ").split()
+    if not all(part.isdecimal() and len(part) < 20 for part in parts):
+        raise click.BadParameter(f"{text!r} is not whole numbers between commas, such as 4,5,6")
+    return list(map(int, parts))
+
 
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print each answer as one line of JSON."

@@ -12,20 +12,12 @@ from unriddle.cli._options import (
     json_option,
     memory_option,
     verbose_option,
+    whole_numbers,
 )
 from unriddle.cli._output import say, say_json, wants_colour
 from unriddle.compute.progress import phase
 
 _SECONDS_A_STEP = 0.07
-
-
-def _costs(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
-    if text is None:
-        return None
-    parts = text.replace(",", " ").split()
-    if not all(part.isdecimal() and len(part) < 20 for part in parts):
-        raise click.BadParameter("give whole numbers between commas, such as 1,10,100,1000")
-    return list(map(int, parts))
 
 
 class _Burrows(click.ParamType):  # type: ignore[type-arg]
@@ -48,7 +40,7 @@ class _Burrows(click.ParamType):  # type: ignore[type-arg]
 @click.option(
     "--costs",
     metavar="N,N,…",
-    callback=_costs,
+    type=whole_numbers,
     help="The energy of a step for each kind. [default: 1,10,100,1000]",
 )
 @click.option("--moves", "list_moves", is_flag=True, help="List the moves.")

@@ -11,7 +11,6 @@ from unriddle._files import refuse_overwriting, replacing
 from unriddle.automata.patterns import LIFE, split_topology
 from unriddle.cli import _options as options
 from unriddle.cli._output import say, say_json
-from unriddle.cli.seats_size import grid_size
 from unriddle.compute.progress import phase
 
 _MOST_SHOWN = 100_000_000
@@ -28,7 +27,7 @@ _USUAL_LIMIT = 100_000
 )
 @click.option("--rule", help="Such as B36/S23, or B3/S23:T80,40 for a torus. [default: the file's]")
 @click.option(
-    "--soup", type=grid_size, metavar="RxC", help="Start from random cells instead of a file."
+    "--soup", type=options.grid_size, metavar="RxC", help="Start from random cells instead of a file."
 )
 @click.option("--density", type=float, default=0.5, show_default=True, help="For --soup.")
 @click.option("--seed", type=int, default=0, show_default=True, help="For --soup.")

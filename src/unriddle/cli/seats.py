@@ -12,7 +12,6 @@ from unriddle import seats
 from unriddle._files import refuse_overwriting
 from unriddle.cli import _options as options
 from unriddle.cli._output import say, say_json
-from unriddle.cli.seats_size import grid_size
 
 _LISTED_BLINKERS = 10_000
 
@@ -39,7 +38,7 @@ _LISTED_BLINKERS = 10_000
 @click.option("--png", type=options.OUTPUT_FILE, help="Draw the last grid in this file.")
 @click.option(
     "--generate",
-    type=grid_size,
+    type=options.grid_size,
     metavar="RxC",
     help="Print a random layout that settles, and stop.",
 )

@@ -19,20 +19,12 @@ from unriddle.cli._options import (
     scheduler_option,
     threads_option,
     verbose_option,
+    whole_numbers,
 )
 from unriddle.cli._output import complain, say, say_json, screen
 from unriddle.compute.progress import note, phase
 
 Write = Callable[[str], object]
-
-
-def _numbers(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
-    if text is None:
-        return None
-    parts = text.replace(",", " ").split()
-    if not all(part.isdecimal() and len(part) < 20 for part in parts):
-        raise click.BadParameter("give whole numbers between commas, such as 5,5,4,6")
-    return list(map(int, parts))
 
 
 def _each_word(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> Any:
@@ -44,7 +36,7 @@ def _each_word(context: click.Context, parameter: click.Parameter, given: tuple[
 @click.option("-f", "--file", "named_file", type=INPUT_FILE, help="The list, given as an option.")
 @click.option("--length", type=int, metavar="N", help="Letters in each word. [default: 5]")
 @click.option("--count", type=int, metavar="N", help="Words in each solution. [default: 5]")
-@click.option("--lengths", metavar="N,N,…", callback=_numbers, help="The length of each word.")
+@click.option("--lengths", metavar="N,N,…", type=whole_numbers, help="The length of each word.")
 @click.option("--pangram", is_flag=True, help="Use every letter once, in any number of words.")
 @click.option("--min-length", default=1, metavar="N", help="The shortest word of a pangram.")
 @click.option(
