@@ -27,7 +27,10 @@ _USUAL_LIMIT = 100_000
 )
 @click.option("--rule", help="Such as B36/S23, or B3/S23:T80,40 for a torus. [default: the file's]")
 @click.option(
-    "--soup", type=options.grid_size, metavar="RxC", help="Start from random cells instead of a file."
+    "--soup",
+    type=options.grid_size,
+    metavar="RxC",
+    help="Start from random cells instead of a file.",
 )
 @click.option("--density", type=float, default=0.5, show_default=True, help="For --soup.")
 @click.option("--seed", type=int, default=0, show_default=True, help="For --soup.")
