@@ -8,7 +8,7 @@ the board is shuffled into four vectors, each with one place of every line, coun
     place 1    4 5 6 7       2 6 10 14      8 9 10 11      1 5 9 13        and so on
 
 One slide by the rules of `lane_rules.py` then makes every move. A rank has a whole byte, so tiles
-merge rightly past 32768.
+merge rightly past 32768. A vector has room for two boards, *twins*, which move for the cost of one.
 """
 
 from typing import Any

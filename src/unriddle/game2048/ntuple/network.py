@@ -11,7 +11,7 @@ A board's features come eight at a time. Two byte shuffles put each pair of cell
 the two ranks' bits interleaved, which makes its nibbles H and L. One swap of nibbles does the rest.
 
 Last, a gap is left after every 4096 numbers. Without it the busiest pages would lie a power of two
-apart, and crowd each other out of the same few sets of the processor's page cache.
+apart, and crowd each other out of the same few sets of the processor's TLB.
 """
 
 from typing import NamedTuple

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from unriddle._errors import InputError
+from unriddle.compute.memory import Memory
 from unriddle.game2048.board import Position
 from unriddle.game2048.expectimax.player import Judge, Lookahead
 from unriddle.game2048.expectimax.search import compile_search
@@ -17,8 +18,8 @@ class NTuple(Lookahead):
     usual_plies = 1
     nodes_a_millisecond = 300
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
+    def __init__(self, settings: Settings, memory: Memory = None) -> None:
+        super().__init__(settings, memory)
         if settings.weights is None:
             example = Path("2048.weights")
             raise InputError(

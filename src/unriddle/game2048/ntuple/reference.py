@@ -29,12 +29,12 @@ from unriddle.game2048.reference import OPENING_TILES, Rows, deal, empty, slide,
 
 class Design(NamedTuple):
     tuples: tuple[tuple[int, ...], ...]
-    optimism: int  # In points.
+    optimism: int  # In points. More makes it explore for longer, and so learn later.
 
 
 NETWORKS = {
     "4x6": Design(
-        ((0, 1, 2, 3, 4, 5), (4, 5, 6, 7, 8, 9), (0, 1, 2, 4, 5, 6), (4, 5, 6, 8, 9, 10)), 40_000
+        ((0, 1, 2, 3, 4, 5), (4, 5, 6, 7, 8, 9), (0, 1, 2, 4, 5, 6), (4, 5, 6, 8, 9, 10)), 10_000
     ),
     "4x4": Design(((0, 1, 2, 3), (4, 5, 6, 7), (0, 1, 4, 5), (1, 2, 5, 6)), 10_000),
 }

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unriddle._errors import InputError, one_of, whole_number
+from unriddle._files import refuse_unwritable
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
 from unriddle.compute.progress import phase, progress
 from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
@@ -86,12 +87,7 @@ def _check_outputs(path: Path, curve: Path | None) -> None:
     if curve and os.path.realpath(curve) == os.path.realpath(path):
         raise InputError(f"{path} cannot hold both the weights and the curve")
     for output in filter(None, (path, curve)):
-        folder = Path(os.path.realpath(output)).parent
-        if output.is_dir():
-            raise InputError(f"cannot write {output}: it is a folder")
-        if (output.is_file() or not output.exists()) and not os.access(folder, os.W_OK):
-            cause = "is read-only" if folder.is_dir() else "does not exist"
-            raise InputError(f"cannot write {output}: its folder {cause}")
+        refuse_unwritable(output)
 
 
 def _history(path: Path, saved: History | None, network: str | None, seed: int | None) -> History:
@@ -148,11 +144,11 @@ class _Run:
                         break
                     if monotonic() >= self.saved + SAVE_SECONDS:
                         self._save()
+            self._save()
         except (KeyboardInterrupt, BrokenPipeError):  # No kernel is running, so the model is whole.
             self._report()
             self._save()
             raise
-        self._save()
 
     @property
     def _begun(self) -> int:
