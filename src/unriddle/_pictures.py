@@ -28,20 +28,18 @@ def cells_per_pixel(height: int, width: int, side: int) -> int:
     return max(1, -(-max(height, width) // side))
 
 
-def write_png(path: os.PathLike[str], cells: Cells, palette: Palette, source: Any = None) -> None:
-    """Draw the grid. `source` is the job's input, which is never overwritten."""
-    with replacing(path, source) as file:
+def write_png(path: os.PathLike[str], cells: Cells, palette: Palette) -> None:
+    """Draw the grid."""
+    with replacing(path) as file:
         _image(cells, palette, PNG_SIDE).save(file, "PNG")
 
 
-def write_gif(
-    path: os.PathLike[str], frames: Iterable[Cells], palette: Palette, source: Any = None
-) -> None:
+def write_gif(path: os.PathLike[str], frames: Iterable[Cells], palette: Palette) -> None:
     """Draw one or more grids of one shape as a loop, holding only two of them at a time."""
     from PIL import GifImagePlugin as gif
 
     images = (_image(cells, palette, GIF_SIDE) for cells in frames)
-    with replacing(path, source) as file:
+    with replacing(path) as file:
         image = next(images)
         file.writelines(gif.getheader(image.copy(), info={"loop": 0, "optimize": False})[0])
         for following in images:

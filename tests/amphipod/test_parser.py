@@ -37,6 +37,8 @@ FORMS = {
     "gzip": gzip.compress(EXAMPLE.encode()),
     "lower case": EXAMPLE.lower(),
     "titles": f"--- Day 23: Amphipod ---\n\n## Part 1\n# my input\nDATA\n{EXAMPLE}",
+    "a heading of one letter": f"## A\n{EXAMPLE}",
+    "labelled rooms": f"{EXAMPLE}   A B C D\n",
     "a banner": f"##### Day 23 #####\n{EXAMPLE}",
     "a remark below": f"{EXAMPLE}\nAnswer: 12521\n",
     "a code fence": f"Here it is:\n```text\n{EXAMPLE}```\n",

@@ -9,7 +9,8 @@ import pytest
 
 from tests.automata.patterns import GLIDER, R_PENTOMINO, by_slices, state
 from unriddle import InputError, LimitExceeded, automata
-from unriddle.automata import Cycle, Stepper, bounded, evolve, soup
+from unriddle.automata import Cycle, Stepper, bounded, cycles, evolve, soup
+from unriddle.automata.planes import Box
 
 SHAPES = [(1, 1), (1, 9), (9, 1), (2, 2), (3, 63), (5, 64), (4, 65), (3, 256), (3, 257), (40, 7)]
 bounded_edges = pytest.mark.parametrize("edges", ["dead", "wrap"])
@@ -111,6 +112,42 @@ def test_cycles(stepper, cycle):
     if end > 1:
         with pytest.raises(LimitExceeded, match="does not repeat"):
             stepper().run_until_repeat(end - 1)
+
+
+class Clock:
+    """A grid whose population tells the phase, and which counts all its copies' leaps."""
+
+    def __init__(self, period, phase=0, leaps=None):
+        self.period, self.phase, self.leaps = period, phase, [] if leaps is None else leaps
+
+    def leap(self, most):
+        self.phase = (self.phase + most) % self.period
+        self.leaps.append(most)
+        return most, False
+
+    def population(self):
+        return self.phase
+
+    def box(self):
+        return Box(0, 0, 1, 1)
+
+    def copy(self):
+        return Clock(self.period, self.phase, self.leaps)
+
+    def looks_like(self, other):
+        return self.phase == other.phase
+
+
+@pytest.mark.parametrize("limit", [64, 80, 81, 99, 600])
+def test_no_period_is_missed(limit):
+    for period in range(1, limit + 1):
+        assert cycles.first_cycle(Clock(period), limit) == (0, period, (0, 0))
+
+
+def test_giving_up_takes_few_leaps():
+    clock = Clock(10**9)
+    assert cycles.first_cycle(clock, 100_000) is None
+    assert len(clock.leaps) < 2000
 
 
 @pytest.mark.parametrize("seed", range(5))

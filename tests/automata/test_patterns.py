@@ -25,6 +25,11 @@ from unriddle.automata import Stepper, soup
         "X = 1, Y = 900, Rule = 23/3\nb\no$2\nbo\n#C a remark\n$ 3o$$! 5o",
         "x = 0, y = 0, rule = b3s23\n.A$2.A$3A!",
         "bo$2bo$3o!",
+        "Glider\nbo$2bo$3o!",
+        "1970\n" + GLIDER_RLE,
+        "#####\n# Glider\n#\n.O.\n# a remark\n..O\nOOO",
+        "Two\n.O.\n..O\nOOO",
+        " O\n  O\nOOO",
         gzip.compress(GLIDER_RLE.encode("utf-16")),
         "```\n" + GLIDER_RLE + "```",
         "!Name: Glider\n!\n.O\n..O\nOOO\n",
@@ -72,6 +77,13 @@ def test_bounded_grids_are_centred_as_in_golly():
         ("x = 3, y = 3, rule = B3/S23:T0,4\no!", "infinite tube"),
         ("x = 3, y = 3, rule = B3/S23:P2,2\n3o!", "does not fit"),
         (".O.\n.X.\n", "line 2, column 2"),
+        ("...\n###\n...", "line 2, column 1: '#'"),
+        ("###\n...\n...", "line 1, column 1: '#'"),
+        (". O .\n. . O\nO O O", "line 1, column 2: a space"),
+        ("O O\n.O.", "line 1, column 2: a space"),
+        ("OXX\n.OO\n.O.", "line 1, column 2: 'X'"),
+        ("bo$xx$\n3o!", "line "),
+        ("rule = B36/S23\n3o!", "line "),
         ("[M2] (golly 2.0)\n", "macrocell"),
         ("#C only a comment", "no pattern"),
         ("", "empty"),
@@ -149,10 +161,14 @@ def test_the_command_refuses(cli, tmp_path):
         [file, "-o", file],
         [file, "-g", -1],
         [file, "--watch"],
+        [file, "-o", "-", "--show"],
+        [file, "--png", "-"],
+        [file, "--gif", "-"],
         ["--soup", 5, "--density", 2],
     ):
         assert cli("life", *arguments).status == 2
     assert cli("life", file, "--until-repeat", "-g", 2).status == 3
+    assert "generations must be" in cli("life", file, "--until-repeat", "-g", 0).err
 
 
 def test_pictures(cli, tmp_path, monkeypatch):

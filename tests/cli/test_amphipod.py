@@ -29,6 +29,7 @@ def test_the_answer(cli, example):
 def test_a_short_form_stands_in_for_a_file_unless_there_is_one(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert cli("amphipod", "BCBDADCA").out == cli("amphipod", "bcbdadca").out == "12521\n"
+    assert cli("amphipod", "bcbd/adca").out == "12521\n"
     (tmp_path / "BCBDADCA").write_text("ABCD")
     assert cli("amphipod", "BCBDADCA") == (0, "0\n", "")
 
@@ -69,6 +70,8 @@ def test_watch(cli, monkeypatch):
 def test_unsolvable(cli):
     status, out, err = cli("amphipod", UNSOLVABLE)
     assert (status, out) == (1, "") and "unsolvable" in err
+    status, out, _ = cli("amphipod", UNSOLVABLE, "--json")
+    assert (status, json.loads(out)) == (1, {"energy": None, "moves": None})
 
 
 def test_each_of_several_burrows_gets_its_line(cli):

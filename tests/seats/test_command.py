@@ -43,6 +43,12 @@ def test_bad_use(cli, tmp_path):
         [file, "--generate", 5],
         ["--generate", "5y5"],
         [file, "--watch"],
+        ["--generate", 5, "--steps", 0],
+        ["--generate", 5, "--watch"],
+        ["--generate", 5, "--png", tmp_path / "a.png"],
+        ["--generate", 5, "--gif", tmp_path / "a.gif"],
+        [file, "--png", "-"],
+        [file, "--gif", "-"],
         [file, "--png", file],
         [file, "--table", file],
     ):

@@ -56,6 +56,7 @@ def test_ordinary_forms(source):
         ("LLLL\nLLLL\nLLLLL", "line 3, column 5: this row has 5 cells"),
         ("LL\nLLLLL\n", "line 2, column 3"),
         ("LLLL\nLLxL\nLLL\n", "line 2, column 3: 'x' is not a cell"),
+        ("LLLxxx\nLLLLLL\n", "line 1, column 4: 'x'"),
         ("LLXL\nLLLL\n", "line 1, column 3: 'X'"),
         ("LLL.LLx\nLLL.LL\n", "line 1, column 7: 'x'"),
         ("LL L.LL\nLLL.LL\n", "line 1, column 3: ' '"),
@@ -76,6 +77,11 @@ def test_ordinary_forms(source):
 def test_faults_are_located(text, message):
     with pytest.raises(InputError, match=message):
         seats.parse(text)
+
+
+@pytest.mark.parametrize("title", ["input.txt", "Example"])
+def test_a_title_as_wide_as_the_grid(title):
+    assert seats.parse(f"{title}\n{'L' * len(title)}").shape == (1, len(title))
 
 
 def test_a_blank_line_inside_the_grid_is_mentioned():

@@ -16,10 +16,10 @@ from unriddle.amphipod.burrow import EMPTY, KINDS, WALL, Burrow
 MOST_DEPTH = 8
 MOST_LENGTH = 100
 SIZE_LIMIT = 4 << 20
+SEPARATORS = " \t,;/|-"
 
 _USUAL_HALLWAY, _USUAL_DOORS = EMPTY * 11, (2, 4, 6, 8)
 _FOLDED_AWAY = ("DD", "CB", "BA", "AC")  # the rows DCBA and DBAC, room by room
-_SEPARATORS = " \t,;/|-"
 
 _AS_PUBLISHED = re.compile(
     r"#{13}\n#\.{11}#\n###(.)#(.)#(.)#(.)###\n  #(.)#(.)#(.)#(.)#\n  #{9}\n*"
@@ -72,30 +72,37 @@ def _as_published(lines: list[str]) -> list[tuple[Burrow, int]]:
 def _burrows(texts: list[str]) -> Iterator[tuple[Burrow, int]]:
     """Each burrow, and the line on which it starts."""
     lines = (_Line(number, text) for number, text in enumerate(texts, 1) if text)
+    has_diagram = any(map(_is_drawn, texts))
     for line in lines:
         if _is_drawn(line.text):
             yield _diagram(line, lines), line.number
-        elif _is_short_form(line.text):
+        elif _is_short_form(line.text) and not (has_diagram and _names_rooms(line.text)):
             yield _short_form(line), line.number
 
 
 def _is_drawn(text: str) -> bool:
     """Whether a line has walls, and is not a heading such as `## Day 23`."""
-    is_heading = len(text.split(maxsplit=1)) > 1 and re.search(r"\d|\w\w", text)
+    is_heading = len(text.split(maxsplit=1)) > 1 and re.search(r"\d|\w\w|^\s*#+ +\w", text)
     return text.count(WALL) >= 2 and not is_heading
+
+
+def _names_rooms(text: str) -> bool:
+    """Whether a line is a label such as `A B C D`."""
+    words = text.upper().split()
+    return words == list(KINDS[: len(words)])
 
 
 def _is_short_form(text: str) -> bool:
     """Whether a line is mostly the letters A to D, and is not a comment."""
     letters = sum(map(text.upper().count, KINDS[:4]))
-    others = len(text) - letters - sum(map(text.count, _SEPARATORS))
+    others = len(text) - letters - sum(map(text.count, SEPARATORS))
     return letters >= 4 and letters > 2 * others and not text.lstrip().startswith(WALL)
 
 
 def _short_form(line: _Line) -> Burrow:
     spots = []
     for x, character in enumerate(line.text):
-        if character not in _SEPARATORS and not character.isspace():
+        if character not in SEPARATORS and not character.isspace():
             spots.append(_spot(line, x, "a letter from A to D"))
             _check_depth(len(spots) // 4, line)
     if len(spots) % 4:

@@ -5,6 +5,7 @@ in length, and after each one takes single steps for a short while, to see if it
 the period is known, the start of the cycle is found by bisection.
 """
 
+from math import isqrt
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 from unriddle.automata.planes import Box
@@ -13,6 +14,7 @@ from unriddle.compute.threads import stop_if_cancelled
 
 _FIRST_STRETCH = 64
 _PROBED_SHARE = 8  # single steps take this share of a stretch
+_WORTH_SCREENING = 64  # single steps
 
 
 class Cycle(NamedTuple):
@@ -29,6 +31,7 @@ class Cycle(NamedTuple):
 
 class Grid(Protocol):
     def leap(self, most: int) -> tuple[int, bool]: ...
+    def population(self) -> int: ...
     def box(self) -> Box: ...
     def copy(self) -> Self: ...
     def looks_like(self, other: Self) -> bool: ...
@@ -66,12 +69,30 @@ def first_cycle(grid: Grid, limit: int) -> Cycle | None:
 
 def _return_to(grid: Grid, patience: int) -> tuple[int, tuple[int, int]] | None:
     """The period and shift with which the grid comes back, if it does so soon enough."""
+    if patience >= _WORTH_SCREENING and not _may_return(grid, patience):
+        return None
     probe = grid.copy()
     for period in range(1, patience + 1):
         if advanced(probe, 1).looks_like(grid):
             here, there = grid.box(), probe.box()
             return period, (there.top - here.top, there.left - here.left)
     return None
+
+
+def _may_return(grid: Grid, patience: int) -> bool:
+    """False only if the grid does not come back within `patience`: baby steps, then giant steps.
+
+    The distances from a baby step to a giant one are more than `patience` consecutive numbers, so
+    one is a multiple of the period. They start at two strides, which gives a box time to grow.
+    """
+    stride, probe = isqrt(patience) + 1, grid.copy()
+
+    def outline_after(generations: int) -> tuple[int, tuple[int, int]]:
+        return advanced(probe, generations).population(), probe.box()[2:]
+
+    seen = {outline_after(1) for _ in range(stride)}
+    advanced(probe, stride)
+    return any(outline_after(stride) in seen for _ in range(stride))
 
 
 def _first_repeated(grid: Grid, period: int, latest: int) -> int:

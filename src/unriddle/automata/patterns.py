@@ -21,6 +21,7 @@ _SIZES = re.compile(
     r"\s*x\s*=\s*(-?\d{1,30})\s*[,;]?\s*y\s*=\s*(-?\d{1,30})\s*[,;]?\s*(?:rule\s*=\s*(.*))?",
     re.IGNORECASE,
 )
+_WORD = re.compile(r"[A-NP-Za-np-z]{2}")
 _TWISTED = {"K": "a Klein bottle", "C": "a cross-surface", "S": "a sphere"}
 _OTHER_FORMATS = {"[M2]": "macrocell", "#Life 1.0": "Life 1.05 or 1.06", "#MCell": "MCell"}
 
@@ -125,14 +126,29 @@ def read_header(source: Source, memory: Memory) -> Unread:
     header = next((i for i, line in enumerate(lines) if _HEADER.match(line)), None)
     pattern = _from_comments(lines[:header])
     body = ["" if "#" in line and line.lstrip()[0] == "#" else line for line in lines]
-    if header is not None and not any(map(_is_rle, body[:header])):
+    if header is not None and not any(map(_is_more_than_a_count, body[:header])):
         body[: header + 1] = [""] * (header + 1)  # what comes before a header is a title
         return Unread(_with_header(pattern, lines[header], header + 1), body, False)
-    return Unread(pattern, body, not _is_rle(next(filter(None, body), "")))
+    start = next((i for i, line in enumerate(body) if line and not _is_title_of_rle(line)), 0)
+    if (_is_more_than_a_count if any(body[:start]) else _is_rle)(body[start]):
+        return Unread(pattern, [""] * start + body[start:], False)
+    return Unread(pattern, lines, True)
 
 
 def _is_rle(line: str) -> bool:
     return bool(re.fullmatch(r"[\dbo$\s]*[\dbo$](!.*)?", line)) and line.strip("o ") != ""
+
+
+def _is_more_than_a_count(line: str) -> bool:
+    """Whether a line is RLE, and could not as well be a year or a date."""
+    return _is_rle(line) and not re.fullmatch(r"[\d\s]*", line)
+
+
+def _is_title_of_rle(line: str) -> bool:
+    """Whether a line is words, rather than RLE or a header with a typo."""
+    if _is_rle(line) or not _WORD.search(line) or re.search(r"[$=]", line):
+        return False
+    return 2 * sum(map(line.count, "bo0123456789")) < len(line)
 
 
 def _from_comments(lines: list[str]) -> Pattern:
@@ -163,19 +179,42 @@ def _with_header(pattern: Pattern, line: str, number: int) -> Pattern:
 
 def _plaintext_runs(lines: list[str], memory: Memory) -> Runs:
     """Rows of `.` and `O`, where a blank line is a dead row, are RLE with no counts."""
-    as_rle, started = [], False
+    top = next((line for line in lines if re.fullmatch(r"[.Oo* ]+", line)), "").strip()
+    as_rle: list[str] = []
+    has_dots, first_gap = False, None
     for number, line in enumerate(lines, 1):
-        is_title = not started and re.search(r"[A-NP-Za-np-z]{2}", line) and ".." not in line
-        if line.lstrip().startswith("!") or is_title or not (line or started):
+        if _is_remark(line) if as_rle else _is_above_the_rows(line, top):
             continue
         if stray := re.search(r"[^.Oo* ]", line):
             cause = f"{stray[0]!r} is not a cell: a dead one is '.' and a live one 'O'"
             raise InputError(cause, number, stray.start() + 1)
+        has_dots |= "." in line
+        if not first_gap and (gap := re.search(r"\S ", line)):
+            first_gap = number, gap.end()
+        if has_dots and first_gap:
+            raise InputError("a space is not a cell where the dead ones are '.'", *first_gap)
         as_rle.append(line.translate(str.maketrans("O* ", "oo.")) + "$")
-        started = True
-    if not started:
+    if not as_rle:
         raise InputError("there is no pattern here: no RLE header, and no rows of '.' and 'O'")
     return rle.decode(as_rle, memory)
+
+
+def _is_remark(line: str) -> bool:
+    """Whether a line is a comment, and not a row that is drawn with `#`."""
+    line = line.lstrip()
+    return line.startswith("!") or (line.startswith("#") and bool(line.strip("#.Oo* ")))
+
+
+def _is_above_the_rows(line: str, top: str) -> bool:
+    """Whether a line is blank, a comment or a title. `top` is the first flawless row."""
+    line = line.lstrip()
+    if not line or _is_remark(line):
+        return True
+    fits = len(line) == len(top) and " " not in line
+    if line.startswith("#"):  # a banner, or an empty comment
+        return not fits and not line.strip("# ")
+    has_cell = any(cell in line for cell in {*".O*", *top})  # the o of `Toad` is seldom one
+    return bool(_WORD.search(line)) and ".." not in line and not (fits and has_cell)
 
 
 def to_rle(runs: Runs, origin: tuple[int, int], rule: str, generation: int) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from unriddle import NoSolution, amphipod
+from unriddle.amphipod.parser import SEPARATORS
 from unriddle.cli._options import (
     INPUT_FILE,
     engine_option,
@@ -26,7 +27,8 @@ class _Burrows(click.ParamType):  # type: ignore[type-arg]
     name = "file"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> Any:
-        if len(value) >= 4 and not value.upper().strip("ABCD") and not os.path.lexists(value):
+        letters = [letter for letter in value.upper() if letter not in SEPARATORS]
+        if len(letters) >= 4 and set(letters) <= set("ABCD") and not os.path.lexists(value):
             return value
         return INPUT_FILE.convert(value, param, ctx)
 
@@ -80,10 +82,11 @@ def command(
             with phase("solve"):
                 solution = amphipod.solve(burrow, **options)
         except NoSolution:
+            if as_json or len(burrows) > 1:
+                _answer(None, as_json)
             if len(burrows) == 1:
                 raise
             unsolvable.append(str(number))
-            _answer(None, as_json)
         else:
             if list_moves or show or watch:
                 _play(solution, show, watch)

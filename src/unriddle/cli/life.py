@@ -75,8 +75,12 @@ def command(
     """
     if (file is None) == (soup is None):
         raise click.UsageError("give either a FILE or --soup")
+    if show and str(output) == "-" and not as_json:
+        raise click.UsageError("choose one of --show and -o -, which both print the result")
+    if "-" in (str(gif), str(png)):
+        raise click.UsageError("--gif and --png need a file's name, not -")
     if generations is not None:
-        whole_number("generations", generations)
+        whole_number("generations", generations, 1 if until_repeat else 0)
     for path in filter(None, (output, gif, png)):
         refuse_overwriting(path, file)
     with phase("read"):

@@ -81,6 +81,13 @@ def command(
     """
     if (file is None) == (generate is None) and (file or not write_table):
         raise click.UsageError("give either a FILE or --generate")
+    if generate and (watch or gif or png or settings["steps"] is not None):
+        raise click.UsageError(
+            "--generate only prints a layout; for --steps, --watch, --gif or --png, "
+            "pipe it to: unriddle seats -"
+        )
+    if "-" in (str(gif), str(png)):
+        raise click.UsageError("--gif and --png need a file's name, not -")
     for output in filter(None, (gif, png, write_table)):
         refuse_overwriting(output, file)
         refuse_overwriting(output, table)

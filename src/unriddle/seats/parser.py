@@ -161,9 +161,10 @@ def _is_row(line: str, width: int) -> bool:
     """Whether a line above the first flawless row is a row with a typo, rather than a title."""
     line = line.strip()
     cells = sum(map(line.count, SYMBOLS + "l"))
+    mostly_cells, has_word = 2 * cells >= len(line), re.search(r"# +\w\w|[a-km-z]{3}", line)
     if len(line) == width and " " not in line and (cells or width <= 2):
-        return True
-    return 2 * cells >= len(line) and not re.search(r"# +\w\w|[a-km-z]{3}", line)
+        return mostly_cells or not has_word
+    return mostly_cells and not has_word
 
 
 def _from_array(source: np.ndarray[Any, Any] | list[Any], memory: Memory) -> Layout:
