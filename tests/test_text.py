@@ -48,6 +48,10 @@ def test_windows_1252_is_read_with_a_warning():
         assert read_text(CLEAN.encode("cp1252")) == CLEAN
 
 
+def test_a_table_can_keep_its_last_empty_cells():
+    assert read_lines("2\t\t \n4 ", keep_tabs=True) == ["2\t\t", "4"]
+
+
 def test_a_fence_and_its_prose_turn_blank_and_line_numbers_stay():
     assert read_lines("Mine:\n```text\nL.L\n```\nThanks") == ["", "", "L.L", "", ""]
     assert read_lines("L.L\n```") == ["L.L", ""]
@@ -61,6 +65,7 @@ def test_a_fence_and_its_prose_turn_blank_and_line_numbers_stay():
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         (bytes(100), "binary"),
         (gzip.compress(b"abc" * 100)[:-6], "gzip file is damaged"),
+        (io.TextIOWrapper(io.BytesIO(b"caf\xe9 noir"), "utf-8"), "opened as utf-8"),
         (42, "not int"),
     ],
 )

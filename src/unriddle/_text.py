@@ -29,11 +29,18 @@ _MARKS = (  # UTF-32's little-endian mark begins with UTF-16's, so it comes firs
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
 
 
-def read_lines(source: Source, limit: int = SIZE_LIMIT) -> list[str]:
-    """The source's lines without trailing spaces. A code fence, and prose around it, turn blank."""
+def read_lines(source: Source, limit: int = SIZE_LIMIT, keep_tabs: bool = False) -> list[str]:
+    """The source's lines without trailing spaces. A code fence, and prose around it, turn blank.
+
+    `keep_tabs` is for tables, in which a tab at the end of a line opens an empty cell.
+    """
     text = source if isinstance(source, str) else decode(read_bytes(source, limit))
     text = _with_newlines(text.removeprefix("\ufeff").removesuffix("\x1a"))
-    lines = [line.rstrip() for line in text.split("\n")]
+    lines = text.split("\n")
+    if keep_tabs:
+        lines = [line[: max(len(line.rstrip()), line.rfind("\t") + 1)] for line in lines]
+    else:
+        lines = [line.rstrip() for line in lines]
     return _unfenced(lines) if "```" in text or "~~~" in text else lines
 
 
@@ -111,12 +118,21 @@ def _read_file(path: os.PathLike[str], limit: int) -> bytes:
 
 def _read_stream(stream: BinaryIO, limit: int) -> bytes:
     chunks, size = [], 0
-    while chunk := stream.read(_CHUNK):
+    while chunk := _read_chunk(stream):
         size += len(chunk)
         if size > limit:
             raise _too_large(limit)
         chunks.append(chunk.encode("utf-8", "replace") if isinstance(chunk, str) else chunk)
     return b"".join(chunks)
+
+
+def _read_chunk(stream: BinaryIO) -> bytes:
+    try:
+        return stream.read(_CHUNK)
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"the file was opened as {error.encoding}, which it is not; pass its Path instead"
+        ) from None
 
 
 def _unzipped(data: bytes, limit: int) -> bytes:
@@ -179,7 +195,7 @@ def _with_newlines(text: str) -> str:
 
 
 def _unfenced(lines: list[str]) -> list[str]:
-    fence = re.compile(r" {0,3}(```+|~~~+) ?[\w+-]*").fullmatch
+    fence = re.compile(r" {0,3}(```+|~~~+) ?[\w+-]*\s*").fullmatch
     fences = [number for number, line in enumerate(lines) if fence(line)]
     if not fences or len(fences) % 2:  # with half a fence, nothing tells inside from outside
         return ["" if fence(line) else line for line in lines]

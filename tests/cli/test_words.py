@@ -113,3 +113,8 @@ def test_mistakes_are_named(cli, arguments, status, message):
     outcome = cli("words", *arguments, stdin=LIST)
     assert (outcome.status, outcome.out) == (status, "")
     assert message in outcome.err
+
+
+def test_a_dash_is_standard_output(cli):
+    listed = "fjord gucks nymph vibex waltz"
+    assert cli("words", "-", "-o", "-", stdin=listed) == cli("words", "-", stdin=listed)

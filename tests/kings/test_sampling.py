@@ -74,3 +74,16 @@ def test_nothing_to_draw():
 def test_too_large_to_sample(n, number):
     with pytest.raises(LimitExceeded):
         next(kings.samples(n, kings=number))
+
+
+def test_a_few_kings_on_a_wide_board():
+    board = {"board": (11, 11), "kings": 1}
+    assert_uniform(kings.samples(**board, seed=1), list(kings.placements(**board)))
+    for drawn in islice(kings.samples(board=(100, 100), kings=60, seed=1), 20):
+        assert len(drawn) == 60 and list(drawn) == sorted(drawn)
+        assert all(max(abs(r - s), abs(c - d)) > 1 for (r, c), (s, d) in combinations(drawn, 2))
+
+
+def test_listing_just_below_a_full_odd_board():
+    board = {"board": (13, 13), "kings": 48}
+    assert len(set(kings.placements(**board))) == kings.count(**board)

@@ -31,6 +31,10 @@ def rows(pattern, head=""):
 EXPECTED = sorted(CLEAN[:7])
 FORMS = {
     "clean": LINES,
+    "dates with slashes": rows("{w},6/{n}/2021", "word,date\n"),
+    "comments with commas": rows("{w} # an inlet, cold"),
+    "one line with a phrase": ", ".join([*CLEAN, "ice tea"]),
+    "one line with a year": " ".join([*CLEAN, "2024"]),
     "no last newline": LINES.strip(),
     "crlf": LINES.replace("\n", "\r\n"),
     "cr": LINES.replace("\n", "\r"),
@@ -240,3 +244,17 @@ def test_any_bytes_give_an_answer_or_one_of_our_errors():
             assert all(len(word) >= 5 for word in usable(bytes(data)))
             answered += 1
     assert answered > 150
+
+
+def test_a_word_like_a_title_among_the_rows_is_a_word():
+    text = "fjord\tan inlet\ngucks\tsome goo\ntoken\ta sign\nnymph\ta sprite\n"
+    assert usable(text) == ["fjord", "gucks", "nymph", "token"]
+
+
+def test_a_csv_file_whose_header_names_the_column(tmp_path):
+    (tmp_path / "list.csv").write_text("word,french\nfjord,golfe\nwaltz,valse\n")
+    assert usable(tmp_path / "list.csv") == ["fjord", "waltz"]
+
+
+def test_a_python_set_keeps_its_first_and_last_words():
+    assert usable("{'fjord', 'waltz'}", input_format="words") == ["fjord", "waltz"]

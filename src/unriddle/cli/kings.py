@@ -168,6 +168,7 @@ def _print_estimate(costs: list[kings.Estimate], allowed: int | None, as_json: b
         say_json({"count": None, **fields, "fits": None if allowed is None else peak <= allowed})
         return
     time = f"{seconds / _YEAR:.2g} years" if seconds > _YEAR else format_seconds(seconds)
-    say(f"memory: {format_size(peak)}\ntime: about {time}\nresidues: {residues}")
+    time = f"about {time}" if seconds else "none, since a formula gives the count"
+    say(f"memory: {format_size(peak)}\ntime: {time}\nresidues: {residues}")
     if allowed is not None and peak > allowed:
         complain(f"that is more than the {format_size(allowed)} of memory that it may use")

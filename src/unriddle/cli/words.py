@@ -93,6 +93,8 @@ def command(
     """
     if (file is None) == (named_file is None):
         raise click.UsageError("give one word list: FILE, -f FILE, or - for standard input")
+    if output == Path("-"):
+        output = None
     if count_only and (limit or expand or style):
         raise click.UsageError("--count-only lists nothing: leave out --limit, --expand, --format")
     if client is not None and not count_only:

@@ -11,6 +11,7 @@ from unriddle.kings.problem import Placement, Problem, Square, images, upper_bou
 from unriddle.kings.squares import Grid, first
 
 MOST_ENUMERATED = 10**10
+_MOST_REMEMBERED = 1 << 20
 
 
 def placements(problem: Problem, distinct: bool) -> Iterator[Placement]:
@@ -23,17 +24,24 @@ def placements(problem: Problem, distinct: bool) -> Iterator[Placement]:
 
 def _backtrack(problem: Problem, usable: Iterable[Square], distinct: bool) -> Iterator[Placement]:
     grid = Grid(problem)
-    stack = [(0, grid.pack(usable))]
+    stack: list[tuple[int, int, int | None]] = [(0, grid.pack(usable), None)]
+    found, barren = 0, set()  # the states, by kings placed and free squares, that led nowhere
     while stack:
-        kings, free = stack.pop()
+        kings, free, found_before = stack.pop()
         placed = kings.bit_count()
-        if grid.is_hopeless(placed, free):
+        if found_before is not None:  # back from both of its branches
+            if found == found_before and len(barren) < _MOST_REMEMBERED:
+                barren.add((placed, free))
+            continue
+        if grid.is_hopeless(placed, free) or (placed, free) in barren:
             continue
         if free and placed != problem.kings:
             square = first(free)
-            stack.append((kings, free ^ square))
-            stack.append((kings | square, free & ~grid.covered(square)))
+            stack.append((kings, free, found))
+            stack.append((kings, free ^ square, None))
+            stack.append((kings | square, free & ~grid.covered(square), None))
             continue
+        found += 1
         placement = grid.unpack(kings)
         if not distinct or placement == min(images(placement, problem)):
             yield placement

@@ -42,6 +42,12 @@ def samples(problem: Problem, distinct: bool, rng: Random, memory: Memory) -> It
 
 def _on_tall_board(problem: Problem, rng: Random, memory: Memory) -> Iterator[Placement]:
     width, length = problem.columns // 2, problem.rows // 2
+    if (
+        problem.kings
+        and problem.columns > _WIDEST_COUNTED
+        and problem.kings**2 <= 8 * width * length
+    ):
+        return _scattered(problem, problem.kings, rng)
     if not problem.is_full:
         return _by_squares(problem, rng, memory)
     if problem.has_odd_side:
@@ -77,6 +83,16 @@ def _in_free_lines(problem: Problem, rng: Random) -> Iterator[Placement]:
 
     while True:
         yield _from_splits(splits(*problem[:2]), splits(*problem[1::-1]))
+
+
+def _scattered(problem: Problem, kings: int, rng: Random) -> Iterator[Placement]:
+    """A few kings on a wide board: draw their squares until none touch."""
+    ahead = ((0, 1), (1, -1), (1, 0), (1, 1))
+    while True:
+        numbers = rng.sample(range(problem.rows * problem.columns), kings)
+        drawn = {divmod(number, problem.columns) for number in numbers}
+        if not any((r + down, c + right) in drawn for r, c in drawn for down, right in ahead):
+            yield tuple(drawn)
 
 
 def _by_rejection(width: int, length: int, rng: Random) -> Iterator[Placement]:

@@ -11,6 +11,7 @@ from unriddle.words import jsonlists, tables
 
 _SAMPLE = 1 << 16  # characters that detection looks at
 _COMMENT = re.compile(r"(?m)(?:^|[ \t])#.*")
+_REMARK = re.compile(r"[ \t]# .*")  # not "#1", which may be a cell
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*")
 # What stands before a list that was copied from a program: comments, and "const words =".
 _SCRIPT_START = re.compile(
@@ -18,7 +19,7 @@ _SCRIPT_START = re.compile(
 )
 _JSON_START = re.compile(r'\s*+(\{|\[\s*+([\[\]{"\d/]|$))')
 _STEM = re.compile(r"(?m)^[^\s/](?:\\/|[^\t\n/ ]| (?!\w\w:|#| |$))*")
-_FLAGGED_STEM = re.compile(r"[^\s/]+/\S+(\s.*)?")
+_FLAGGED_STEM = re.compile(r"[^\W\d][^\s/,;|]*/\S+(\s.*)?")
 _QUOTED = re.compile(r"""(?<!\S)(["'\u201c\u2018])(\S+)["'\u201d\u2019](?!\S)""")
 
 
@@ -45,6 +46,7 @@ def read_entries(text: str, suffix: str, input_format: str, header: bool | None)
         return Entries(_stems(text), "hunspell stems")
     if input_format != "words":
         named = input_format == "csv" or suffix in (".csv", ".tsv")
+        sample = [_REMARK.sub("", line) for line in sample]
         layout = tables.find_layout(sample, header, forced=input_format == "csv", named=named)
         if layout:
             return Entries(tables.entries(text, layout), layout.describe())
@@ -57,7 +59,7 @@ def _plain_words(text: str) -> list[str]:
     """Entries between spaces, commas, semicolons, bars or brackets, out of their quotes."""
     if "#" in text:
         text = _COMMENT.sub("", text)
-    for separator in ",;|[]":
+    for separator in ",;|[]{}":
         text = text.replace(separator, " ")
     if text.count('"') or text.count("\u201c") or re.search("(?:^|\\s)['\u2018]", text[:_SAMPLE]):
         text = _QUOTED.sub(r"\2", text)

@@ -57,7 +57,7 @@ def find_layout(lines: list[str], header: bool | None, forced: bool, named: bool
         rows = list(_rows(lines, delimiter))
         width = _usual_width(rows)
         if width > 1:
-            layout, sure = _lay_out(rows, width, delimiter, header)
+            layout, sure = _lay_out(rows, width, delimiter, header, named)
             if sure:
                 return layout
             fallback = fallback or layout
@@ -118,7 +118,7 @@ def _usual_width(rows: list[Row]) -> int:
 
 
 def _lay_out(
-    rows: list[Row], width: int, delimiter: str, header: bool | None
+    rows: list[Row], width: int, delimiter: str, header: bool | None, is_named: bool
 ) -> tuple[Layout, bool]:
     """The likeliest layout of `rows`, and whether they are surely a table."""
     body = [row for row in rows if len(row) == width]
@@ -126,7 +126,7 @@ def _lay_out(
     numbers = [i for i, cells in enumerate(columns) if _mostly(cells, _NUMBER.fullmatch)]
     prose = any(_mostly(cells, lambda cell: " " in cell) for cells in columns)
     words = [i for i, cells in enumerate(columns) if _mostly(cells, _is_wordlike)]
-    sure = bool(words) and (bool(numbers) or prose)
+    sure = bool(words) and (bool(numbers) or prose) and (len(body) > 1 or len(words) == 1)
     column, guessed = words[0] if words else 0, sure and len(words) > 1
     if header is False:
         return Layout(delimiter, column, 0, guessed), sure
@@ -138,10 +138,12 @@ def _lay_out(
         if any(_NUMBER.fullmatch(titles[i]) for i in numbers):
             break
         named = [i for i, title in enumerate(titles) if WORD_TITLE.fullmatch(title)]
-        if named and (sure or header or any(map(_OTHER_TITLE.fullmatch, titles))):
+        if named and (sure or header or is_named or any(map(_OTHER_TITLE.fullmatch, titles))):
             return Layout(delimiter, named[0], top), True
         if any(titles[i] for i in numbers) and all(titles[i] for i in words):
             return Layout(delimiter, column, top, guessed), sure
+        if all(titles):  # a full row that is no header: the body has begun
+            break
     return Layout(delimiter, column, int(bool(header)), guessed), sure
 
 
