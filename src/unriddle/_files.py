@@ -53,6 +53,17 @@ def refuse_overwriting(path: str | os.PathLike[str], source: Any) -> None:
         raise InputError(f"{path} is also the input; choose another name for the output")
 
 
+def refuse_unwritable(path: Path) -> None:
+    """Raise before a long job if `path` is a folder, or its folder is missing or read-only."""
+    folder = Path(os.path.realpath(path)).parent
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on an overlong name
+        raise InputError(f"cannot write {path}: it is a folder")
+    is_device = os.path.exists(path) and not path.is_file()  # noqa: PTH110
+    if not is_device and not (os.access(folder, os.W_OK) and folder.is_dir()):
+        cause = "is read-only" if os.path.isdir(folder) else "does not exist"  # noqa: PTH112
+        raise InputError(f"cannot write {path}: its folder {cause}")
+
+
 @contextmanager
 def _draft_of(path: Path) -> Iterator[BinaryIO]:
     draft = path.with_name(f".{path.name[:100]}.{os.urandom(6).hex()}.part")

@@ -154,6 +154,32 @@ def test_a_game_in_progress_is_not_given_up_unasked(save):
     assert (fresh.game.seed, fresh.game.moves, fresh.best) == (2, [], session.game.score)
 
 
+def test_resuming_writes_nothing(save):
+    resume(save, None, None, 1, False).store()
+    before = save.read_bytes()
+    resume(save, None, None, 2, True)
+    assert save.read_bytes() == before
+
+
+def test_the_recording_is_of_the_first_game_played(save):
+    def play(session):
+        for direction in ["up", "left", "down"]:
+            session.move(direction)
+        return session.game
+
+    play(resume(save, None, None, 1, False))
+    session = resume(save, record := save.with_name("recording"), None, None, False)
+    session.restart()
+    played = play(session)
+    session.restart()
+    assert Game.load(record).position == played.position
+
+
+def test_size_0_is_refused(save):
+    with pytest.raises(InputError, match="size"):
+        resume(save, None, 0, None, False)
+
+
 def test_a_foreign_file_is_never_overwritten(tmp_path):
     (path := tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(InputError, match="move it away"):

@@ -52,6 +52,13 @@ def test_separators_and_empty_cells(between, rows, empty):
         "My board,,,\n,,,\n" + typed(",") + "\n,,,",
         typed(";", empty=""),
         typed(",", empty=""),
+        typed(",", "/", empty=""),
+        typed("\t", empty=""),
+        typed("\t", frame="{}\t"),
+        typed("\t") + "\t\n\t",
+        typed("\t").replace("\n", "\t\n", 1),
+        typed(rows="/") + "\t",
+        typed("\t", "\t") + "\t",
         typed(",", frame="{},"),
         typed(",", ",\n"),
         typed(",", ",/"),
@@ -69,6 +76,12 @@ def test_separators_and_empty_cells(between, rows, empty):
 )
 def test_other_forms(text):
     assert parse(text) == BOARD
+
+
+@pytest.mark.parametrize(("between", "rows"), [("\t", "\n"), (",", "\n"), (",", "/")])
+def test_a_blank_last_row_and_column_are_kept(between, rows):
+    text = "2,4,2,/4,2,4,/2,4,2,/,,,".replace(",", between).replace("/", rows)
+    assert parse(text) == Board([[2, 4, 2, 0], [4, 2, 4, 0], [2, 4, 2, 0], [0, 0, 0, 0]])
 
 
 def test_the_web_games_own_file_lists_columns(shared_data):
@@ -101,6 +114,8 @@ def test_many_boards(text):
         ("2 0 0\n0 12 0\n0 0 0", "line 2, column 3: 12 is not a tile: it is not a power of two"),
         ("2 0 0/0 1 0/0 0 0", "line 1, column 9: 1 is not a tile.*exponents"),
         ("2,0,0\n0,0,x\n0,0,0", "line 2, column 5: 'x' is not a tile"),
+        ("2 x x\nx x 4\nx 2 x", "line 1, column 3: 'x' is not a tile"),
+        (f"{typed()}\n\n2 x x/x x 4/x 2 x", "line 6, column 3: 'x' is not a tile"),
         ("2 0 0\n0 -2 0\n0 0 0", "line 2, column 3: '-2' is not a tile"),
         ("2 0 0\n0 0\n0 0 0", "line 2: the board is not square: row 2 has 2 cells"),
         ("2 0 0 0/0 0 0 0/0 0 0 0", "not square: it has 3 rows of 4 cells"),

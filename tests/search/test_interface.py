@@ -183,6 +183,17 @@ def test_distances_within_a_radius_and_as_arrays(engine):
         search.distances(5, onwards, within=3, max_cost=2, engine=engine)
 
 
+@both_engines
+def test_no_array_holds_negative_and_unsigned_words(engine):
+    def stay(state):
+        yield state, 1
+
+    with pytest.raises(InputError, match="both negative"):
+        search.distances((-1, 1 << 63), stay, engine=engine).arrays()
+    with pytest.raises(InputError, match="both negative"):
+        search.distances(search.AnyOf([-1, 1 << 63]), stay).arrays()
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [

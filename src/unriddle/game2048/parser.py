@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from math import isqrt
 from typing import Any, NamedTuple
 
@@ -44,11 +45,11 @@ def parse_all(source: Source) -> list[Board]:
     with suggesting_path(source):
         lines = [
             _COMMENT.sub("", line) if "#" in line else line
-            for line in read_lines(source, SIZE_LIMIT)
+            for line in read_lines(source, SIZE_LIMIT, keep_tabs=True)
         ]
         boards = _json_boards(lines)
         if boards is None:
-            boards = list(_table_boards(lines))
+            boards = _tabbed_boards(lines)
         if not boards:
             raise InputError('there is no board here: give rows of tiles, like "2 4 0/0 0 0/0 2 2"')
         return boards
@@ -135,6 +136,17 @@ def _folded(cells: list[Any]) -> list[list[Any]]:
     return [cells[start : start + size] for start in range(0, len(cells), size)]
 
 
+def _tabbed_boards(lines: list[str]) -> list[Board]:
+    """A tab at the end of a line opens an empty cell, unless the boards are square only without."""
+    try:
+        return list(_table_boards(lines))
+    except InputError:
+        if any(line.endswith("\t") for line in lines):
+            with suppress(InputError):
+                return list(_table_boards([line.rstrip() for line in lines]))
+        raise
+
+
 def _table_boards(lines: list[str]) -> Iterator[Board]:
     """A board is on one line, or on several that end at a blank line or a title."""
     pending: list[_Row] = []
@@ -142,7 +154,8 @@ def _table_boards(lines: list[str]) -> Iterator[Board]:
         if not line and not pending:
             continue
         complete = not pending or len(pending) >= len(_tiles(pending)[0])
-        if not line.strip() or (complete and _is_title(line)):
+        is_gap = not line.strip() and not line.endswith("\t")
+        if is_gap or (complete and _is_title(line)):
             if pending and complete:
                 yield _board(pending)
                 pending = []
@@ -162,9 +175,15 @@ def _table_boards(lines: list[str]) -> Iterator[Board]:
 
 
 def _is_title(line: str) -> bool:
-    """Whether the line has letters, is not JSON, and is no more than half tiles."""
+    """Whether the line has letters, is not JSON, and is no more than half tiles.
+
+    Tiles among copies of one letter, as in `2 x x x`, are a row with the wrong mark for empty.
+    """
     words = _WORD.findall(line[:LONGEST_LINE])
-    tiles = sum(1 for word in words if _EMPTY.fullmatch(word) or _NUMBER.fullmatch(word))
+    others = [word for word in words if not (_EMPTY.fullmatch(word) or _NUMBER.fullmatch(word))]
+    tiles = len(words) - len(others)
+    if tiles and len(words) >= 3 and len(set(others)) == 1 and len(others[0]) == 1:
+        return False
     has_letters = any(letter.isalpha() for word in words for letter in word)
     return has_letters and 2 * tiles <= len(words) and line.lstrip()[0] not in "[{"
 
@@ -180,7 +199,7 @@ def _rows_on(line: str, number: int) -> list[_Row]:
     rows = [
         _row(found.group(), number, found.start())
         for found in (_ROW_WITH_SEMICOLONS if spreadsheet else _ROW).finditer(line)
-        if found.group().strip(" ,\t\"'") or found.group() == line
+        if found.group().strip(" ,\t\"'") or found.group().count(",") >= 2 or found.group() == line
     ]
     if len(rows) == 1 and _is_flat_board(rows[0].tiles) and not rows[0].ends_blank:
         return [_Row(tiles, number) for tiles in _folded(rows[0].tiles)]

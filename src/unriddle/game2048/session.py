@@ -24,6 +24,7 @@ class Session:
         self.best = game.score
         self.kept_going = False
         self.trouble = ""
+        self._has_moved = False
 
     @property
     def celebrating(self) -> bool:
@@ -32,7 +33,7 @@ class Session:
 
     def move(self, direction: Direction) -> None:
         if not self.celebrating and self.game.move(direction):
-            self.best = max(self.best, self.game.score)
+            self.best, self._has_moved = max(self.best, self.game.score), True
             self.store()
 
     def undo(self) -> None:
@@ -44,11 +45,11 @@ class Session:
             self.kept_going = True
             self.store()
 
-    def restart(self, seed: int | None = None) -> None:
-        """Start a new game. A recording holds one game, so it ends with the old one."""
-        if self.game.position.moves:
+    def restart(self) -> None:
+        """Start a new game. A recording holds one game: the first that was played here."""
+        if self._has_moved and self.game.position.moves:
             self.record = None
-        self.game, self.kept_going = Game(size=self.game.board.size, seed=seed), False
+        self.game, self.kept_going = Game(size=self.game.board.size), False
         self.store()
 
     def store(self) -> None:
@@ -64,8 +65,11 @@ class Session:
 def resume(
     save: Path | None, record: Path | None, size: int | None, seed: int | None, new: bool
 ) -> Session:
-    """The saved session, or a fresh one. A game in progress is given up only if `new` says so."""
-    fresh = Game(size=size or DEFAULT_SIZE, seed=seed)
+    """The saved session, or a fresh one. A game in progress is given up only if `new` says so.
+
+    Nothing is written until the session is stored.
+    """
+    fresh = Game(size=DEFAULT_SIZE if size is None else size, seed=seed)
     save = save or default_save(fresh.board.size)
     if not save.exists():
         return Session(fresh, save, record)
@@ -78,11 +82,10 @@ def resume(
     other_seed = seed not in (None, game.seed)
     if other_seed and not new and game.position.moves and not game.over:
         raise InputError(f"{save} holds an unfinished game with another seed; --new gives it up")
-    session = Session(game, save)
+    session = Session(game, save, record)
     if isinstance(best := fields.get("best"), int):
         session.best = max(best, game.score)
     session.kept_going = fields.get("kept_going") is True
     if new or other_seed:
-        session.restart(seed)
-    session.record = record
+        session.game, session.kept_going = Game(size=game.board.size, seed=seed), False
     return session

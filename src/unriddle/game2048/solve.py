@@ -6,7 +6,7 @@ from typing import Any
 
 from unriddle._errors import InputError, whole_number
 from unriddle._text import Source
-from unriddle.compute.memory import Memory, out_of_memory_is_a_limit
+from unriddle.compute.memory import Memory, budget, out_of_memory_is_a_limit
 from unriddle.game2048.board import Board, Position, checked_size
 from unriddle.game2048.chance import choose_seed
 from unriddle.game2048.engines import choose_engine
@@ -57,11 +57,12 @@ def hint(
     seed: int | None = 0,
     engine: str | None = None,
     threads: int | None = None,
+    memory: Memory = None,
 ) -> Hint:
     """The best move on a board, and each legal move's value. A dead board is `NoSolution`."""
     board = _as_board(board)
     settings = Settings(plies, milliseconds, cutoff, weights)._asdict()
-    chosen = make_player(board.size, player, branches, depth, engine, **settings)
+    chosen = make_player(board.size, player, branches, depth, engine, memory, **settings)
     return chosen.hint(Position(board, 0, 0), split(choose_seed(seed), 0), threads)
 
 
@@ -87,7 +88,7 @@ def auto(
 ) -> Results:
     """Let a player play `games` games, each to its end or for `max_moves` moves."""
     settings = Settings(plies, milliseconds, cutoff, weights)._asdict()
-    chosen = make_player(size, player, branches, depth, engine, **settings)
+    chosen = make_player(size, player, branches, depth, engine, memory, **settings)
     match = make_match(chosen, size, seed, max_moves)
     return play_games(match, games, choose_place(threads, device, client, size), memory)
 
@@ -98,10 +99,11 @@ def make_player(
     branches: int | None = None,
     depth: int | None = None,
     engine: str | None = None,
+    memory: Memory = None,
     **settings: Any,
 ) -> Player:
     """The named player for boards of a size. Every command and function gets its player here."""
-    size = checked_size(size)
+    size, memory = checked_size(size), None if memory is None else budget(memory)
     refuse_foreign(player, {"branches": branches, "depth": depth, "engine": engine} | settings)
     if player == "monte-carlo":
         return MonteCarlo(size, BRANCHES if branches is None else branches, depth, engine)
@@ -110,10 +112,10 @@ def make_player(
     if player == "expectimax":
         from unriddle.game2048.expectimax.player import Expectimax
 
-        return Expectimax(Settings(**settings))
+        return Expectimax(Settings(**settings), memory)
     from unriddle.game2048.ntuple.player import NTuple
 
-    return NTuple(Settings(**settings))
+    return NTuple(Settings(**settings), memory)
 
 
 def make_match(player: Player, size: int, seed: int | None, max_moves: int | None) -> Match:

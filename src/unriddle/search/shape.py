@@ -12,6 +12,8 @@ Words: TypeAlias = list[int]
 
 WIDEST = 128
 
+_MIXED_SIGNS = "no array holds both negative numbers and those of 2**63 or more; use items()"
+
 
 class Shape:
     """The form that all the states of a search have: an integer, or a tuple of such forms."""
@@ -42,6 +44,8 @@ class Shape:
 
     def array(self, rows: Any) -> Any:
         """A copy of an array of words for the user: unsigned if need be, and flat for integers."""
+        if any(self.unsigned) and (rows[:, np.logical_not(self.unsigned)] < 0).any():
+            raise InputError(_MIXED_SIGNS)
         words = rows.astype(np.uint64 if any(self.unsigned) else np.int64)
         return words if isinstance(self.zero, tuple) else words[:, 0]
 
@@ -63,6 +67,8 @@ def as_arrays(costs: Mapping[State, Cost]) -> tuple[Any, Any]:
                 f"the states must have one form, and 64-bit words, unlike {show(state)}"
             )
         shape.learn_signs(state)
+    if any(shape.unsigned) and any(n < 0 for state in costs for n in leaves(state)):
+        raise InputError(_MIXED_SIGNS)
     return shape.array(np.array(rows, np.int64)), np.array(list(costs.values()))
 
 

@@ -148,6 +148,24 @@ def test_ctrl_c_saves(copy):
     assert weights.read(copy).history.games == 1510
 
 
+def test_ctrl_c_during_the_last_save_saves(copy, monkeypatch):
+    def interrupt(descriptor):
+        monkeypatch.undo()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(os, "fsync", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        game2048.train(copy, games=10)
+    assert weights.read(copy).history.games == 1510
+
+
+@pytest.mark.parametrize("command", ["auto", "play"])
+def test_a_recording_never_replaces_the_weights(cli, copy, trained, command):
+    done = cli("2048", command, "--player", "ntuple", "--weights", copy, "--record", copy)
+    assert done.status == 2 and "is also the input" in done.err
+    assert copy.read_bytes() == trained.read_bytes()
+
+
 def test_a_full_disk_leaves_the_last_file(copy, trained, monkeypatch):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")

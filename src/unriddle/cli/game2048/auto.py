@@ -67,7 +67,8 @@ def auto(
         raise click.UsageError("--watch and --record are for one game, on this machine's CPU")
     if watch and as_json:
         raise click.UsageError("--watch and --json cannot go together")
-    match = make_match(make_player(size, **player), size, seed, max_moves)
+    common.check_record(record, player["weights"])
+    match = make_match(make_player(size, memory=memory, **player), size, seed, max_moves)
     with phase("play"):
         if one_here:
             last = _one_game(match, threads, speed if watch else None, record)

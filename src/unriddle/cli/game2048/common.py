@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from unriddle._files import refuse_overwriting, refuse_unwritable
 from unriddle.cli._options import OUTPUT_FILE
 from unriddle.game2048 import ENGINES, PLAYERS, Position
 from unriddle.game2048.solve import BRANCHES
@@ -85,6 +86,13 @@ speed_option = click.option(
     metavar="N",
     help="Moves a second under --watch.",
 )
+
+
+def check_record(record: Path | None, weights: Path | None) -> None:
+    """Refuse, before the game, a recording that would replace the weights or fail."""
+    if record:
+        refuse_overwriting(record, weights)
+        refuse_unwritable(record)
 
 
 def summary(position: Position) -> str:

@@ -9,7 +9,13 @@ import click
 
 from unriddle import NoSolution, game2048
 from unriddle._text import Source
-from unriddle.cli._options import json_option, standard_input, threads_option, verbose_option
+from unriddle.cli._options import (
+    json_option,
+    memory_option,
+    standard_input,
+    threads_option,
+    verbose_option,
+)
 from unriddle.cli._output import say, say_json
 from unriddle.cli.game2048 import common
 from unriddle.compute.progress import phase
@@ -22,6 +28,7 @@ from unriddle.game2048 import Board, Hint
 @common.player_options
 @click.option("--seed", default=0, show_default=True, metavar="N", help="Decides the playouts.")
 @threads_option
+@memory_option
 @json_option
 @verbose_option
 def hint(board: tuple[str, ...], as_json: bool, **options: Any) -> None:

@@ -39,6 +39,7 @@ def play(
     Example:
       unriddle 2048 play --size 5
     """
+    common.check_record(record, player["weights"])
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise InputError(
             "play needs a terminal; without one, `unriddle 2048 auto` plays a game "

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded, whole_number
-from unriddle.compute.memory import allocate, require
+from unriddle.compute.memory import Memory, allocate, require
 from unriddle.compute.progress import progress
 from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
 from unriddle.game2048.afterstates import TOP_RANK
@@ -48,7 +48,7 @@ class Lookahead(Player):
     usual_plies: int
     nodes_a_millisecond: int  # Roughly. It sizes tables and slices of work, and changes no answer.
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, memory: Memory = None) -> None:
         plies, milliseconds, cutoff, _ = settings
         if milliseconds is None:
             plies = self.usual_plies if plies is None else plies
@@ -64,9 +64,10 @@ class Lookahead(Player):
         self.allowance = allowance_for(bounded_number("cutoff", cutoff, 0, 1))
         self._judge: Judge | None = None
         self._idle_tables: list[Table] = []
+        self._memory, self._tables_made = memory, 0
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_judge": None, "_idle_tables": []}
+        return self.__dict__ | {"_judge": None, "_idle_tables": [], "_tables_made": 0}
 
     @abstractmethod
     def new_judge(self) -> Judge: ...
@@ -124,7 +125,10 @@ class Lookahead(Player):
             table = self._idle_tables.pop()
         except IndexError:
             words = ENTRY_WORDS * min(4 << self.nodes.bit_length(), MOST_ENTRIES)
-            require(8 * words, "the search's table")
+            self._tables_made += 1
+            tables = 1 if self._memory is None else self._tables_made  # What is free has shrunk.
+            job = "the search's table" if tables == 1 else f"a table for each of {tables} games"
+            require(8 * words * tables, job, self._memory)
             table = allocate(words, np.int64)
         yield table
         self._idle_tables.append(table)
