@@ -25,7 +25,8 @@ def placements(problem: Problem, distinct: bool) -> Iterator[Placement]:
 def _backtrack(problem: Problem, usable: Iterable[Square], distinct: bool) -> Iterator[Placement]:
     grid = Grid(problem)
     stack: list[tuple[int, int, int | None]] = [(0, grid.pack(usable), None)]
-    found, barren = 0, set()  # the states, by kings placed and free squares, that led nowhere
+    barren: set[tuple[int, int]] = set()  # the kings placed and free squares that led nowhere
+    found = 0
     while stack:
         kings, free, found_before = stack.pop()
         placed = kings.bit_count()
