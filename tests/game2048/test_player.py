@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from unriddle import InputError, NoSolution, game2048
+from unriddle import _confidence as confidence
 from unriddle._files import write_record
-from unriddle.game2048 import ENGINES, Board, Game, Results, confidence
+from unriddle.game2048 import ENGINES, Board, Game, Results
 from unriddle.game2048.solve import make_match, make_player
 from unriddle.game2048.tournament import stretches
 

@@ -7,9 +7,9 @@ from math import ceil
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from unriddle import _confidence as confidence
 from unriddle._errors import whole_number
 from unriddle.compute.progress import progress
-from unriddle.game2048 import confidence
 
 REPEATS = 15
 MOST_REPEATS = 10_000

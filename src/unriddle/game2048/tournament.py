@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from unriddle import _confidence as confidence
 from unriddle._errors import InputError, whole_number
 from unriddle.compute.memory import Memory, require
 from unriddle.compute.progress import progress
 from unriddle.compute.threads import Share, choose_threads, stop_if_cancelled
-from unriddle.game2048 import confidence, reference
+from unriddle.game2048 import reference
 from unriddle.game2048.board import Position, opening
 from unriddle.game2048.monte_carlo import MonteCarlo
 from unriddle.game2048.places import Place, run_tasks
