@@ -1,4 +1,5 @@
 import errno
+import io
 import os
 
 import pytest
@@ -80,3 +81,14 @@ def test_foreign_and_newer_records_are_named(old):
         read_record(old, "checkpoint", 2)
     with pytest.raises(InputError, match="needs a newer unriddle"):
         read_record(old, "game", 1)
+
+
+def test_a_record_in_a_stream_is_read_no_further_than_it_declares():
+    whole = b"unriddle game 1 3 352441c2\nabc"
+    assert read_record(io.BytesIO(whole), "game", 1) == (1, b"abc")
+    endless = io.BytesIO(whole + bytes(1000))
+    with pytest.raises(InputError, match="the input is damaged"):
+        read_record(endless, "game", 1)
+    assert endless.tell() == len(whole) + 1
+    with pytest.raises(InputError, match="declares over 256 MiB"):
+        read_record(io.BytesIO(whole.replace(b" 3 ", b" 99999999999 ")), "game", 1)

@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 from unriddle._errors import InputError, LimitExceeded
 
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_LARGEST_PAYLOAD = 256 << 20
 
 
 @contextmanager
@@ -87,22 +88,32 @@ def write_record(path: str | os.PathLike[str], kind: str, version: int, payload:
         file.write(payload)
 
 
-def read_record(path: str | os.PathLike[str], kind: str, newest: int) -> tuple[int, bytes]:
-    """The format version and payload of a whole record of this `kind`."""
+def read_record(
+    source: str | os.PathLike[str] | BinaryIO, kind: str, newest: int
+) -> tuple[int, bytes]:
+    """The format version and payload of a whole record of this `kind`, in a path or open file."""
+    if not isinstance(source, str | os.PathLike):
+        return _record_in(source, "the input", kind, newest)
     try:
-        with Path(path).open("rb") as file:
-            header = file.readline(200)
-            fields = header.split()
-            if len(fields) != 5 or fields[:2] != [b"unriddle", kind.encode()]:
-                raise InputError(f"{path} is not an unriddle {kind} file")
-            payload = file.read()
+        with Path(source).open("rb") as file:
+            return _record_in(file, str(source), kind, newest)
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    version = int(fields[2]) if fields[2].isdigit() else 0
+        raise InputError(f"cannot read {source}: {error.strerror}") from None
+
+
+def _record_in(file: BinaryIO, name: str, kind: str, newest: int) -> tuple[int, bytes]:
+    header = file.readline(200)
+    fields = header.split()
+    if len(fields) != 5 or fields[:2] != [b"unriddle", kind.encode()]:
+        raise InputError(f"{name} is not an unriddle {kind} file")
+    version, length = (int(field) if field.isdigit() else 0 for field in fields[2:4])
     if version > newest:
-        raise InputError(f"{path} has format {version}, which needs a newer unriddle")
+        raise InputError(f"{name} has format {version}, which needs a newer unriddle")
+    if length > _LARGEST_PAYLOAD:
+        raise InputError(f"{name} is damaged: it declares over {_LARGEST_PAYLOAD >> 20} MiB")
+    payload = file.read(length + 1)  # one more, to notice anything after the end
     if version < 1 or header != _header(kind, version, payload):
-        raise InputError(f"{path} is damaged: its length or checksum is wrong")
+        raise InputError(f"{name} is damaged: its length or checksum is wrong")
     return version, payload
 
 
