@@ -102,7 +102,7 @@ def test_the_frontier_takes_over(rule, steps, monkeypatch, remarks):
     monkeypatch.setattr(bitplanes, "_SEAT_COST", 0)
     monkeypatch.setattr(bitplanes, "_LEAP", {False: 4, True: 4})
     monkeypatch.setattr(frontier, "_LEAST_BAND_ROWS", 1)
-    monkeypatch.setattr(frontier, "_WORTH_THREADS", 50)
+    monkeypatch.setattr(frontier, "_SEATS_PER_CALL", 500)
     monkeypatch.setattr(planes, "_BLOCK_CELLS", 2000)
     for seed, density in enumerate([1, 0.97, 0.9]):
         grid = random_grid(seed, (70, 140), density)
@@ -113,10 +113,10 @@ def test_the_frontier_takes_over(rule, steps, monkeypatch, remarks):
 
 
 def test_a_front_that_outgrows_its_queue_goes_back_to_the_planes(monkeypatch, remarks):
-    def cramped(*sizes, roomy=frontier._empty_hall):
-        return roomy(*sizes)._replace(ready=np.empty((1, frontier.QUEUE_SLACK + 90), np.int64))
+    def cramped(*sizes, roomy=frontier.empty_hall):
+        return roomy(*sizes)._replace(ready=np.empty((1, frontier.hall.QUEUE_SLACK + 90), np.int64))
 
-    monkeypatch.setattr(frontier, "_empty_hall", cramped)
+    monkeypatch.setattr(frontier, "empty_hall", cramped)
     grid = random_grid(0, (400, 400), 0.9)
     assert fate(grid, "sight") == fate(grid, "sight", engine="table3")
     assert sum(remark.startswith("peeling") for remark in remarks) > 1

@@ -9,8 +9,8 @@ import pytest
 
 from tests.seats.examples import random_grid
 from unriddle import InputError, seats
-from unriddle.seats import table_files
-from unriddle.seats.tables import HALVES, chunks
+from unriddle.seats import table_csv
+from unriddle.seats.lookup import HALVES, chunks
 
 LINE = b"#.L#L#..L###..##,#.#L\n"
 
@@ -40,7 +40,7 @@ def test_under_sight_a_cell_is_unknown_only_if_the_outside_could_matter():
 
 
 def test_the_csv_starts_as_the_format_says():
-    (block,) = islice(table_files.csv_blocks(seats.Table.build().entries), 1)
+    (block,) = islice(table_csv.csv_blocks(seats.Table.build().entries), 1)
     assert block.startswith(
         b"................,....\n...............L,....\n...............#,....\n"
     )
@@ -48,7 +48,7 @@ def test_the_csv_starts_as_the_format_says():
 
 def test_the_whole_csv_reads_back():
     table = seats.Table.build("sight")
-    blocks = table_files.csv_blocks(table.entries)
+    blocks = table_csv.csv_blocks(table.entries)
 
     class Pipe(io.RawIOBase):
         def peek(self, size):

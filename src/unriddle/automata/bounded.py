@@ -16,6 +16,7 @@ from unriddle.automata.planes import (
     pack,
     population,
     runs_in,
+    turnover,
     unpack,
     word_count,
 )
@@ -71,6 +72,10 @@ class Rectangle(ABC):
 
     def population(self) -> int:
         return population(self.plane())
+
+    def turnover(self) -> tuple[int, int]:
+        """The births and the deaths in the last generation."""
+        return turnover(self.previous(), self.plane())
 
     def box(self) -> Box:
         return Box(0, 0, self.height, self.width)
@@ -131,10 +136,17 @@ class Bounded(Rectangle):
     def previous(self) -> Plane:
         return self._without_copies(self._rows(self._current ^ 1))
 
+    def turnover(self) -> tuple[int, int]:
+        """Only for dead edges: a torus would count its spare cells too."""
+        return turnover(self._whole_rows(self._current ^ 1), self._whole_rows(self._current))
+
     def _rows(self, plane: int) -> Plane:
+        return self._whole_rows(plane)[:, : word_count(self.width)]
+
+    def _whole_rows(self, plane: int) -> Plane:
         board = self._board
         rows = board.cells[row_start(board, plane, 0) : row_start(board, plane, board.height)]
-        return rows.reshape(board.height, board.stride)[:, : word_count(board.width)]
+        return rows.reshape(board.height, board.stride)
 
     def _without_copies(self, rows: Plane) -> Plane:
         spills = self._board.wrap and self._board.width % 64

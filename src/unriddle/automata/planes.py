@@ -6,7 +6,7 @@ import numpy as np
 
 from unriddle.compute.memory import Memory, require
 from unriddle.native import Array2D, Const, kernel
-from unriddle.native.bits import low_bits, trailing_zeros, u64
+from unriddle.native.bits import low_bits, popcount, trailing_zeros, u64
 
 Plane: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
 """A row of words for each row of cells. The bits past the last column are zero."""
@@ -60,6 +60,24 @@ def population(plane: np.ndarray[Any, Any]) -> int:
     """The number of ones."""
     blocks = row_blocks(len(plane), plane.shape[1])
     return sum(int(np.bitwise_count(plane[rows]).sum(dtype=np.int64)) for rows in blocks)
+
+
+def turnover(before: Plane, after: Plane) -> tuple[int, int]:
+    """The cells that were born and that died between two contiguous planes."""
+    counts = [_turnover(before[rows], after[rows]) for rows in row_blocks(*before.shape)]
+    return sum(born for born, _ in counts), sum(died for _, died in counts)
+
+
+@kernel
+def _turnover(
+    before: Const[Array2D[np.uint64]], after: Const[Array2D[np.uint64]]
+) -> tuple[int, int]:
+    born = died = 0
+    for y in range(before.shape[0]):
+        for x in range(before.shape[1]):
+            born += popcount(after[y, x] & ~before[y, x])
+            died += popcount(before[y, x] & ~after[y, x])
+    return born, died
 
 
 def box_around(runs: Runs) -> Box:

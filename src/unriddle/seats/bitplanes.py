@@ -7,7 +7,7 @@
 
 A seat's next state is a threshold function of its neighbours', and if one seat sees another, then
 the other sees it. Such a network always ends with period 1 or 2 (Goles and Olivos, 1980). So a
-layout never settles exactly if it is the same after an even number of rounds, without being still.
+layout never settles exactly if it is ever the same as two rounds before, without being still.
 """
 
 from collections.abc import Iterator
@@ -22,6 +22,7 @@ from unriddle.compute.progress import note, progress
 from unriddle.compute.threads import stop_if_cancelled
 from unriddle.seats import narrow
 from unriddle.seats.layout import OCCUPANTS, Grid, Layout, NeverSettles, Rule, Seating
+from unriddle.seats.narrow.room import MOST_COLUMNS, MOST_ROWS
 
 if TYPE_CHECKING:
     from unriddle.automata.bounded import Rectangle
@@ -48,7 +49,7 @@ class Resources(NamedTuple):
 
 def settle(layout: Layout, rule: Rule, steps: int | None, resources: Resources) -> Seating:
     """Run the layout, whose occupants are overwritten, until it settles or for `steps` rounds."""
-    small = layout.width <= narrow.MOST_COLUMNS and layout.height <= narrow.MOST_ROWS
+    small = layout.width <= MOST_COLUMNS and layout.height <= MOST_ROWS
     if small and steps is None and not resources.gpu:
         ending, occupied, rounds = narrow.peeler(*rule)(layout.planes)
         if ending == narrow.SETTLED:
@@ -100,26 +101,36 @@ class _Run:
 
     def advance(self, steps: int | None, bar: progress) -> None:
         """Go on until the layout settles, or until `steps` rounds have passed."""
-        planes, earlier = self.planes, self._layout.planes[OCCUPANTS]
-        last = _FOR_EVER if steps is None else steps
+        last, moved = _FOR_EVER if steps is None else steps, 0
         while self._leap(min(self._stretch(), last - self.rounds)) and self.rounds < last:
-            if np.array_equal(now := planes.plane(), earlier):
-                if steps is None:
-                    raise NeverSettles(2, now ^ planes.previous(), self._layout.width)
-                planes.leap(2 - (steps - self.rounds) % 2)
-                self.rounds = steps
-                return
-            if not self._resources.gpu:
-                self._peel_if_slow(last, bar)
-                now = planes.plane()
-            earlier[:] = now
+            arrived, left = self.planes.turnover()
+            if arrived + left == moved:  # as it is all through a cycle
+                if self._blinks():
+                    self._skip_to(steps)
+                    return
+            elif not self._resources.gpu:
+                self._peel_if_slow(arrived, left, last, bar)
+            moved = arrived + left
             bar.advance(self.rounds - bar.done)
 
     def _stretch(self) -> int:
-        """The rounds between looks at the planes: even, so that a cycle ends where it began."""
+        """The rounds between looks at the planes: even, to meet filling rounds each time."""
         if self._resources.gpu:  # there, a look costs as much as a hundred rounds
             return max(_LEAP[True], 4 * self.rounds)
         return _LEAP[self._rule.sight]
+
+    def _blinks(self) -> bool:
+        """Run one more round, and say whether it undid the last."""
+        earlier = self._layout.planes[OCCUPANTS]
+        earlier[:] = self.planes.previous()
+        return self._leap(1) and np.array_equal(self.planes.plane(), earlier)
+
+    def _skip_to(self, steps: int | None) -> None:
+        """End a run that blinks."""
+        if steps is None:
+            raise NeverSettles(2, self.planes.plane() ^ self.planes.previous(), self._layout.width)
+        self._leap((steps - self.rounds) % 2)
+        self.rounds = steps
 
     def _leap(self, rounds: int) -> bool:
         """Run that many rounds, and say whether all changed something."""
@@ -131,16 +142,13 @@ class _Run:
                 return False
         return True
 
-    def _peel_if_slow(self, last: int, bar: progress) -> None:
+    def _peel_if_slow(self, open_seats: int, left: int, last: int, bar: progress) -> None:
         """Peel, if a round has just filled seats and emptied none, and planes gain too little."""
-        planes = self.planes
-        if self._anybody_left():
-            done, _ = planes.leap(1)
-            self.rounds += done
-            if not done or self._anybody_left():
-                self._looks.clear()
-                return
-        open_seats = population(planes.plane()) - population(planes.previous())
+        if left and self._leap(1):
+            open_seats, left = self.planes.turnover()
+        if left:
+            self._looks.clear()
+            return
         self._looks = [*self._looks[-2:], (self.rounds, open_seats)]
         if len(self._looks) == 3 and self._peeling_pays(last) and self._frontier_fits():
             self._peel(open_seats, last, bar)
@@ -156,11 +164,8 @@ class _Run:
         peeling = cells * _SETUP_COST + _SEAT_COST * rounds * decided // (now - then)
         return peeling < cells * rounds * _ROUND_COST[self._rule.sight]
 
-    def _anybody_left(self) -> bool:
-        return bool((self.planes.previous() & ~self.planes.plane()).any())
-
     def _frontier_fits(self) -> bool:
-        from unriddle.seats.frontier import bytes_needed
+        from unriddle.seats.frontier.hall import bytes_needed
 
         needed = bytes_needed(self._layout.height, self._layout.width)
         try:

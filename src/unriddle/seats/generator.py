@@ -15,7 +15,7 @@ from unriddle.automata.soups import random_plane
 from unriddle.compute.memory import Memory
 from unriddle.native.random import draw_below, split
 from unriddle.seats import bitplanes
-from unriddle.seats.layout import OCCUPANTS, SEATS, Layout, NeverSettles, Rule
+from unriddle.seats.layout import OCCUPANTS, SEATS, Layout, NeverSettles, rule_named
 
 _IN_BLOCKS, _IN_AISLES = 0.95, 0.3  # the chance of a seat
 _NARROWEST_BLOCK, _WIDEST_BLOCK = 4, 9
@@ -30,7 +30,7 @@ def generate(height: int, width: int, seed: int, memory: Memory) -> Layout:
     for repair in count(4):
         try:
             bitplanes.settle(
-                layout, Rule(sight=False, tolerance=4), None, bitplanes.Resources(memory=memory)
+                layout, rule_named("adjacent"), None, bitplanes.Resources(memory=memory)
             )
             break
         except NeverSettles as cycle:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from unriddle._errors import NoSolution
+from unriddle._errors import NoSolution, one_of, whole_number
 from unriddle.automata import rules
 from unriddle.automata.planes import pack, row_blocks, unpack, word_count
 
@@ -26,6 +26,18 @@ class Rule(NamedTuple):
     def life_like(self) -> rules.Rule:
         """The same counts as an automaton's rule: B0/S0123 for a tolerance of 4."""
         return rules.Rule(births=(0,), survivals=tuple(range(self.tolerance)))
+
+
+_USUAL = {"adjacent": Rule(sight=False, tolerance=4), "sight": Rule(sight=True, tolerance=5)}
+RULES = tuple(_USUAL)
+
+
+def rule_named(name: str, tolerance: int | None = None) -> Rule:
+    """One of `RULES`, with its usual tolerance or with this one."""
+    rule = _USUAL[one_of("rule", name, RULES)]
+    if tolerance is None:
+        return rule
+    return Rule(rule.sight, whole_number("tolerance", tolerance, 0, 9))
 
 
 class Layout(NamedTuple):
@@ -62,6 +74,7 @@ class Seating:
     `settled` is False only if the run used up its `steps` without seeing a round change nothing.
     """
 
+    __module__ = "unriddle.seats"
     __slots__ = ("_layout", "occupied", "rounds", "settled")
 
     def __init__(self, layout: Layout, occupied: int, rounds: int, settled: bool) -> None:

@@ -1,8 +1,8 @@
 """From text or an array to a `Layout`.
 
-Nearly every file is rows of one length at a fixed distance, and a kernel checks and packs those 64
-cells at a time. Whatever it turns down goes through the shared decoder and a line-by-line reading,
-which either explains the fault or hands the same kernel clean rows.
+Nearly every file is rows of one length at a fixed distance, and goes straight to `packing`.
+Whatever that turns down goes through the shared decoder and a line-by-line reading, which either
+explains the fault or hands it clean rows.
 """
 
 import codecs
@@ -17,27 +17,23 @@ import numpy as np
 
 from unriddle._errors import InputError, InputWarning
 from unriddle._text import Source, decode, read_bytes, read_lines, suggesting_path
-from unriddle.automata.planes import row_blocks, word_count
+from unriddle.automata.planes import row_blocks
 from unriddle.compute.memory import Memory, require
-from unriddle.native import Array3D, Text, helper, kernel
-from unriddle.native.bits import low_bits, shift_down
-from unriddle.native.vectors import VectorType, bitmask, load
-from unriddle.seats.layout import EMPTY, FLOOR, OCCUPANTS, OCCUPIED, SEATS, SYMBOLS, Grid, Layout
+from unriddle.seats.layout import EMPTY, FLOOR, OCCUPIED, SYMBOLS, Grid, Layout
+from unriddle.seats.packing import LETTERS, NUMBERS, blank_layout, pack_rows
 
 GridSource: TypeAlias = Source | np.ndarray[Any, Any] | list[Any]
 
-_CELLS = VectorType(np.uint8)
-_FLOOR, _EMPTY, _OCCUPIED = SYMBOLS.encode()
 _LARGEST_STREAM = 512 << 20
 _LINE_BYTES = 200  # what Python spends on a numbered line
 
 
-def read_layout(source: GridSource, memory: Memory = None) -> Layout:
+def read_layout(source: GridSource, memory: Memory = None, threads: int | None = None) -> Layout:
     """The layout in a text, a file or an array."""
     if isinstance(source, np.ndarray | list):
-        return _from_array(source, memory)
+        return _from_array(source, memory, threads)
     data = read_bytes(source, _size_limit(source, memory))
-    if layout := _from_clean_text(data, memory):
+    if layout := _from_clean_text(data, memory, threads):
         return layout
     line_ends = max(data.count(b"\n"), data.count(b"\r"))
     require(2 * len(data) + _LINE_BYTES * line_ends, "reading this layout", memory)
@@ -61,7 +57,7 @@ def _size_limit(source: Source, memory: Memory) -> int:
     return max(size, _LARGEST_STREAM)
 
 
-def _from_clean_text(data: bytes, memory: Memory) -> Layout | None:
+def _from_clean_text(data: bytes, memory: Memory, threads: int | None) -> Layout | None:
     first = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
     stride = data.find(b"\n") + 1 - first
     width = stride - 1 - (data[first + stride - 2 : first + stride] == b"\r\n")
@@ -72,42 +68,8 @@ def _from_clean_text(data: bytes, memory: Memory) -> Layout | None:
     height, rest = divmod(end - first + stride - width, stride)
     if rest or height < 1:
         return None
-    layout = _blank(height, width, memory)
-    return layout if _pack_rows(data.ljust(64), first, stride, width, layout.planes) else None
-
-
-def _blank(height: int, width: int, memory: Memory) -> Layout:
-    require(16 * height * word_count(width), "this layout", memory)
-    return Layout.blank(height, width)
-
-
-@kernel
-def _pack_rows(text: Text, first: int, stride: int, width: int, planes: Array3D[np.uint64]) -> bool:
-    """Fill the planes from a text of 64 bytes or more, unless a cell or a line's end is wrong."""
-    _, height, words = planes.shape
-    for y in range(height):
-        row, strays = first + y * stride, 0
-        for x in range(words):
-            at, wanted = row + 64 * x, low_bits(width - 64 * x)
-            occupants = _places_of(_OCCUPIED, text, at) & wanted
-            seats = _places_of(_EMPTY, text, at) & wanted | occupants
-            strays |= wanted & ~(seats | _places_of(_FLOOR, text, at))
-            planes[SEATS, y, x], planes[OCCUPANTS, y, x] = seats, occupants
-        if strays:
-            return False
-        for i in range(width, stride if y < height - 1 else 0):
-            if text[row + i] != text[first + i]:
-                return False
-    return True
-
-
-@helper
-def _places_of(symbol: int, text: Text, at: int) -> int:
-    """A bit for each of the 64 bytes from `at` on that is the symbol. The text may end sooner."""
-    overhang, places = max(0, at + 64 - len(text)), 0
-    for i in range(0, 64, _CELLS.lanes):
-        places |= bitmask(load(_CELLS, text, at - overhang + i) == symbol) << i
-    return shift_down(places, overhang)
+    layout = blank_layout(height, width, memory)
+    return layout if pack_rows(layout, data, first, stride, LETTERS, threads) else None
 
 
 def _from_rows(rows: list[tuple[int, str]], memory: Memory) -> Layout:
@@ -118,13 +80,13 @@ def _from_rows(rows: list[tuple[int, str]], memory: Memory) -> Layout:
     for number, row in rows:
         if len(row) != len(top) or not row.startswith(indent):
             raise _first_fault([r for r in rows if r[0] <= number], indent, width)
-    layout = _blank(len(rows), width, memory)
+    layout = blank_layout(len(rows), width, memory)
     for block in row_blocks(len(rows), width):
         text = "".join(row[len(indent) :] for _, row in rows[block]).encode("ascii", "replace")
-        planes = np.empty_like(layout.planes[:, block])
-        if not _pack_rows(text.ljust(64), 0, width, width, planes):
+        part = Layout.blank(block.stop - block.start, width)
+        if not pack_rows(part, text, 0, width, LETTERS, 1):
             raise _first_fault(rows[block], indent, width)
-        layout.planes[:, block] = planes
+        layout.planes[:, block] = part.planes
     return layout
 
 
@@ -167,16 +129,22 @@ def _is_row(line: str, width: int) -> bool:
     return mostly_cells and not has_word
 
 
-def _from_array(source: np.ndarray[Any, Any] | list[Any], memory: Memory) -> Layout:
+def _from_array(
+    source: np.ndarray[Any, Any] | list[Any], memory: Memory, threads: int | None
+) -> Layout:
     if isinstance(source, list) and all(isinstance(row, str) for row in source):
-        return read_layout("\n".join(row.rstrip("\r\n") for row in source), memory)
+        return read_layout("\n".join(row.rstrip("\r\n") for row in source), memory, threads)
     try:
         array = np.asarray(source)
     except ValueError:
         raise InputError("the rows of a layout must all have one length") from None
     if array.ndim != 2 or not array.size:
         raise InputError(f"a layout has rows and columns, not the shape {array.shape}")
-    layout = _blank(len(array), array.shape[1], memory)
+    layout = blank_layout(len(array), array.shape[1], memory)
+    if array.dtype.kind in "biu" and array.itemsize == 1 and array.flags.c_contiguous:
+        cells = array.view(np.uint8).ravel()
+        if pack_rows(layout, cells, 0, layout.width, NUMBERS, threads):
+            return layout
     for rows in row_blocks(*array.shape):
         layout.planes[:, rows] = Layout.of(_checked_grid(array[rows], rows.start)).planes
     return layout

@@ -1,21 +1,4 @@
-"""One round of the sight rule on bit planes of any size.
-
-Every occupant sends out eight rays, which cross floor and stop at the first seat. A seat's count is
-the number of rays that reach it, so the length of a gap costs nothing.
-
-Three kinds of ray go down the rows. A row of them, as it leaves row y, is
-
-    leaving = arriving & floor[y] | occupants[y]
-
-and it arrives at the next row as it is, or moved one cell sideways. Three more go up. Along a row,
-a ray is the carry of an addition, which runs through ones and stops at the first zero:
-
-    cells, from bit 0    # . . . L . L
-    occupants << 1       0 1 0 0 0 0 0
-    floor              + 0 1 1 1 0 1 0
-                       = 0 0 0 0 1 1 0     only the bits of seats mean anything
-
-For the rays that go west, the row is mirrored first.
+"""One round of the sight rule on bit planes of any size (see `rays`).
 
 Each thread has a band of rows. It starts its rays as far outside the band as any line of sight
 reaches, so it needs nothing from the others. It first notes the rays that enter each block of its
@@ -28,37 +11,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle.automata.counting import (
-    Count,
-    Word,
-    add2,
-    add3,
-    at_least,
-    from_east,
-    from_west,
-    total,
-)
-from unriddle.automata.planes import Plane, word_count
+from unriddle.automata.counting import Count, Word, add2, add3, at_least, total
+from unriddle.automata.planes import Plane, turnover, word_count
 from unriddle.compute.memory import allocate
 from unriddle.compute.threads import choose_threads, run_all
-from unriddle.native import Array, Array2D, Const, helper, kernel
-from unriddle.native.bits import reverse_bits
-from unriddle.native.vectors import (
-    Vector,
-    VectorType,
-    any_lane,
-    bitmask,
-    lane_numbers,
-    load,
-    shuffle,
-    splat,
-    store,
-)
+from unriddle.native import Array2D, Const, helper, kernel
+from unriddle.native.vectors import any_lane, load, splat, store
+from unriddle.seats.rays import WORDS, along_row, farthest_seen, mirrored, pass_row, set_length
 
-_WORDS = VectorType(np.uint64)
 _BLOCK_ROWS = 64
 _WORTH_THREADS = 1 << 16  # words in a plane
-_BACKWARDS = tuple(reversed(range(_WORDS.lanes)))
 
 
 class _Round(NamedTuple):
@@ -86,7 +48,7 @@ class SightPlanes:
 
     def __init__(self, seats: Plane, occupants: Plane, tolerance: int, threads: int | None) -> None:
         height, self._words = seats.shape
-        stride = word_count(64 * self._words, _WORDS.lanes)
+        stride = word_count(64 * self._words, WORDS.lanes)
         padded, old, new = allocate((3, height, stride), np.uint64)
         padded[:, : self._words] = seats
         self._round = _Round(padded, old, new, tolerance)
@@ -106,6 +68,9 @@ class SightPlanes:
     def previous(self) -> Plane:
         return self._round.new[:, : self._words]
 
+    def turnover(self) -> tuple[int, int]:
+        return turnover(self._round.new, self._round.old)
+
     def leap(self, most: int) -> tuple[int, bool]:
         """Run `most` rounds. Gives how many changed something, and whether one did not."""
         for done in range(most):
@@ -117,15 +82,11 @@ class SightPlanes:
 
 
 def _band(seats: Plane, columns: Plane, top: int, bottom: int) -> _Band:
-    """A set of rays is three rows that leave even rows, and three for the odd ones.
-
-    A blank vector lies on both sides of each, for the diagonal rays to be moved in from.
-    """
     stride, blocks = seats.shape[1], -(-(bottom - top) // _BLOCK_ROWS)
-    rays = allocate((blocks + 1, 6 * (stride + _WORDS.lanes) + _WORDS.lanes), np.uint64)
+    rays = allocate((blocks + 1, set_length(stride)), np.uint64)
     seen = allocate((min(bottom - top, _BLOCK_ROWS), 3 * stride), np.uint64)
-    view_top = _farthest_seen(seats, columns, rays[0], top, -1)
-    view_bottom = _farthest_seen(seats, columns, rays[0], bottom - 1, 1) + 1
+    view_top = farthest_seen(seats, columns, rays[0], top, -1)
+    view_bottom = farthest_seen(seats, columns, rays[0], bottom - 1, 1) + 1
     return _Band(top, bottom, view_top, view_bottom, rays, seen)
 
 
@@ -134,62 +95,6 @@ def next_occupants(seats: Word, occupants: Word, seen: Count, tolerance: int) ->
     """The seating rule, on words or vectors."""
     staying = occupants & ~at_least(seen, tolerance)
     return staying | seats & ~(occupants | seen[0] | seen[1] | seen[2] | seen[3])
-
-
-@helper
-def _pass_row(rays: Any, stride: int, y: int, x: int, occupants: Vector, floor: Vector) -> Any:
-    """The three kinds of ray that arrive at word x of row y. Those that leave are stored."""
-    pitch = stride + _WORDS.lanes
-    old = _WORDS.lanes + x + 3 * pitch * (~y & 1)
-    new = _WORDS.lanes + x + 3 * pitch * (y & 1)
-    eastward = from_west(load(_WORDS, rays, old), load(_WORDS, rays, old - 1))
-    straight = load(_WORDS, rays, old + pitch)
-    westward = from_east(
-        load(_WORDS, rays, old + 2 * pitch), load(_WORDS, rays, old + 2 * pitch + 1)
-    )
-    store(rays, new, eastward & floor | occupants)
-    store(rays, new + pitch, straight & floor | occupants)
-    store(rays, new + 2 * pitch, westward & floor | occupants)
-    return eastward, straight, westward
-
-
-@helper
-def _along_row(occupants: Vector, floor: Vector, entering: int) -> tuple[Vector, int]:
-    """The seats that an eastward ray reaches, and whether one leaves the last lane.
-
-    The same addition, on one bit a lane, takes rays across words that are all floor.
-    """
-    within = (occupants << 1) + floor
-    sending = bitmask(occupants | floor & ~within)
-    clear = bitmask(~floor == 0)
-    carried = ((sending << 1 | entering) + clear) ^ clear
-    return within + (splat(_WORDS, carried) >> lane_numbers(_WORDS) & 1), carried >> _WORDS.lanes
-
-
-@helper
-def _mirrored(words: Vector) -> Vector:
-    return reverse_bits(shuffle(words, _BACKWARDS))
-
-
-@kernel
-def _farthest_seen(
-    seats: Const[Array2D[np.uint64]],
-    columns: Const[Array[np.uint64]],
-    rays: Array[np.uint64],
-    y: int,
-    step: int,
-) -> int:
-    """The last row that a line of sight through row y reaches. `columns` are those with seats."""
-    height, stride = seats.shape
-    nothing, alive = splat(_WORDS, 0), splat(_WORDS, -1)
-    for x in range(0, stride, _WORDS.lanes):
-        _pass_row(rays, stride, y, x, ~nothing, nothing)
-    while 0 <= y + step < height and any_lane(alive != 0):
-        y, alive = y + step, nothing
-        for x in range(0, stride, _WORDS.lanes):
-            a, straight, c = _pass_row(rays, stride, y, x, nothing, ~load(_WORDS, seats[y], x))
-            alive |= a | straight & load(_WORDS, columns, x) | c
-    return y
 
 
 @kernel
@@ -221,41 +126,41 @@ def _send_up(grid: _Round, band: _Band, rays: Any) -> None:
         while y > min(band.top + (block + 1) * _BLOCK_ROWS, band.bottom):
             y -= 1
             _send_through(grid, y, rays)
-        for i in range(0, len(rays), _WORDS.lanes):
-            store(band.rays[block], i, load(_WORDS, rays, i))
+        for i in range(0, len(rays), WORDS.lanes):
+            store(band.rays[block], i, load(WORDS, rays, i))
 
 
 @helper
 def _send_through(grid: _Round, y: int, rays: Any) -> None:
     seats, old = grid.seats[y], grid.old[y]
-    for x in range(0, len(seats), _WORDS.lanes):
-        _pass_row(rays, len(seats), y, x, load(_WORDS, old, x), ~load(_WORDS, seats, x))
+    for x in range(0, len(seats), WORDS.lanes):
+        pass_row(rays, len(seats), y, x, load(WORDS, old, x), ~load(WORDS, seats, x))
 
 
 @helper
 def _look_up_and_west(grid: _Round, y: int, rays: Any, seen: Any) -> None:
     seats, old, entering = grid.seats[y], grid.old[y], 0
-    for x in range(0, len(seats), _WORDS.lanes):
-        occupants, floor = load(_WORDS, old, x), ~load(_WORDS, seats, x)
-        a, b, c = _pass_row(rays, len(seats), y, x, occupants, floor)
+    for x in range(0, len(seats), WORDS.lanes):
+        occupants, floor = load(WORDS, old, x), ~load(WORDS, seats, x)
+        a, b, c = pass_row(rays, len(seats), y, x, occupants, floor)
         ones, twos = add3(a, b, c)
-        west, entering = _along_row(occupants, floor, entering)
+        west, entering = along_row(occupants, floor, entering)
         store(seen, 3 * x, ones)
-        store(seen, 3 * x + _WORDS.lanes, twos)
-        store(seen, 3 * x + 2 * _WORDS.lanes, west)
+        store(seen, 3 * x + WORDS.lanes, twos)
+        store(seen, 3 * x + 2 * WORDS.lanes, west)
 
 
 @helper
 def _finish_row(grid: _Round, y: int, rays: Any, seen: Any) -> bool:
     """Look down and east, from the row's east end, and apply the rule."""
     seats, old, new, entering = grid.seats[y], grid.old[y], grid.new[y], 0
-    changes = splat(_WORDS, 0)
-    for x in range(len(seats) - _WORDS.lanes, -1, -_WORDS.lanes):
-        occupants, floor = load(_WORDS, old, x), ~load(_WORDS, seats, x)
-        a, b, c = _pass_row(rays, len(seats), y, x, occupants, floor)
-        east, entering = _along_row(_mirrored(occupants), _mirrored(floor), entering)
-        beside = add2(load(_WORDS, seen, 3 * x + 2 * _WORDS.lanes), _mirrored(east))
-        above = load(_WORDS, seen, 3 * x), load(_WORDS, seen, 3 * x + _WORDS.lanes)
+    changes = splat(WORDS, 0)
+    for x in range(len(seats) - WORDS.lanes, -1, -WORDS.lanes):
+        occupants, floor = load(WORDS, old, x), ~load(WORDS, seats, x)
+        a, b, c = pass_row(rays, len(seats), y, x, occupants, floor)
+        east, entering = along_row(mirrored(occupants), mirrored(floor), entering)
+        beside = add2(load(WORDS, seen, 3 * x + 2 * WORDS.lanes), mirrored(east))
+        above = load(WORDS, seen, 3 * x), load(WORDS, seen, 3 * x + WORDS.lanes)
         count = total(above, beside, add3(a, b, c))
         following = next_occupants(~floor, occupants, count, grid.tolerance)
         store(new, x, following)

@@ -1,129 +1,54 @@
-"""The kernels of `frontier`.
+"""One peel of a `hall`: ready seats are taken, their neighbours close, and counts fall.
 
-A cell is one byte, and the grid has a wall of closed cells around it:
-
-    0000 0000    floor that can be seen across; under the adjacent rule, floor is closed instead
-    0010 xxxx    taken
-    0100 xxxx    closed
-    1000 nnnn    open, and sees n open seats
-
-The x bits are counted up and down like the n bits, which saves a branch, and are never read.
-
-Each thread has a band of rows, and writes only there. What it has for a seat of another band goes
+A band is peeled by one thread, which writes only there. What it has for a seat of another band goes
 in its outbox, which is delivered between peels: the seat's index to close it, or the index's
 complement to count it down. Looking across other bands is safe, because floor never changes.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from unriddle.native import Array, Array2D, helper, kernel
+from unriddle.native import helper
 from unriddle.native.bits import i64, trailing_zeros, u64, without_lowest_bit
 from unriddle.native.hints import prefetch, scratch, unlikely
-from unriddle.native.vectors import VectorType, bitmask, load, select, store
+from unriddle.native.vectors import VectorType
+from unriddle.seats.frontier.hall import (
+    BATCH,
+    CLOSED,
+    FLOOR,
+    OPEN,
+    POSTED,
+    QUEUED,
+    SEATS_CLOSED,
+    SEATS_TAKEN,
+    TAKEN,
+    Hall,
+    full_length,
+    queue,
+)
 
-FLOOR, TAKEN, CLOSED, OPEN = 0x00, 0x20, 0x40, 0x80
-QUEUED, POSTED, SEATS_TAKEN, SEATS_CLOSED = range(4)
-"""A band's tally: the lengths of its queue and its outbox, and what it did in the last peel."""
-
-_BYTES = VectorType(np.uint8)
-_BATCH = 32  # taken seats whose neighbours are closed together
-_CLOSING, _SEEN = VectorType(np.int64, 8 * _BATCH), VectorType(np.int64, 64 * _BATCH)
+_CLOSING, _SEEN = VectorType(np.int64, 8 * BATCH), VectorType(np.int64, 64 * BATCH)
 _CLOSE, _COUNT_DOWN = 0, -1  # XORed with a seat's index, to make a message
-QUEUE_SLACK = 64 * _BATCH + 1
-"""What one batch can add to a queue."""
-
-
-class Hall(NamedTuple):
-    """The cells, and a row of each list for each band."""
-
-    cells: Array[np.uint8]
-    stride: int
-    tolerance: int
-    band_cells: int
-    ready: Array2D[np.int64]  # the seats to take in the next peel, unless they close first
-    taken: Array2D[np.int64]
-    outboxes: Array2D[np.int64]
-    tallies: Array2D[np.int64]
 
 
 @helper
-def _room(hall: Hall) -> int:
-    """The length at which a queue is full. It may then have lost seats."""
-    return hall.ready.shape[1] - QUEUE_SLACK
-
-
-# Setting up
-
-
-@kernel
-def count_rays(hall: Hall, first: int, stop: int, step: int, rays: Array[np.uint8]) -> None:
-    """Add to each seat the open seats that it sees in the four directions against `step`.
-
-    Each kind of ray has a third of `rays`, where a diagonal one keeps its place as rows go by.
-    """
-    cells, height = hall.cells, len(hall.cells) // hall.stride - 2
-    for y in range(first, stop, step):
-        row = y * hall.stride
-        for x in range(0, hall.stride, _BYTES.lanes):
-            cell = counted = load(_BYTES, cells, row + x)
-            for kind in range(3):
-                at = kind * (len(rays) // 3) + height + x + (kind - 1) * y
-                seen = load(_BYTES, rays, at)
-                store(rays, at, select(cell == FLOOR, seen, cell >> 7))
-                counted += seen & (cell != FLOOR)
-            store(cells, row + x, counted)
-        _count_along(cells, row if step > 0 else row + hall.stride - 1, step, hall.stride)
-
-
-@helper
-def _count_along(cells: Any, first: int, step: int, length: int) -> None:
-    seen = 0
-    for i in range(length):
-        cell = i64(cells[first + i * step])
-        is_seat = (cell + 255) >> 8
-        cells[first + i * step] = cell + (seen & is_seat)
-        seen = seen & ~is_seat | cell >> 7
-
-
-@kernel
-def queue_ready(hall: Hall, first: int, stop: int) -> None:
-    """Queue the open seats in these rows that see too few others."""
-    for at in range(first * hall.stride, stop * hall.stride, _BYTES.lanes):
-        found = bitmask(load(_BYTES, hall.cells, at) - OPEN < hall.tolerance)
-        while found:
-            _queue(hall, at + trailing_zeros(found))
-            found = without_lowest_bit(found)
-
-
-@helper
-def _queue(hall: Hall, seat: int) -> None:
-    band = seat // hall.band_cells
-    hall.ready[band, hall.tallies[band, QUEUED]] = seat
-    hall.tallies[band, QUEUED] = min(hall.tallies[band, QUEUED] + 1, _room(hall))
-
-
-# Peeling
-
-
-@kernel
 def peel_band(hall: Hall, band: int) -> None:
     """One band's share of a peel."""
     closing, seen = scratch(_CLOSING), scratch(_SEEN)
     tally, taken = hall.tallies[band], hall.taken[band]
     tally[SEATS_TAKEN] = _take_seats(hall.cells, hall.ready[band], tally[QUEUED], taken)
     tally[QUEUED] = tally[SEATS_CLOSED] = 0
-    for first in range(0, tally[SEATS_TAKEN], _BATCH):
-        for seat in taken[first + _BATCH : first + 2 * _BATCH]:  # past the end, harmless junk
+    for first in range(0, tally[SEATS_TAKEN], BATCH):
+        for seat in taken[first + BATCH : first + 2 * BATCH]:  # past the end, harmless junk
             for y in range(-3, 4):
                 prefetch(hall.cells, seat + y * hall.stride)
-        looks = _look_around(hall, taken[first : min(first + _BATCH, tally[SEATS_TAKEN])], seen)
+        looks = _look_around(hall, taken[first : min(first + BATCH, tally[SEATS_TAKEN])], seen)
         closed = _tell(hall, band, seen[:looks], _close, _CLOSE, closing)
         _leave_view(hall, band, closing[:closed], seen)
 
 
-@kernel
+@helper
 def finish_peel(hall: Hall) -> tuple[int, int, bool]:
     """Deliver the outboxes. Gives the seats taken and closed, and whether a queue is full."""
     seen = scratch(_SEEN)
@@ -135,13 +60,13 @@ def finish_peel(hall: Hall) -> tuple[int, int, bool]:
     for band in range(len(hall.tallies)):  # closing those seats has posted more
         for message in hall.outboxes[band][: hall.tallies[band, POSTED]]:
             if message < 0 and _count_down(hall, message ^ _COUNT_DOWN):
-                _queue(hall, message ^ _COUNT_DOWN)
+                queue(hall, message ^ _COUNT_DOWN)
     taken = closed = longest = 0
     for band in range(len(hall.tallies)):
         tally = hall.tallies[band]
         taken, closed = taken + tally[SEATS_TAKEN], closed + tally[SEATS_CLOSED]
         longest, tally[POSTED] = max(longest, tally[QUEUED]), 0
-    return taken, closed, longest == _room(hall)
+    return taken, closed, longest == full_length(hall)
 
 
 @helper
@@ -149,7 +74,7 @@ def _take_seats(cells: Any, ready: Any, queued: int, taken: Any) -> int:
     """Take the queued seats that are still open, and list them."""
     count = 0
     for i in range(queued):
-        prefetch(cells, ready[i + _BATCH])
+        prefetch(cells, ready[i + BATCH])
         cell = i64(cells[ready[i]])
         cells[ready[i]] = cell + (cell >> 7) * (TAKEN - OPEN)
         taken[count] = ready[i]
@@ -163,7 +88,7 @@ def _leave_view(hall: Hall, band: int, closed: Any, seen: Any) -> None:
     tally, looks = hall.tallies[band], _look_around(hall, closed, seen)
     queue_end = hall.ready[band][tally[QUEUED] :]
     more = _tell(hall, band, seen[:looks], _count_down, _COUNT_DOWN, queue_end)
-    tally[QUEUED] = min(tally[QUEUED] + more, _room(hall))
+    tally[QUEUED] = min(tally[QUEUED] + more, full_length(hall))
     tally[SEATS_CLOSED] += len(closed)
 
 

@@ -22,7 +22,7 @@ from unriddle.compute.progress import progress
 from unriddle.native import Array, Text, helper, kernel
 from unriddle.native.bits import i64
 from unriddle.seats.layout import SYMBOLS
-from unriddle.seats.tables import HALVES, Entries, chunks
+from unriddle.seats.lookup import HALVES, Entries, chunks
 
 _SYMBOLS = np.frombuffer((SYMBOLS + "?").encode(), np.uint8)
 _NOT_A_STATE = 4

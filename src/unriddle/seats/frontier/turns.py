@@ -1,0 +1,102 @@
+"""Peel after peel on several threads, which meet without leaving the kernel.
+
+A peel may take less time than waking a thread. So in each *turn* a thread claims its own band, and
+then any that nobody has claimed. Whoever completes the last band finishes the peel and starts the
+next turn, while the others spin. One thread can thus do everything alone, and so a thread that has
+waited long, as on a busy machine, simply goes home.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from unriddle.compute.memory import allocate
+from unriddle.native import Array, Array2D, helper, kernel
+from unriddle.native.atomics import compare_and_swap, load_acquire, store_release
+from unriddle.seats.frontier.hall import Hall
+from unriddle.seats.frontier.peeling import finish_peel, peel_band
+
+OPEN_SEATS, ROUNDS_LEFT, SEATS_TO_GO, STUCK = range(4)
+"""The ledger. The threads pause when `SEATS_TO_GO` more are decided."""
+
+_TURN, _BANDS_DONE = range(2)  # the clock
+_PAUSED = -1
+_PATIENCE = 1 << 23  # a few milliseconds
+
+
+class Turns(NamedTuple):
+    """What the threads share besides the hall."""
+
+    clock: Array[np.int64]
+    claims: Array2D[np.int64]  # for each band, the next turn in which it can be claimed
+    ledger: Array[np.int64]
+
+
+def first_turn(bands: int, open_seats: int, most_rounds: int) -> Turns:
+    """Each array, and each band's claim, has its cache lines to itself."""
+    lines = allocate((bands + 2, 16), np.int64)
+    turns = Turns(lines[0], lines[2:], lines[1])
+    turns.ledger[OPEN_SEATS], turns.ledger[ROUNDS_LEFT] = open_seats, most_rounds
+    return turns
+
+
+def resume(turns: Turns, seats: int) -> None:
+    """Let `take_turns` go on for about so many seats."""
+    turns.clock[_TURN], turns.ledger[SEATS_TO_GO] = turns.claims[0, 0], seats
+
+
+@helper
+def can_peel(ledger: Array[np.int64]) -> bool:
+    """Whether another peel is wanted, and can be made."""
+    return ledger[OPEN_SEATS] > 0 and ledger[ROUNDS_LEFT] >= 2 and not ledger[STUCK]
+
+
+@kernel
+def take_turns(hall: Hall, turns: Turns, own_band: int) -> None:
+    """One thread's part. Once all that began have returned, the hall is between two peels."""
+    bands, turn = len(turns.claims), load_acquire(turns.clock, _TURN)
+    while turn != _PAUSED:
+        for i in range(bands):
+            band = (own_band + i) % bands
+            if _claim(turns.claims[band], turn):
+                peel_band(hall, band)
+                if _count_band(turns.clock) == (turn + 1) * bands:
+                    goes_on = _finish_turn(hall, turns.ledger)
+                    store_release(turns.clock, _TURN, turn + 1 if goes_on else _PAUSED)
+        turn = _turn_after(turns.clock, turn)
+
+
+@helper
+def _claim(claim: Array[np.int64], turn: int) -> bool:
+    return load_acquire(claim, 0) == turn and compare_and_swap(claim, 0, turn, turn + 1)
+
+
+@helper
+def _count_band(clock: Array[np.int64]) -> int:
+    """The bands done in all turns so far, with this one."""
+    done = load_acquire(clock, _BANDS_DONE)
+    while not compare_and_swap(clock, _BANDS_DONE, done, done + 1):
+        done = load_acquire(clock, _BANDS_DONE)
+    return done + 1
+
+
+@helper
+def _finish_turn(hall: Hall, ledger: Array[np.int64]) -> bool:
+    """Enter the peel in the ledger, and say whether another follows at once."""
+    taken, closed, full = finish_peel(hall)
+    ledger[OPEN_SEATS] -= taken + closed
+    ledger[SEATS_TO_GO] -= taken + closed
+    if taken:
+        ledger[ROUNDS_LEFT] -= 2 if ledger[OPEN_SEATS] or closed else 1
+    ledger[STUCK] = full or not taken
+    return can_peel(ledger) and ledger[SEATS_TO_GO] > 0
+
+
+@helper
+def _turn_after(clock: Array[np.int64], turn: int) -> int:
+    """Wait for another turn. Giving up looks like a pause."""
+    for _ in range(_PATIENCE):
+        now = load_acquire(clock, _TURN)
+        if now != turn:
+            return now
+    return _PAUSED

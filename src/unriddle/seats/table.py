@@ -1,0 +1,57 @@
+"""The 4×4 table as its users hold it. `lookup` builds and runs it, and `table_csv` stores it."""
+
+import os
+from typing import BinaryIO
+
+import numpy as np
+
+from unriddle._errors import InputError
+from unriddle._files import replacing
+from unriddle.compute.memory import out_of_memory_is_a_limit, require
+from unriddle.seats.layout import rule_named
+
+TABLE_BYTES = 3**16
+
+
+class Table:
+    """The next state of the middle four cells of every 4×4 chunk: any local three-state rule."""
+
+    __module__ = "unriddle.seats"
+
+    def __init__(self, entries: np.ndarray[tuple[int, ...], np.dtype[np.uint8]]) -> None:
+        """From 3**16 bytes. A chunk's index is its cells in base 3, in reading order, and its
+        entry has two bits for each middle cell, the first lowest; 3 leaves a cell to the rule.
+        """
+        if getattr(entries, "shape", None) != (TABLE_BYTES,) or entries.dtype != np.uint8:
+            raise InputError(f"a table is an array of {TABLE_BYTES:,} uint8")
+        self.entries = np.ascontiguousarray(entries)
+
+    @classmethod
+    @out_of_memory_is_a_limit
+    def build(
+        cls, rule: str = "adjacent", *, tolerance: int | None = None, threads: int | None = None
+    ) -> "Table":
+        """The table of a seating rule."""
+        from unriddle.seats.lookup import table4
+
+        require(TABLE_BYTES, "the 4×4 table")
+        return cls(table4(rule_named(rule, tolerance), threads))
+
+    @classmethod
+    @out_of_memory_is_a_limit
+    def read(cls, source: str | os.PathLike[str] | BinaryIO) -> "Table":
+        """The table in a CSV file, given by its path or opened for bytes."""
+        from unriddle.seats.table_csv import read_csv
+
+        require(2 * TABLE_BYTES, "reading a 4×4 table")
+        return cls(read_csv(source))
+
+    def write(self, target: str | os.PathLike[str] | BinaryIO) -> None:
+        """Write the CSV file, which has 947 MB, to a path or to a file opened for bytes."""
+        from unriddle.seats.table_csv import csv_blocks
+
+        if isinstance(target, str | os.PathLike):
+            with replacing(target) as file:
+                file.writelines(csv_blocks(self.entries))
+        else:
+            target.writelines(csv_blocks(self.entries))
