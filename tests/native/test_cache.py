@@ -83,6 +83,29 @@ def test_an_unwritable_folder_only_costs_time(run, tmp_path):
     assert run(cache=tmp_path / "locked") == "11 compiled"
 
 
+SCATTERED = """
+import mmap
+from unriddle import kings
+
+def reserve(size):
+    return mmap.mmap(-1, size, mmap.MAP_PRIVATE, prot=0)
+
+kings.count(2, kings="any")  # starts the linker, and loads another kernel than those below
+gaps_filled = [reserve(4096) for _ in range(5000)]
+walls, gaps = zip(*[(reserve((5 << 30) + 4096), reserve(8192)) for _ in range(200)])
+for gap in gaps:
+    gap.close()
+print(kings.count(8))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="lays out the address space")
+def test_kernels_load_when_the_free_pages_lie_gigabytes_apart(python):
+    for _ in range(2):  # compiling fills the gaps, so the second run is the test
+        outcome = python("-c", SCATTERED)
+        assert outcome.out == "254977173389319\n", outcome.err
+
+
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
 def test_a_terminal_is_told_of_compiling_once(run, tmp_path):
     def told():

@@ -1,6 +1,7 @@
 """From an object file to a built-in function, with LLVM's linker and without Numba."""
 
 import ctypes
+import os
 from collections.abc import Callable
 from functools import cache
 from itertools import count
@@ -12,6 +13,10 @@ from unriddle._errors import InputError
 from unriddle.native import target
 
 ENTRY = "unriddle_entry"
+
+LINKS_COMPACTLY = os.name != "nt"
+"""Whether there is JITLink, which keeps a kernel's code and constants together. The older linker
+maps them apart, by gigabytes if large arrays lie between, so its code needs 64-bit addresses."""
 
 PYTHON_SYMBOLS = (
     "PyBool_FromLong",
@@ -75,6 +80,6 @@ _definitions: list[_MethodDef] = []  # a built-in function points at its definit
 def _linker() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    linker = llvm.create_lljit_compiler()
+    linker = llvm.create_lljit_compiler(use_jit_link=LINKS_COMPACTLY)
     linker._owned = True  # never disposed, like the libraries in it
     return linker

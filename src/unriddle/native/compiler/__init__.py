@@ -89,6 +89,7 @@ def _target_machine() -> Any:
     switches = [f"+{feature}" for feature in sorted(cpu.features)]
     if cpu is target.HOST and cpu.features:  # a virtual machine may lack what its model implies
         switches = [llvm.get_host_cpu_features().flatten()]
+    reloc, model = ("pic", "default") if loader.LINKS_COMPACTLY else ("static", "jitdefault")
     return llvm.Target.from_triple(cpu.triple).create_target_machine(
-        cpu.name, ",".join(switches), opt=3, reloc="pic", codemodel="default", jit=True
+        cpu.name, ",".join(switches), opt=3, reloc=reloc, codemodel=model, jit=True
     )
