@@ -116,3 +116,8 @@ def test_terminal_escapes_are_spelled_out():
 
 def test_an_error_keeps_its_place_between_processes():
     assert str(pickle.loads(pickle.dumps(InputError("no", 2, 3)))) == "line 2, column 3: no"
+
+
+def test_a_flood_of_lines_is_refused():
+    with pytest.raises(LimitExceeded, match="limit of 10,000,000 lines"):
+        read_lines("\u2028" * 10_000_001)

@@ -16,6 +16,7 @@ Source: TypeAlias = str | bytes | os.PathLike[str] | BinaryIO
 """The text itself (`str` or `bytes`), a path, or an open file."""
 
 SIZE_LIMIT = 64 << 20
+MOST_LINES = 10_000_000  # each is an object, and so takes far more memory than its bytes
 
 _CHUNK = 1 << 24
 _GZIP = b"\x1f\x8b"
@@ -36,6 +37,8 @@ def read_lines(source: Source, limit: int = SIZE_LIMIT, keep_tabs: bool = False)
     """
     text = source if isinstance(source, str) else decode(read_bytes(source, limit))
     text = _with_newlines(text.removeprefix("\ufeff").removesuffix("\x1a"))
+    if len(text) > MOST_LINES and text.count("\n") > MOST_LINES:
+        raise LimitExceeded(f"the input is longer than the limit of {MOST_LINES:,} lines")
     lines = text.split("\n")
     if keep_tabs:
         lines = [line[: max(len(line.rstrip()), line.rfind("\t") + 1)] for line in lines]
