@@ -81,7 +81,7 @@ def test_estimate_counts_nothing(cli, monkeypatch):
         ("--distnct", 2, "--distnct"),
         ("3 --distnct", 2, "--distnct"),
         ("3 --board 4x4", 2, "not both"),
-        ("--board 4", 2, "such as 8x12"),
+        ("--board 4x4x4", 2, "such as 8x12"),
         ("--board 4x-2", 2, "negative"),
         ("--board 4xn", 2, "--table"),
         ("--board 4x4 --table 1..2", 2, "--table"),
@@ -90,6 +90,7 @@ def test_estimate_counts_nothing(cli, monkeypatch):
         ("3 --any --kings 2", 2, "do not go together"),
         ("3 --kings -1", 2, "at least 0"),
         ("3 --seed 1", 2, "--show"),
+        ("3 --estimate --checkpoint saved", 2, "do not go together"),
         ("40", 3, "TiB of memory"),
         ("1000000000", 3, "bytes of memory"),
         ("10^9", 3, "bytes of memory"),
@@ -155,3 +156,8 @@ def test_a_stopped_run_goes_on(cli, tmp_path, name, status):
     resumed = cli(*line)
     assert resumed.out == expected
     assert saved > 0 and f"({saved} from checkpoints)" in resumed.err
+
+
+def test_one_side_is_a_square_board(cli):
+    assert cli("kings", "--board", 4).out == "79\n"
+    assert cli("kings", "--board", "n", "--table", "3..4").out == "3 1\n4 79\n"

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO, TypeVar
 import click
 
 from unriddle.cli._observer import TerminalObserver
+from unriddle.compute.gpu import DEVICES
 from unriddle.compute.progress import observed_by
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -46,6 +47,26 @@ def whole_numbers(text: str) -> list[int]:
     if not all(part.isdecimal() and len(part) < 20 for part in parts):
         raise click.BadParameter(f"{text!r} is not whole numbers between commas, such as 4,5,6")
     return list(map(int, parts))
+
+
+def _given(*options: str) -> list[str]:
+    """Those of these options that are on the command line."""
+    context = click.get_current_context()
+    names = {spelling: p.name for p in context.command.params for spelling in p.opts if p.name}
+    typed = click.core.ParameterSource.COMMANDLINE
+    return [option for option in options if context.get_parameter_source(names[option]) == typed]
+
+
+def refuse_unless(condition: object, options: Sequence[str], needed: str) -> None:
+    """Refuse options that would have no effect: `refuse_unless(watch, ["--speed"], "--watch")`."""
+    if not condition and (idle := _given(*options)):
+        raise click.UsageError(f"{idle[0]} goes with {needed}")
+
+
+def refuse_together(option: str, *others: str) -> None:
+    """Refuse `option` beside any of the others."""
+    if _given(option) and (clashing := _given(*others)):
+        raise click.UsageError(f"{option} and {clashing[0]} do not go together")
 
 
 json_option = click.option(
@@ -104,7 +125,7 @@ scheduler_option = click.option(
 
 device_option = click.option(
     "--device",
-    type=click.Choice(["cpu", "cuda"]),
+    type=click.Choice(DEVICES),
     default="cpu",
     show_default=True,
     help="Where to compute. The answer is the same.",

@@ -13,6 +13,8 @@ from unriddle.cli._options import (
     engine_option,
     json_option,
     memory_option,
+    refuse_together,
+    refuse_unless,
     scheduler_option,
     threads_option,
     verbose_option,
@@ -30,7 +32,7 @@ _YEAR = 365.25 * 86400
 # Unknown options pass, so that "-3" reaches N and is refused as a negative size.
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("n", required=False, type=sizes.size)
-@click.option("--board", type=sizes.shape, metavar="RxC", help="A board of R rows and C columns.")
+@click.option("--board", type=sizes.shape, metavar="RxC", help="R rows and C columns, or one side.")
 @click.option("--any", "any_number", is_flag=True, help="Place any number of kings.")
 @click.option("--kings", "exactly", type=int, metavar="K", help="Place exactly K kings.")
 @click.option("--distinct", is_flag=True, help="Count up to rotation and reflection.")
@@ -93,13 +95,11 @@ def command(
       unriddle kings 4 --show --seed 1
     """
     show = show or samples is not None
-    _at_most_one({"--any": any_number, "--kings": exactly is not None})
-    _at_most_one({"--show": show, "--table": table is not None})
-    _at_most_one({"--show": show, "--estimate": estimate})
-    _at_most_one({"--estimate": estimate, f"--engine {engine}": engine != "simd"})
-    _at_most_one({"--estimate": estimate, "--scheduler": client is not None})
-    if seed is not None and not show:
-        raise click.UsageError("--seed goes with --show or --samples")
+    refuse_together("--any", "--kings")
+    refuse_together("--table", "--show", "--samples")
+    refuse_together("--estimate", "--show", "--samples", "--scheduler", "--checkpoint")
+    refuse_unless(engine == "simd", ["--estimate"], "the default engine")
+    refuse_unless(show, ["--seed"], "--show or --samples")
 
     boards = sizes.boards(n, board, table)
     how_many = "any" if any_number else "most" if exactly is None else exactly
@@ -131,11 +131,6 @@ def command(
 
 def _answer(count: int, board: tuple[int, int], what: dict[str, Any]) -> dict[str, Any]:
     return {"count": kings.digits(count), "rows": board[0], "columns": board[1], **what}
-
-
-def _at_most_one(given: dict[str, bool]) -> None:
-    if all(given.values()):
-        raise click.UsageError(f"{' and '.join(given)} do not go together")
 
 
 def _chosen(

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import click
 
-from unriddle._errors import LimitExceeded
+from unriddle.kings.plans import check_terms
 
 _MOST_DIGITS = 100
-_MOST_TERMS = 10_000
 
 
 class Side(NamedTuple):
@@ -67,11 +66,11 @@ def _side(text: str) -> Side:
 
 
 def shape(text: str) -> Shape:
-    """Rows by columns, such as 8x12 or 4x2n."""
+    """Rows by columns, such as 8x12 or 4x2n, or the side of a square."""
     sides = re.split(r"\s*[x×*]\s*", text.strip().lower())
-    if len(sides) != 2 or not all(sides):
+    if len(sides) > 2 or not all(sides):
         raise click.BadParameter(f"{text!r} is not rows and columns, such as 8x12")
-    return Shape(*map(_side, sides))
+    return Shape(_side(sides[0]), _side(sides[-1]))
 
 
 def terms(text: str) -> range:
@@ -82,6 +81,5 @@ def terms(text: str) -> range:
     first, last = map(size, ends)
     if first > last:
         raise click.BadParameter(f"{text} runs backwards")
-    if last - first >= _MOST_TERMS:
-        raise LimitExceeded(f"a table has at most {_MOST_TERMS:,} terms")
+    check_terms(last - first + 1)
     return range(first, last + 1)

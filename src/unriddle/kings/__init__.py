@@ -40,7 +40,6 @@ _Board: TypeAlias = tuple[int, int]
 _Kings: TypeAlias = int | Literal["most", "any"]
 _Folder: TypeAlias = str | os.PathLike[str] | None
 
-_MOST_TERMS = 10_000
 _MOST_SQUARES_LISTED = 10_000
 _MOST_SQUARES_SAMPLED = 1_000_000
 
@@ -87,10 +86,9 @@ def table(
         _problem(None, size, kings)
         if isinstance(size, tuple | list)
         else _problem(size, None, kings)
-        for size in islice(boards, _MOST_TERMS + 1)
+        for size in islice(boards, plans.MOST_TERMS + 1)
     ]
-    if len(problems) > _MOST_TERMS:
-        raise LimitExceeded(f"a table has at most {_MOST_TERMS:,} terms")
+    plans.check_terms(len(problems))
     resources = Resources(threads, memory, checkpoint, client)
     return _counts(problems, distinct, engine, device, resources)
 

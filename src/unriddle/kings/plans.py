@@ -27,6 +27,7 @@ from unriddle.kings.residues import Job, Needs
 
 LONGEST_SIDE = 1_000_000
 MOST_DIGITS = 1_000_000
+MOST_TERMS = 10_000
 
 _ASTRONOMICAL_SIDE = 1000  # past this, the needs are too large even for a float
 _GOLDEN_RATIO = 1.618034
@@ -106,6 +107,12 @@ def trivial_count(problem: Problem) -> int | None:
 
 def described(problem: Problem) -> str:
     return f"a board of {_shown(problem.rows)}x{_shown(problem.columns)}"
+
+
+def check_terms(terms: int) -> None:
+    """Refuse a table of too many terms."""
+    if terms > MOST_TERMS:
+        raise LimitExceeded(f"a table has at most {MOST_TERMS:,} terms")
 
 
 def check_size(problem: Problem, has_formula: bool, memory: Memory) -> None:
