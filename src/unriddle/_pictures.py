@@ -1,6 +1,7 @@
 """Grids of small numbers as PNG files, animated GIFs and terminal frames."""
 
 import os
+import shutil
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 Cells: TypeAlias = np.ndarray[Any, np.dtype[np.uint8]]
 Palette: TypeAlias = Sequence[tuple[int, int, int]]
 """A colour for each number, from 0 up."""
+
+DARK, SLATE, AMBER, RED = (30, 33, 43), (72, 101, 129), (226, 170, 76), (224, 82, 99)
 
 PNG_SIDE, GIF_SIDE = 8192, 1024
 """The most pixels on a side. A larger grid is shrunk."""
@@ -59,10 +62,26 @@ def _image(cells: Cells, palette: Palette, side: int) -> "Image":
     return image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
 
 
+def terminal_room() -> tuple[int, int]:
+    """The lines and columns that a frame may take, above its caption."""
+    columns, lines = shutil.get_terminal_size()
+    return max(1, lines - 2), columns
+
+
+def plain_half_blocks(cells: Cells) -> str:
+    """A grid of 0 and 1 without colours, at two cells a character."""
+    return "\n".join(_in_pairs(cells, " ▄▀█", 2))
+
+
 def half_blocks(cells: Cells, palette: Palette) -> str:
     """The grid in a terminal's colours, at two cells a character."""
     colours = [";".join(map(str, colour)) for colour in palette]
-    blocks = np.array([f"\x1b[38;2;{top};48;2;{low}m▀" for top in colours for low in colours])
+    blocks = [f"\x1b[38;2;{top};48;2;{low}m▀" for top in colours for low in colours]
+    return "\n".join(line + "\x1b[0m" for line in _in_pairs(cells, blocks, len(palette)))
+
+
+def _in_pairs(cells: Cells, blocks: Sequence[str], states: int) -> list[str]:
+    """A line for each two rows, with the block whose index is the two cells as digits."""
     even = np.pad(cells, ((0, len(cells) % 2), (0, 0)))
-    rows = blocks[even[::2] * len(palette) + even[1::2]].tolist()
-    return "\n".join("".join(row) + "\x1b[0m" for row in rows)
+    pairs = (even[::2] * states + even[1::2]).tolist()
+    return ["".join(blocks[pair] for pair in row) for row in pairs]

@@ -12,7 +12,7 @@ from PIL import Image
 
 from tests.automata.patterns import GLIDER, GLIDER_RLE, state
 from unriddle import InputError, LimitExceeded, UnriddleError, automata
-from unriddle.automata import Stepper, soup
+from unriddle.automata import Stepper, rle, soup
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,10 @@ from unriddle.automata import Stepper, soup
         "Glider\nbo$2bo$3o!",
         "1970\n" + GLIDER_RLE,
         "#####\n# Glider\n#\n.O.\n# a remark\n..O\nOOO",
+        "Fox\n.O.\n..O\nOOO",
+        "Fox\nbo$2bo$3o!",
+        "p4\n======\n.O.\n..O\nOOO",
+        "\n" * 200_000 + GLIDER_RLE,
         "Two\n.O.\n..O\nOOO",
         " O\n  O\nOOO",
         gzip.compress(GLIDER_RLE.encode("utf-16")),
@@ -46,6 +50,11 @@ def test_forms_of_a_glider(source):
 def test_blank_rows_and_counts_broken_across_lines():
     assert Stepper.read("O\n\nO").shape == (3, 1)
     assert Stepper.read("x = 1, y = 1\no1\n2$4\n00o!").shape == (13, 400)
+
+
+def test_a_count_may_straddle_two_blocks_of_text():
+    for padding in range(rle._BLOCK_BYTES - 20, rle._BLOCK_BYTES):
+        assert Stepper.read(f"x=1,y=1\n{' ' * padding}o123$4567o!").shape == (124, 4567)
 
 
 def test_position_generation_and_rule():
@@ -83,12 +92,18 @@ def test_bounded_grids_are_centred_as_in_golly():
         ("O O\n.O.", "line 1, column 2: a space"),
         ("OXX\n.OO\n.O.", "line 1, column 2: 'X'"),
         ("bo$xx$\n3o!", "line "),
-        ("rule = B36/S23\n3o!", "line "),
+        ("rule = B36/S23\no$3o!", "line "),
+        ("XXX\n.OO\n.O.", "line 1, column 1: 'X'"),
+        ("!Name\nOwl\n.O.\n..O", "line 2, column 2: .* start it with '!'"),
+        (".O.\n!a remark\n\n.x.", "line 4, column 2"),
+        ("x = 1, y = 1\n" + "2bo$\n" * 9000 + "2bz", "line 9002, column 3"),
+        ("!Rule: B" + "3" * 1000 + "/S\nO", "over 1000 characters"),
         ("[M2] (golly 2.0)\n", "macrocell"),
         ("#C only a comment", "no pattern"),
         ("", "empty"),
         ("glider.rle", "Path"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_faults_are_named(text, cause):
     with pytest.raises(InputError, match=cause):
@@ -102,6 +117,10 @@ def test_faults_are_named(text, cause):
         "x = 2000000000, y = 2000000000\no!",
         "x = 1, y = 1\n99999999999999999999999o!",
         "x = 1, y = 1\n" + "99999999o$" * 100_000,
+        "x = 1, y = 1\n99999999b2b$o!",
+        "x = 1, y = 1\n99999999$99999999$o!",
+        "#C\n" * 100_001 + GLIDER_RLE,
+        f"#CXRLE Pos=1,{'9' * 5000}\n" + GLIDER_RLE,
     ],
     ids=lambda _: "",
 )
@@ -151,6 +170,7 @@ def test_the_command_on_soups(cli):
         ran = cli("life", "--soup", "8x9", "--seed", 2, "--rule", rule, "-g", 9, "--json")
         expected = automata.evolve(cells, generations=9, edges="wrap").sum()
         assert json.loads(ran.out)["population"] == expected
+        assert json.loads(ran.out)["origin"] == [-(side // 2) for side in cells.shape]
 
 
 def test_the_command_refuses(cli, tmp_path):
@@ -165,8 +185,13 @@ def test_the_command_refuses(cli, tmp_path):
         [file, "--png", "-"],
         [file, "--gif", "-"],
         ["--soup", 5, "--density", 2],
+        [file, "--seed", 1],
+        [file, "--density", 0.5],
+        [file, "--png", tmp_path / "a", "--gif", tmp_path / "a"],
+        [file, "-g", 10**15, "-o", tmp_path / "absent" / "a.rle"],
     ):
         assert cli("life", *arguments).status == 2
+    assert "never ends" in cli("life", file, "--watch", "--png", tmp_path / "a.png").err
     assert cli("life", file, "--until-repeat", "-g", 2).status == 3
     assert "generations must be" in cli("life", file, "--until-repeat", "-g", 0).err
 

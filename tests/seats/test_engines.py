@@ -101,7 +101,7 @@ def test_the_frontier_takes_over(rule, steps, monkeypatch, remarks):
     monkeypatch.setattr(bitplanes, "_SETUP_COST", 0)
     monkeypatch.setattr(bitplanes, "_SEAT_COST", 0)
     monkeypatch.setattr(bitplanes, "_LEAP", {False: 4, True: 4})
-    monkeypatch.setattr(frontier, "_LEAST_BAND_ROWS", 1)
+    monkeypatch.setattr(frontier, "_LEAST_ROWS_A_THREAD", 1)
     monkeypatch.setattr(frontier, "_SEATS_PER_CALL", 500)
     monkeypatch.setattr(planes, "_BLOCK_CELLS", 2000)
     for seed, density in enumerate([1, 0.97, 0.9]):

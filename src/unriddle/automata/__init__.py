@@ -9,7 +9,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from unriddle.automata.stepper import EDGES, ENGINES, Cycle, Stepper, evolve, soup
+    from unriddle.automata.cycles import Cycle
+    from unriddle.automata.soups import soup
+    from unriddle.automata.stepper import Stepper, evolve
+    from unriddle.automata.topology import EDGES
+    from unriddle.automata.universe import ENGINES
 
 __all__ = ["EDGES", "ENGINES", "Cycle", "Stepper", "evolve", "soup"]
 
@@ -18,7 +22,8 @@ def __getattr__(name: str) -> Any:
     """Seats uses only the modules below this one, and should not pay for importing the rest."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.stepper"), name)
+    home = "soups" if name == "soup" else "stepper"
+    return getattr(import_module(f"{__name__}.{home}"), name)
 
 
 def __dir__() -> list[str]:

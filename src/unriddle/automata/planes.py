@@ -1,12 +1,15 @@
 """Planes of one bit a cell (see `counting`), to and from arrays and runs."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from unriddle._errors import InputError
 from unriddle.compute.memory import Memory, require
 from unriddle.native import Array2D, Const, kernel
 from unriddle.native.bits import low_bits, popcount, trailing_zeros, u64
+from unriddle.native.hints import unlikely
 
 Plane: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
 """A row of words for each row of cells. The bits past the last column are zero."""
@@ -39,6 +42,23 @@ def row_blocks(height: int, width: int) -> list[slice]:
     """A grid's rows in blocks, small enough for temporary arrays to stay in the cache."""
     rows = max(1, _BLOCK_CELLS // max(1, width))
     return [slice(top, min(top + rows, height)) for top in range(0, height, rows)]
+
+
+def checked_cells(name: str, cells: Any) -> Cells:
+    """An array of two dimensions that holds only 0 and 1."""
+    try:
+        array = np.asarray(cells)
+    except ValueError:
+        raise InputError(f"the rows of {name} must all have one length") from None
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        hint = "; for a pattern's text or file, use Stepper.read" if not array.ndim else ""
+        raise InputError(f"{name} must be rows and columns of 0 and 1{hint}")
+    for rows in row_blocks(*array.shape) if array.size and array.dtype != bool else ():
+        block = array[rows]
+        if block.dtype.kind == "f" or block.max() > 1 or block.min() < 0:
+            for y, x in np.argwhere((block != 0) & (block != 1))[:1]:
+                raise InputError(f"{name}[{rows.start + y}, {x}] is {block[y, x]}, not 0 or 1")
+    return array
 
 
 def pack(cells: Cells) -> Plane:
@@ -82,11 +102,15 @@ def _turnover(
 
 def box_around(runs: Runs) -> Box:
     """The smallest box that holds these runs."""
-    if not len(runs):
-        return Box(0, 0, 0, 0)
-    rows, columns, lengths = runs.T
-    top, left = int(rows.min()), int(columns.min())
-    return Box(top, left, int(rows.max()) + 1 - top, int((columns + lengths).max()) - left)
+    return Box(*_box_around(runs)) if len(runs) else Box(0, 0, 0, 0)
+
+
+def enclosing(boxes: Iterable[Box]) -> Box:
+    """The smallest box that holds all of these that are not empty."""
+    kept = [box for box in boxes if box.height] or [Box(0, 0, 0, 0)]
+    top, left = min(box.top for box in kept), min(box.left for box in kept)
+    bottom, right = max(b.top + b.height for b in kept), max(b.left + b.width for b in kept)
+    return Box(top, left, bottom - top, right - left)
 
 
 def runs_in(plane: Plane, memory: Memory) -> Runs:
@@ -121,8 +145,17 @@ def overview(runs: Runs, box: Box, scale: int) -> Cells:
     inside = (rows >= 0) & (rows < box.height) & (starts < stops)
     height, width = -(-box.height // scale), -(-box.width // scale)
     plane = np.zeros((height, word_count(width)), np.uint64)
-    paint(plane, np.stack([rows // scale, first, last + 1 - first], 1)[inside])
+    paint(plane, np.stack([rows // scale, first, last + 1 - first], 1)[inside], 0, 0)
     return unpack(plane, width)
+
+
+@kernel
+def _box_around(runs: Const[Array2D[np.int64]]) -> tuple[int, int, int, int]:
+    top, left, bottom, right = runs[0, 0], runs[0, 1], runs[0, 0], runs[0, 1]
+    for i in range(len(runs)):
+        top, bottom = min(top, runs[i, 0]), max(bottom, runs[i, 0])
+        left, right = min(left, runs[i, 1]), max(right, runs[i, 1] + runs[i, 2])
+    return top, left, bottom + 1 - top, right - left
 
 
 @kernel
@@ -141,9 +174,13 @@ def _list_runs(plane: Const[Array2D[np.uint64]], top: int, runs: Array2D[np.int6
 
 
 @kernel
-def paint(plane: Array2D[np.uint64], runs: Const[Array2D[np.int64]]) -> None:
-    """Set the cells of these runs, which lie within the plane."""
+def paint(plane: Array2D[np.uint64], runs: Const[Array2D[np.int64]], down: int, right: int) -> None:
+    """Set the cells of these runs, moved so far down and right, which then lie within the plane."""
     for i in range(len(runs)):
-        y, first, stop = runs[i, 0], runs[i, 1], runs[i, 1] + runs[i, 2]
-        for x in range(first >> 6, (stop + 63) >> 6):
-            plane[y, x] |= u64(low_bits(stop - 64 * x) & ~low_bits(max(0, first - 64 * x)))
+        row, first = plane[runs[i, 0] + down], runs[i, 1] + right
+        last = first + runs[i, 2] - 1
+        x, cells = first >> 6, -1 << (first & 63)
+        while unlikely(x < last >> 6):
+            row[x] |= u64(cells)
+            x, cells = x + 1, -1
+        row[x] |= u64(cells & ~(-2 << (last & 63)))

@@ -1,65 +1,91 @@
 """Run-length encoded cells: `b` is dead, `o` alive, `$` ends a row, and a number repeats each."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded
 from unriddle.automata.planes import Box, Runs, row_blocks
-from unriddle.compute.memory import Memory, require
+from unriddle.automata.sketches import Sketch
 from unriddle.native import Array, Array2D, Const, Text, helper, kernel
+from unriddle.native.bits import i64
+from unriddle.native.hints import unlikely
 
 LONGEST_SIDE = 100_000_000
 
-_DEAD, _DOT, _ALIVE, _STATE_1, _ROW_END, _END, _ZERO, _SPACE, _NEWLINE = b"b.oA$!0 \n"
+_DEAD, _ALIVE, _ROW_END, _END, _ZERO, _SPACE, _NEWLINE = b"bo$!0 \n"
 _LINE_LENGTH = 70
 _BYTES_PER_RUN = 3 * 21  # three counts of 19 digits, their letters and a newline each
-_DONE, _STRAY, _TOO_FAR, _LONE_COUNT = range(4)
+_BLOCK_BYTES = 1 << 15  # of text, whose runs then stay in the cache
+
+# What a byte means. A digit means its value.
+_A_DEAD_RUN, _A_LIVE_RUN, _NO_RUN = 16, 17, 32
+_MEANINGS = np.full(256, _NO_RUN, np.uint8)
+_MEANINGS[list(b"0123456789b.oA")] = *range(10), *[_A_DEAD_RUN] * 2, *[_A_LIVE_RUN] * 2
 
 
-def decode(lines: list[str], memory: Memory) -> Runs:
-    """The runs in these lines, which are all of a file's, with all but the cells made blank."""
-    text = "\n".join(lines).encode("ascii", "replace")
-    most = text.count(_ALIVE) + text.count(_STATE_1)
-    require(24 * most, "this pattern", memory)
-    runs = np.empty((most, 3), np.int64)
-    ending, at, found = _read_runs(text, runs)
-    if ending == _DONE:
-        return runs[:found]
-    line, column = text.count(b"\n", 0, at) + 1, at - text.rfind(b"\n", 0, at)
-    if ending == _TOO_FAR:
-        raise LimitExceeded(f"line {line}: the pattern is over {LONGEST_SIDE:,} cells on a side")
-    if ending == _LONE_COUNT:
-        raise InputError("the pattern ends with a count of nothing; is it cut short?", line, column)
-    letter = lines[line - 1][column - 1]
+def decode(text: str) -> Sketch:
+    """The cells in a file's text, in which all that comes before them has been made blank."""
+    return Sketch.of(partial(_blocks_of_runs, text))
+
+
+def _blocks_of_runs(text: str) -> Iterator[Runs]:
+    pen, runs = np.zeros(3, np.int64), np.empty((min(len(text), _BLOCK_BYTES), 3), np.int64)
+    for start in range(0, len(text), _BLOCK_BYTES):
+        block = text[start : start + _BLOCK_BYTES].encode("ascii", "replace")
+        stop, found = _read_runs(block, pen, runs)
+        if pen.max() > LONGEST_SIDE:
+            line, _ = place_of(text, start + stop - 1)
+            raise LimitExceeded(
+                f"line {line}: the pattern is over {LONGEST_SIDE:,} cells on a side"
+            )
+        if stop < len(block) and block[stop] != _END:
+            raise _stray(text, start + stop)
+        yield runs[:found]
+        if stop < len(block):
+            return
+    if "0" <= (whole := text.rstrip())[-1:] <= "9":
+        cause = "the pattern ends with a count of nothing; is it cut short?"
+        raise InputError(cause, *place_of(text, len(whole) - 1))
+
+
+def place_of(text: str, at: int) -> tuple[int, int]:
+    """The line and the column of a character."""
+    return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+
+
+def _stray(text: str, at: int) -> InputError:
+    letter = text[at]
     if "B" <= letter <= "X" or "p" <= letter <= "y":
-        raise InputError(f"{letter!r} is a state of a multi-state rule, not b or o", line, column)
-    raise InputError(f"{letter!r} is not RLE, which has digits, b, o, $ and !", line, column)
+        cause = "is a state of a multi-state rule, not b or o"
+    else:
+        cause = "is not RLE, which has digits, b, o, $ and !"
+    return InputError(f"{letter!r} {cause}", *place_of(text, at))
 
 
 @kernel
-def _read_runs(text: Text, runs: Array2D[np.int64]) -> tuple[int, int, int]:
-    """Gives how the text ended, where, and the number of runs."""
-    y = x = found = 0
-    count = last_digit = -1
-    for at in range(len(text)):
-        letter = text[at]
-        if _ZERO <= letter <= _ZERO + 9:
-            count, last_digit = 10 * max(count, 0) + letter - _ZERO, at
-        elif letter == _END:
-            return _DONE, at, found
-        elif letter > _SPACE:
-            times, count = max(count, 1), -1  # as in Golly, a count of 0 stands for 1
-            if letter in (_ALIVE, _STATE_1):
-                runs[found, 0], runs[found, 1], runs[found, 2] = y, x, times
-                found, x = found + 1, x + times
-            elif letter in (_DEAD, _DOT):
-                x += times
-            elif letter == _ROW_END:
-                y, x = y + times, 0
-            else:
-                return _STRAY, at, found
-        if max(count, x, y) > LONGEST_SIDE:
-            return _TOO_FAR, at, found
-    return _DONE if count < 0 else _LONE_COUNT, last_digit, found
+def _read_runs(text: Text, pen: Array[np.int64], runs: Array2D[np.int64]) -> tuple[int, int]:
+    """Gives where it stopped and the number of runs. `pen` is the row, the column and the count.
+
+    Digits, `b` and `o` come in no order that a processor could guess, so they take no branch.
+    """
+    y, x, count, at, found = pen[0], pen[1], pen[2], 0, 0
+    while at < len(text) and count <= LONGEST_SIDE:
+        meaning = i64(_MEANINGS[text[at]])
+        times = max(count, 1)  # as in Golly, a count of 0 stands for 1
+        if not unlikely(meaning == _NO_RUN):
+            runs[found, 0], runs[found, 1], runs[found, 2] = y, x, times
+            is_digit = (meaning - _A_DEAD_RUN) >> 63
+            found += meaning == _A_LIVE_RUN
+            x, count = x + (times & ~is_digit), (10 * count + meaning) & is_digit
+        elif text[at] == _ROW_END and x <= LONGEST_SIDE:
+            y, x, count = y + times, 0, 0
+        elif text[at] > _SPACE:
+            break
+        at += 1
+    pen[0], pen[1], pen[2] = y, x, count
+    return at, found
 
 
 def encode(runs: Runs, box: Box) -> str:

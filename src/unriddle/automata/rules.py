@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from unriddle._errors import InputError
 
+LIFE = "B3/S23"
 MOORE = 8
 VON_NEUMANN = 4
 
-_NAMED = {"life": "B3/S23", "conway": "B3/S23", "highlife": "B36/S23"}
+_LONGEST_SPELLING = 1000
+_NAMED = {"life": LIFE, "conway": LIFE, "highlife": "B36/S23"}
 _SPELLINGS = (
     r"b(?P<births>[0-9]*)[/_]?s(?P<survivals>[0-9]*)(?P<shape>[mv]?)",
     r"s(?P<survivals>[0-9]*)[/_]?b(?P<births>[0-9]*)(?P<shape>[mv]?)",
@@ -44,6 +46,8 @@ def parse_rule(text: str) -> Rule:
     """The rule spelled `B3/S23`, `b3s23`, `S23/B3` or `23/3`, with a last `V` for von Neumann."""
     if not isinstance(text, str):
         raise InputError(f"a rule is a string such as 'B3/S23', not {type(text).__name__}")
+    if len(text) > _LONGEST_SPELLING:
+        raise InputError(f"the rule is over {_LONGEST_SPELLING} characters long")
     plain = "".join(text.split()).lower()
     plain = _NAMED.get(plain, plain).lower()
     for spelling in _SPELLINGS:
@@ -52,7 +56,7 @@ def parse_rule(text: str) -> Rule:
             births, survivals = (_counts(match[part]) for part in ("births", "survivals"))
             if (most := max((0, *births, *survivals))) > neighbours:
                 raise InputError(
-                    f"rule {text!r} counts {most} neighbours, but a cell has only {neighbours}"
+                    f"rule {text[:80]!r} counts {most} neighbours, but a cell has only {neighbours}"
                 )
             return Rule(births, survivals, neighbours)
     raise InputError(f"rule {text[:80]!r} {_objection(plain[:80])}")

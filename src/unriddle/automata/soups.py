@@ -1,13 +1,36 @@
-"""Seeded random planes, the same on every machine."""
+"""Seeded random cells, the same on every machine."""
+
+from numbers import Real
 
 import numpy as np
 
-from unriddle.automata.planes import Plane, row_blocks, word_count
+from unriddle._errors import InputError, whole_number
+from unriddle.automata.planes import Cells, Plane, row_blocks, unpack, word_count
+from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
 from unriddle.native import U64, Array2D, kernel
 from unriddle.native.bits import low_bits, trailing_zeros, u64
 from unriddle.native.random import draw, split
 
 _DIGITS = 16  # binary digits of the density
+
+
+@out_of_memory_is_a_limit
+def soup(
+    rows: int,
+    columns: int | None = None,
+    *,
+    density: float = 0.5,
+    seed: int = 0,
+    memory: Memory = None,
+) -> Cells:
+    """A random array, square by default, in which each cell is 1 with this probability."""
+    rows = whole_number("rows", rows, 1)
+    columns = rows if columns is None else whole_number("columns", columns, 1)
+    if not isinstance(density, Real) or not 0 <= density <= 1:
+        raise InputError(f"density must be a number from 0 to 1, not {density!r}")
+    seed = whole_number("seed", seed, 0, 2**64 - 1)
+    require(rows * (columns + 8 * word_count(columns)), f"a {rows}×{columns} soup", memory)
+    return unpack(random_plane(rows, columns, float(density), seed), columns)
 
 
 def random_plane(height: int, width: int, density: float, seed: int) -> Plane:

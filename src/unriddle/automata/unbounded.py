@@ -17,7 +17,6 @@ from unriddle.automata.planes import (
     Cells,
     Plane,
     Runs,
-    box_around,
     joined,
     paint,
     row_blocks,
@@ -26,6 +25,7 @@ from unriddle.automata.planes import (
     word_count,
 )
 from unriddle.automata.rules import Rule
+from unriddle.automata.sketches import Sketch
 from unriddle.automata.tiles import KEY_ROW, POPULATION, SIDE, SIDE_WORDS, TILE_WORDS, Index, Pool
 from unriddle.compute.memory import Memory, allocate, require
 from unriddle.compute.threads import choose_threads, run_all
@@ -46,6 +46,16 @@ class Unbounded:
         self._index = Index(np.empty(0, np.int64), np.empty(0, np.int64))
         self._changed, self._last_leap = self._index.keys, 0
 
+    def start_with_sketch(self, sketch: Sketch) -> None:
+        """Bring to life the cells of a sketch."""
+        box = sketch.box
+        height, width = box.top + box.height, box.left + box.width
+        is_dense = height * word_count(width) <= sketch.run_count
+        if is_dense and min(box.top, box.left) >= 0:  # a plane is the short way
+            self.start_with_plane(sketch.plane(height, width))
+        else:
+            self._start_with_runs(sketch.runs(self._memory))
+
     def start_with_plane(self, plane: Plane) -> None:
         """Bring to life the cells of a plane whose top left corner is (0, 0)."""
         height, words = plane.shape
@@ -58,14 +68,7 @@ class Unbounded:
             grid[y] = rows.reshape(SIDE, across, SIDE_WORDS).swapaxes(0, 1)
         self._start((np.arange(down)[:, None] * KEY_ROW + np.arange(across)).ravel())
 
-    def start_with_runs(self, runs: Runs) -> None:
-        """Bring these runs to life."""
-        top, left, height, width = box_around(runs)
-        height, words = top + height, word_count(left + width)
-        if min(top, left) >= 0 and height * words <= len(runs):  # dense: a plane is the short way
-            paint(plane := np.zeros((height, words), np.uint64), runs)
-            self.start_with_plane(plane)
-            return
+    def _start_with_runs(self, runs: Runs) -> None:
         rows, columns, lengths = runs.T
         first = columns // SIDE
         spans = (columns + lengths - 1) // SIDE + 1 - first
@@ -78,7 +81,12 @@ class Unbounded:
         keys = _distinct(piece_keys)
         self._pool = self._new_pool(len(keys) + 2)
         pool_rows = (keys.searchsorted(piece_keys) + 1) * SIDE + rows[run] % SIDE
-        paint(self._tiles().reshape(-1, SIDE_WORDS), np.stack([pool_rows, left, right - left], 1))
+        paint(
+            self._tiles().reshape(-1, SIDE_WORDS),
+            np.stack([pool_rows, left, right - left], 1),
+            0,
+            0,
+        )
         self._start(keys)
 
     def _start(self, keys: _Numbers) -> None:

@@ -7,9 +7,12 @@ import click
 
 from unriddle import LimitExceeded, automata
 from unriddle._errors import whole_number
-from unriddle._files import refuse_overwriting, replacing
-from unriddle.automata.patterns import LIFE, split_topology
+from unriddle._files import replacing
+from unriddle.automata.rules import LIFE
+from unriddle.automata.stepper import as_pattern
+from unriddle.automata.universe import Means
 from unriddle.cli import _options as options
+from unriddle.cli._drawing import Drawing, check_outputs, drawing_options
 from unriddle.cli._output import say, say_json
 from unriddle.compute.progress import phase
 
@@ -37,10 +40,7 @@ _USUAL_LIMIT = 100_000
 @click.option(
     "-o", "--output", type=options.OUTPUT_FILE, help="Write the result as RLE; - prints it."
 )
-@click.option("--show", is_flag=True, help="Print the last generation.")
-@click.option("--watch", is_flag=True, help="Animate the generations in the terminal.")
-@click.option("--gif", type=options.OUTPUT_FILE, help="Draw the generations in this file.")
-@click.option("--png", type=options.OUTPUT_FILE, help="Draw the last generation in this file.")
+@drawing_options("generation")
 @options.engine_option(automata.ENGINES, automata.ENGINES[0])
 @options.device_option
 @options.threads_option
@@ -56,10 +56,6 @@ def command(
     density: float,
     seed: int,
     output: Path | None,
-    show: bool,
-    watch: bool,
-    gif: Path | None,
-    png: Path | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
@@ -73,45 +69,41 @@ def command(
       unriddle life glider-gun.rle --generations 1000 -o later.rle
       unriddle life --soup 40x80 --rule B3/S23:T80,40 --watch
     """
+    drawing = Drawing.taken_from(settings)
     if (file is None) == (soup is None):
         raise click.UsageError("give either a FILE or --soup")
-    if show and str(output) == "-" and not as_json:
+    options.refuse_unless(soup, ["--density", "--seed"], "--soup")
+    if drawing.show and str(output) == "-" and not as_json:
         raise click.UsageError("choose one of --show and -o -, which both print the result")
-    if "-" in (str(gif), str(png)):
-        raise click.UsageError("--gif and --png need a file's name, not -")
     if generations is not None:
         whole_number("generations", generations, 1 if until_repeat else 0)
-    for path in filter(None, (output, gif, png)):
-        refuse_overwriting(path, file)
+    endless = drawing.watch and generations is None and not until_repeat
+    results = ["--output", "--show", "--gif", "--png", "--json"]
+    options.refuse_unless(not endless, results, "--generations, since --watch alone never ends")
+    check_outputs([output, drawing.gif, drawing.png], [file])
     with phase("read"):
         if file is not None:
             stepper = automata.Stepper.read(file, rule, **settings)
         elif soup is not None:
             cells = automata.soup(*soup, density=density, seed=seed, memory=settings["memory"])
-            stepper = _on_grid(cells, rule or LIFE, settings)
-    first = stepper.copy() if watch or gif else stepper
-    if watch or gif or png:
-        from unriddle.cli import life_pictures as draw
-    if watch and generations is None and not until_repeat:
-        draw.watch(first, None)
+            stepper = as_pattern(cells, rule or LIFE, Means(**settings))
+    first = stepper.copy() if drawing.animated else stepper
     with phase("run"):
         answer = _run(stepper, generations, until_repeat)
-    if watch:
-        draw.watch(first.copy(), stepper.generation)
-    if gif:
-        draw.gif(gif, first, stepper.generation)
-    if png:
-        draw.png(png, stepper)
-    _report(stepper, answer, output, show, as_json)
+    if drawing.animated or drawing.png:
+        _draw(drawing, first, None if endless else stepper)
+    _report(stepper, answer, output, drawing.show, as_json)
 
 
-def _on_grid(cells: Any, rule: str, settings: dict[str, Any]) -> automata.Stepper:
-    """A stepper for the cells on the grid that the rule's ending asks for."""
-    alone, (edges, *shape) = split_topology(rule)
-    if edges == "unbounded" or tuple(shape) == cells.shape:
-        return automata.Stepper(cells, alone, edges=edges, **settings)
-    text = automata.Stepper(cells, edges="unbounded", memory=settings["memory"]).to_rle()
-    return automata.Stepper.read(text.partition("\n")[2], rule, **settings)  # less its position
+def _draw(drawing: Drawing, first: automata.Stepper, last: automata.Stepper | None) -> None:
+    from unriddle.cli import life_pictures as draw
+
+    if drawing.watch:
+        draw.watch(first.copy(), last.generation if last else None)
+    if last and drawing.gif:
+        draw.gif(drawing.gif, first, last.generation)
+    if last and drawing.png:
+        draw.png(drawing.png, last)
 
 
 def _run(stepper: automata.Stepper, generations: int | None, until_repeat: bool) -> dict[str, Any]:

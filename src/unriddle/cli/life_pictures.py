@@ -1,32 +1,28 @@
 """`--watch`, `--gif` and `--png` of `unriddle life`."""
 
-import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from unriddle import _pictures as pictures
 from unriddle.automata import Stepper
-from unriddle.automata.planes import Box, Cells
+from unriddle.automata.planes import Box, Cells, enclosing
 from unriddle.cli._watch import animate
 
-_PALETTE = ((30, 33, 43), (226, 170, 76))
-_BLOCKS = " ▄▀█"
+_PALETTE = (pictures.DARK, pictures.AMBER)
 _SECONDS_A_GENERATION = 0.05
 
 
 def watch(stepper: Stepper, last: int | None) -> None:
     """Animate the middle of the pattern up to generation `last`, or for ever."""
-    columns, lines = shutil.get_terminal_size()
-    rows = 2 * max(1, lines - 2)
+    lines, columns = pictures.terminal_room()
+    rows = 2 * lines
     (top, left), (height, width) = stepper.origin, stepper.shape
     if stepper.edges != "unbounded":
         rows, columns = min(rows, height + height % 2), min(columns, width)
     origin = top + (height - rows + 1) // 2, left + (width - columns) // 2
 
     def frame() -> str:
-        cells = stepper.window(origin, (rows, columns))
-        pairs = (2 * cells[::2] + cells[1::2]).tolist()
-        picture = "\n".join("".join(_BLOCKS[pair] for pair in row) for row in pairs)
+        picture = pictures.plain_half_blocks(stepper.window(origin, (rows, columns)))
         return f"{picture}\ngeneration {stepper.generation}: population {stepper.population}"
 
     animate((frame() for _ in _generations(stepper, last, 1)), _SECONDS_A_GENERATION)
@@ -42,7 +38,7 @@ def gif(path: Path, stepper: Stepper, last: int) -> None:
 
 def png(path: Path, stepper: Stepper) -> None:
     """Draw the present generation."""
-    box = _box_around(iter([stepper]))
+    box = _box_around([stepper])
     pictures.write_png(path, _view(stepper, box, pictures.PNG_SIDE), _PALETTE)
 
 
@@ -52,11 +48,9 @@ def _generations(stepper: Stepper, last: int | None, stride: int) -> Iterator[St
         yield stepper.step(stride if last is None else min(stride, last - stepper.generation))
 
 
-def _box_around(steppers: Iterator[Stepper]) -> Box:
-    boxes = [Box(*s.origin, *s.shape) for s in steppers if all(s.shape)] or [Box(0, 0, 1, 1)]
-    top, left = min(box.top for box in boxes), min(box.left for box in boxes)
-    bottom, right = max(b.top + b.height for b in boxes), max(b.left + b.width for b in boxes)
-    return Box(top, left, bottom - top, right - left)
+def _box_around(steppers: Iterable[Stepper]) -> Box:
+    box = enclosing(Box(*stepper.origin, *stepper.shape) for stepper in steppers)
+    return box if box.height else Box(*box[:2], 1, 1)
 
 
 def _view(stepper: Stepper, box: Box, side: int) -> Cells:

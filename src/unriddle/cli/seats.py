@@ -3,14 +3,14 @@
 import sys
 from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 import click
 import numpy as np
 
 from unriddle import seats
-from unriddle._files import refuse_overwriting
 from unriddle.cli import _options as options
+from unriddle.cli._drawing import OPTIONS, Drawing, check_outputs, drawing_options
 from unriddle.cli._output import say, say_json
 
 _LISTED_BLINKERS = 10_000
@@ -32,10 +32,7 @@ _LISTED_BLINKERS = 10_000
     help="The occupied neighbours that make somebody leave. [default: 4, or 5 for sight]",
 )
 @click.option("--steps", type=int, metavar="N", help="Stop after N rounds.")
-@click.option("--show", is_flag=True, help="Print the last grid.")
-@click.option("--watch", is_flag=True, help="Animate the rounds in the terminal.")
-@click.option("--gif", type=options.OUTPUT_FILE, help="Draw the rounds in this file.")
-@click.option("--png", type=options.OUTPUT_FILE, help="Draw the last grid in this file.")
+@drawing_options("round")
 @click.option(
     "--generate",
     type=options.grid_size,
@@ -59,10 +56,6 @@ _LISTED_BLINKERS = 10_000
 @options.verbose_option
 def command(
     file: Path | BinaryIO | None,
-    show: bool,
-    watch: bool,
-    gif: Path | None,
-    png: Path | None,
     generate: tuple[int, int] | None,
     seed: int,
     table: Path | BinaryIO | None,
@@ -79,34 +72,33 @@ def command(
       unriddle seats input.txt --rule sight
       unriddle seats --generate 40x80 | unriddle seats - --watch
     """
-    if (file is None) == (generate is None) and (file or not write_table):
-        raise click.UsageError("give either a FILE or --generate")
-    if generate and (watch or gif or png or settings["steps"] is not None):
-        raise click.UsageError(
-            "--generate only prints a layout; for --steps, --watch, --gif or --png, "
-            "pipe it to: unriddle seats -"
-        )
-    if "-" in (str(gif), str(png)):
-        raise click.UsageError("--gif and --png need a file's name, not -")
-    for output in filter(None, (gif, png, write_table)):
-        refuse_overwriting(output, file)
-        refuse_overwriting(output, table)
+    drawing = Drawing.taken_from(settings)
+    _check_usage(file, generate, table, write_table)
+    check_outputs([drawing.gif, drawing.png, write_table], [file, table])
     settings["table"] = None if table is None else seats.Table.read(table)
     if write_table:
         _write_table(write_table, settings)
-    if generate is not None:
+    if generate:
         layout = seats.generate(*generate, seed=seed, memory=settings["memory"])
         _say({"grid": seats.render(layout)}, "", as_json)
-    elif file is not None:
-        pictures = _Pictures(watch, gif, png)
-        grid = seats.parse(file, memory=settings["memory"]) if watch or gif else file
-        _solve(grid, settings, show, pictures, as_json)
+    elif file:
+        grid = seats.parse(file, memory=settings["memory"]) if drawing.animated else file
+        _solve(grid, settings, drawing, as_json)
 
 
-class _Pictures(NamedTuple):
-    watch: bool
-    gif: Path | None
-    png: Path | None
+def _check_usage(file: object, generate: object, table: object, write_table: Path | None) -> None:
+    if (file and generate) or not (file or generate or write_table):
+        raise click.UsageError("give either a FILE or --generate")
+    options.refuse_unless(generate, ["--seed"], "--generate")
+    options.refuse_unless(file, ["--steps", "--engine", "--device", *OPTIONS], "a FILE to solve")
+    options.refuse_unless(file or generate, ["--json", "--memory"], "a FILE or --generate")
+    options.refuse_together("--generate", "--write-table")
+    on_rules = ["--rule", "--tolerance", "--table", "--threads"]
+    options.refuse_unless(not generate, on_rules, "a FILE to solve")
+    if file and file is table:
+        raise click.UsageError("only one of FILE and --table can be standard input")
+    if file and str(write_table) == "-":
+        raise click.UsageError("--write-table - would mix the table with the answer; name a file")
 
 
 def _write_table(path: Path, settings: dict[str, Any]) -> None:
@@ -116,26 +108,28 @@ def _write_table(path: Path, settings: dict[str, Any]) -> None:
     table.write(sys.stdout.buffer if str(path) == "-" else path)
 
 
-def _solve(
-    grid: Any, settings: dict[str, Any], show: bool, pictures: _Pictures, as_json: bool
-) -> None:
-    if any(pictures):
+def _solve(grid: Any, settings: dict[str, Any], drawing: Drawing, as_json: bool) -> None:
+    if drawing.animated or drawing.png:
         from unriddle.cli import seats_pictures as draw
     try:
-        if pictures.watch:
+        if drawing.watch:
             draw.watch(grid, settings)
         seating = seats.settle(grid, **settings)
     except seats.NeverSettles as cycle:
-        if pictures.gif:
-            draw.gif(pictures.gif, grid, settings, None)
-        if pictures.png:
-            draw.blinking_png(pictures.png, cycle)
-        _say_never(cycle, show, as_json)
+        if drawing.gif:
+            draw.gif(drawing.gif, grid, settings, None)
+        if drawing.png:
+            draw.blinking_png(drawing.png, cycle)
+        _say_never(cycle, drawing.show, as_json)
         raise
-    if pictures.gif:
-        draw.gif(pictures.gif, grid, settings, seating.rounds)
-    if pictures.png:
-        draw.png(pictures.png, seating.grid)
+    if drawing.gif:
+        draw.gif(drawing.gif, grid, settings, seating.rounds)
+    if drawing.png:
+        draw.png(drawing.png, seating.grid)
+    _say_seating(seating, drawing.show, as_json)
+
+
+def _say_seating(seating: seats.Seating, show: bool, as_json: bool) -> None:
     answer: dict[str, Any] = {
         key: getattr(seating, key) for key in ("occupied", "rounds", "settled")
     }

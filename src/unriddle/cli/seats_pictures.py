@@ -1,6 +1,5 @@
 """`--watch`, `--gif` and `--png` of `unriddle seats`. `settings` are those of `seats.settle`."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -9,26 +8,26 @@ from typing import Any
 
 import numpy as np
 
+from unriddle import _pictures as pictures
 from unriddle import seats
-from unriddle._pictures import GIF_FRAMES, half_blocks, write_gif, write_png
 from unriddle.cli._output import wants_colour
 from unriddle.cli._watch import animate
 from unriddle.seats.layout import Grid
 
-_PALETTE = ((30, 33, 43), (72, 101, 129), (226, 170, 76), (224, 82, 99))
+_PALETTE = (pictures.DARK, pictures.SLATE, pictures.AMBER, pictures.RED)
 _BLINKING = 3
 _SECONDS_A_ROUND = 0.15
 
 
 def watch(start: Grid, settings: dict[str, Any]) -> None:
     """Animate as much of the grid as the terminal holds."""
-    columns, lines = shutil.get_terminal_size()
+    lines, columns = pictures.terminal_room()
 
     def frame(number: int, grid: Grid) -> str:
         if wants_colour():
-            picture = half_blocks(grid[: 2 * max(1, lines - 2), :columns], _PALETTE)
+            picture = pictures.half_blocks(grid[: 2 * lines, :columns], _PALETTE)
         else:
-            picture = seats.render(grid[: max(1, lines - 2), :columns])
+            picture = seats.render(grid[:lines, :columns])
         return f"{picture}\nround {number}: {np.count_nonzero(grid == seats.OCCUPIED)} occupied"
 
     grids = chain([start], seats.rounds(start, **settings))
@@ -40,24 +39,27 @@ def gif(path: Path, start: Grid, settings: dict[str, Any], rounds: int | None) -
 
     def every_round() -> Iterator[Grid]:
         with suppress(seats.NeverSettles):
-            yield from islice(seats.rounds(start, **settings), GIF_FRAMES - 1)
+            yield from islice(seats.rounds(start, **settings), pictures.GIF_FRAMES - 1)
 
     def some_rounds(rounds: int) -> Iterator[Grid]:
-        grid, stride = start, 2 * -(-rounds // (2 * GIF_FRAMES - 2))  # even, so nothing flickers
+        grid, stride = (
+            start,
+            2 * -(-rounds // (2 * pictures.GIF_FRAMES - 2)),
+        )  # even, so nothing flickers
         for done in range(0, rounds, stride):
             stretch: dict[str, Any] = {**settings, "steps": min(stride, rounds - done)}
             grid = seats.settle(grid, **stretch).grid
             yield grid
 
-    later = every_round() if rounds is None or rounds < GIF_FRAMES else some_rounds(rounds)
-    write_gif(path, chain([start], later), _PALETTE)
+    later = every_round() if rounds is None or rounds < pictures.GIF_FRAMES else some_rounds(rounds)
+    pictures.write_gif(path, chain([start], later), _PALETTE)
 
 
 def png(path: Path, grid: Grid) -> None:
     """Draw one grid."""
-    write_png(path, grid, _PALETTE)
+    pictures.write_png(path, grid, _PALETTE)
 
 
 def blinking_png(path: Path, cycle: seats.NeverSettles) -> None:
     """Draw the seats that never come to rest."""
-    write_png(path, cycle.blinking * np.uint8(_BLINKING), _PALETTE)
+    pictures.write_png(path, cycle.blinking * np.uint8(_BLINKING), _PALETTE)

@@ -28,7 +28,8 @@ from unriddle.seats.frontier.hall import (
 )
 from unriddle.seats.layout import Rule
 
-_LEAST_BAND_ROWS = 512
+_LEAST_ROWS_A_THREAD = 512
+_BANDS_A_THREAD = 4  # so that one with a short front can take over some of a long one
 _SEATS_PER_CALL = 1 << 20
 _MOST_ROUNDS = 1 << 62
 
@@ -39,8 +40,9 @@ class Frontier:
     def __init__(
         self, seats: Plane, open_seats: Plane, width: int, rule: Rule, threads: int | None
     ) -> None:
-        self._threads = max(1, min(choose_threads(threads), len(seats) // _LEAST_BAND_ROWS))
-        self._hall = hall = empty_hall(len(seats), width, rule.tolerance, self._threads)
+        self._threads = max(1, min(choose_threads(threads), len(seats) // _LEAST_ROWS_A_THREAD))
+        bands = 1 if self._threads == 1 else _BANDS_A_THREAD * self._threads
+        self._hall = hall = empty_hall(len(seats), width, rule.tolerance, bands)
         walled = hall.cells.reshape(-1, hall.stride)
         self._grid, self._blocks = walled[1:-1, 1 : width + 1], row_blocks(len(seats), width)
 
@@ -76,14 +78,15 @@ class Frontier:
 
         It stops early when no seat can be taken, and when the front outgrows a queue.
         """
-        hall, bands = self._hall, range(self._threads)
-        shared = turns.first_turn(len(bands), open_seats, min(most_rounds, _MOST_ROUNDS))
+        hall, bands = self._hall, len(self._hall.tallies)
+        first_bands = range(0, bands, bands // self._threads)
+        shared = turns.first_turn(bands, open_seats, min(most_rounds, _MOST_ROUNDS))
         ledger = shared.ledger
         ledger[turns.STUCK] = hall.tallies[:, QUEUED].max() == full_length(hall)
         while turns.can_peel(ledger):
             rounds_left = ledger[turns.ROUNDS_LEFT]
             turns.resume(shared, _SEATS_PER_CALL)
-            run_all(partial(turns.take_turns, hall, shared), bands, self._threads)
+            run_all(partial(turns.take_turns, hall, shared), first_bands, self._threads)
             yield int(rounds_left - ledger[turns.ROUNDS_LEFT])
 
     def add_taken_to(self, occupants: Plane) -> None:

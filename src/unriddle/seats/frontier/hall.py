@@ -8,7 +8,7 @@ The grid has a wall of closed cells around it:
     1000 nnnn    open, and sees n open seats
 
 The x bits are counted up and down like the n bits, which saves a branch, and are never read.
-The rows are cut into a band for each thread.
+The rows are cut into bands, for threads to share.
 """
 
 from typing import Any, NamedTuple

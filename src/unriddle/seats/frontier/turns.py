@@ -1,9 +1,9 @@
 """Peel after peel on several threads, which meet without leaving the kernel.
 
-A peel may take less time than waking a thread. So in each *turn* a thread claims its own band, and
-then any that nobody has claimed. Whoever completes the last band finishes the peel and starts the
-next turn, while the others spin. One thread can thus do everything alone, and so a thread that has
-waited long, as on a busy machine, simply goes home.
+A peel may take less time than waking a thread. So in each *turn* a thread goes round the bands from
+a place of its own, and peels those that nobody has claimed. Whoever completes the last one finishes
+the peel and starts the next turn, while the others spin. One thread can thus do everything alone,
+and so a thread that has waited long, as on a busy machine, simply goes home.
 """
 
 from typing import NamedTuple
@@ -52,12 +52,12 @@ def can_peel(ledger: Array[np.int64]) -> bool:
 
 
 @kernel
-def take_turns(hall: Hall, turns: Turns, own_band: int) -> None:
+def take_turns(hall: Hall, turns: Turns, first_band: int) -> None:
     """One thread's part. Once all that began have returned, the hall is between two peels."""
     bands, turn = len(turns.claims), load_acquire(turns.clock, _TURN)
     while turn != _PAUSED:
         for i in range(bands):
-            band = (own_band + i) % bands
+            band = (first_band + i) % bands
             if _claim(turns.claims[band], turn):
                 peel_band(hall, band)
                 if _count_band(turns.clock) == (turn + 1) * bands:
