@@ -19,7 +19,7 @@ Allocated: the most memory that one call holds at once."""
 
 
 @click.command()
-@click.argument("puzzle", type=click.Choice(bench.puzzles()), required=False)
+@click.argument("puzzle", type=click.Choice(list(bench.PUZZLES)), required=False)
 @click.argument("file", type=INPUT_FILE, required=False)
 @click.option("--repeats", default=REPEATS, show_default=True, help="Samples of each engine.")
 @json_option
@@ -34,7 +34,7 @@ def command(puzzle: str | None, file: Source | None, repeats: int, as_json: bool
       unriddle bench 2048
     """
     described, all_right = machine.describe(), True
-    for name in [puzzle] if puzzle else bench.puzzles():
+    for name in [puzzle] if puzzle else bench.PUZZLES:
         for case in bench.cases_of(name, file):
             with phase(case.title):
                 timings = measure(case, repeats)

@@ -1,4 +1,4 @@
-"""Kings: each engine on a board that the slowest finishes quickly, and two threads against one."""
+"""Kings: each engine on a board that the slowest finishes quickly, and all threads against one."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -29,5 +29,5 @@ def cases(source: Source | None) -> Iterator[Case]:
     )
     yield Case(
         title="kings: 256 on 32×32",
-        entrants={"simd": partial(count, 16), "simd, 2 threads": partial(count, 16, threads=2)},
+        entrants={"one thread": partial(count, 16), "all threads": partial(kings.count, 16)},
     )
