@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -20,7 +21,7 @@ def free_memory() -> int:
     import psutil
 
     allowances = [psutil.virtual_memory().available, *_cgroup_memory()]
-    if os.name == "posix":
+    if sys.platform != "win32":
         import resource
 
         used = psutil.Process().memory_info()

@@ -27,7 +27,9 @@ def _host() -> Cpu:
     return Cpu(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)
 
 
-def _chosen(name: str) -> Cpu:
+def named(name: str) -> Cpu:
+    """The processor that a value of `UNRIDDLE_CPU` stands for."""
+
     def on(architecture: str, model: str, features: str) -> Cpu:
         mine, _, system = HOST.triple.partition("-")
         same = mine.replace("arm64", "aarch64") == architecture
@@ -52,6 +54,6 @@ def _vector_bytes() -> int:
 
 
 HOST = _host()
-CPU = _chosen(os.environ.get("UNRIDDLE_CPU") or "host")
+CPU = named(os.environ.get("UNRIDDLE_CPU") or "host")
 VECTOR_BYTES = _vector_bytes()
 BOUNDS_CHECKS = os.environ.get("UNRIDDLE_BOUNDS_CHECKS", "") not in ("", "0")

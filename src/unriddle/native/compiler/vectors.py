@@ -7,11 +7,10 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.errors import TypingError
 
-from unriddle.native import vectors
+from unriddle.native import target, vectors
 from unriddle.native.compiler.emitter import I32, I64, Emitter, Value, emits, simd, suffix
 from unriddle.native.compiler.types import Simd
 from unriddle.native.marks import Function
-from unriddle.native.target import CPU
 
 
 def _size(kind: Simd) -> int:
@@ -115,7 +114,7 @@ def _lookup(e: Emitter, table: Value, indices: Value) -> Value:
     if table.type.lanes != 16 or _size(table.type) != 16 or _size(indices.type) != kind.lanes:
         raise TypingError("lookup takes a table of 16 bytes, and bytes as indices")
     for feature, width, name in _BYTE_SHUFFLES:
-        if CPU.has(feature) and kind.lanes >= width and kind.lanes.bit_count() == 1:
+        if target.CPU.has(feature) and kind.lanes >= width and kind.lanes.bit_count() == 1:
             repeated = e.shuffle(table.llvm, table.llvm, [i % 16 for i in range(width)])
             spans = (range(start, start + width) for start in range(0, kind.lanes, width))
             parts = [e.shuffle(indices.llvm, indices.llvm, span) for span in spans]
