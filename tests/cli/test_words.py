@@ -64,10 +64,21 @@ def test_a_limit_stops_an_endless_listing(cli):
 def test_finding_none_is_an_answer_with_a_near_miss(cli, path):
     status, out, _ = cli("words", path, "--without", "z")
     assert status == 0
-    assert out.startswith("No solutions. The best near miss has 4 words:\n")
+    assert out.startswith("no solutions; the best near miss has 4 words:\n")
     answer = json.loads(cli("words", path, "--without", "z", "--json", "--count-only").out)
     assert (answer["letter_sets"], len(answer["near_miss"]["words"])) == (0, 4)
+    assert answer["near_miss"]["proven"] is True
     assert "no word of the list fits" in cli("words", path, "--length", 9).out
+
+
+def test_a_near_miss_at_the_work_limit_is_only_the_best_found(cli, monkeypatch):
+    monkeypatch.setattr("unriddle.words.walker.FUEL", 20)
+    monkeypatch.setattr("unriddle.words.near_miss.MOST_SLICES", 4)
+    blocks = (string.ascii_lowercase[i:25:5] for i in range(5))
+    pairs = "\n".join("".join(pair) for block in blocks for pair in combinations(block, 2))
+    arguments = ("words", "-", "--length", 2, "--count", 13)
+    assert "found within the work limit" in cli(*arguments, stdin=pairs).out
+    assert json.loads(cli(*arguments, "--json", stdin=pairs).out)["near_miss"]["proven"] is False
 
 
 def test_the_flags_and_lines_of_v25(cli, path, tmp_path):
@@ -102,8 +113,10 @@ def test_an_output_never_destroys_anything(cli, path, tmp_path):
     [
         ([], 2, "give one word list"),
         (["-", "--lengths", "5,x"], 2, "whole numbers"),
-        (["-", "--pangram", "--count", 5], 2, "choose one"),
-        (["-", "--count-only", "--limit", 1], 2, "lists nothing"),
+        (["-", "--pangram", "--count", 5], 2, "do not go together"),
+        (["-", "--min-length", 1], 2, "goes with --pangram"),
+        (["-", "--input-format", "json", "--no-header"], 2, "no header"),
+        (["-", "--count-only", "--limit", 1], 2, "do not go together"),
         (["-", "--json", "--format", "v25"], 2, "add -o"),
         (["-", "--with", "fjord,words"], 2, "share the letter"),
         (["-", "--memory", "10"], 3, "memory"),

@@ -92,6 +92,12 @@ def test_neither_threads_nor_slices_change_the_order(engine, request):
             assert puzzle.count().letter_sets == len(solutions)
 
 
+@pytest.mark.parametrize("form", [list, "\n".join])
+def test_long_anagrams_that_begin_alike_are_sorted_and_counted_once(form):
+    entries = ["abcdefghji", "abcdefghij", "abcdefghji", "bacdefghij"]
+    assert list(words.find(form(entries), 10, 1)) == [((tuple(sorted(set(entries))),), "")]
+
+
 def test_buckets_of_many_blocks_and_planted_solutions():
     generated = words.generate(30_000, seed=3, planted=4)
     found = list(words.find(generated.words, limit=20_000))
@@ -168,7 +174,7 @@ def test_a_forked_child_can_use_threads(small_slices):
     assert os.waitpid(child, 0)[1] == 0
 
 
-@pytest.mark.parametrize("style", words.FORMATS)
+@pytest.mark.parametrize("style", lines.STYLES)
 def test_written_lines_are_the_solutions(style, monkeypatch):
     monkeypatch.setattr(lines, "_BUFFER_BYTES", 100)
     for seed in range(12):
@@ -219,21 +225,31 @@ def test_the_near_miss_has_the_most_words_that_fit(engine):
         lengths = [len(word) for word in entries[:4]]
         parts = (part for n in range(1, 4) for part in combinations(lengths, n))
         most = max(len(part) for part in parts if brute_force(entries, part))
-        best = words.Puzzle(entries, lengths=lengths, engine=engine).near_miss()
+        best, proven = words.Puzzle(entries, lengths=lengths, engine=engine).near_miss()
         letters = "".join(group[0] for group in best.words)
-        assert len(best.words) == most
+        assert (len(best.words), proven) == (most, True)
         assert len(set(letters)) == len(letters)
 
 
 @pytest.mark.parametrize("engine", words.ENGINES)
 def test_the_near_miss_of_a_pangram_leaves_the_fewest_letters(engine):
-    best = words.Puzzle("ab cd ef abcgh defi", pangram=True, without="i", engine=engine).near_miss()
+    puzzle = words.Puzzle("ab cd ef abcgh defi", pangram=True, without="i", engine=engine)
+    best = puzzle.near_miss().solution
     assert (sorted(best.words), best.unused) == ([("abcgh",), ("ef",)], "d")
     assert words.Puzzle("hello", engine=engine).near_miss() is None
-    assert words.Puzzle("waltz", with_words="fjord", letters="fjordq").near_miss() == (
-        (("fjord",),),
-        "q",
-    )
+    only_fixed = words.Puzzle("waltz", with_words="fjord", letters="fjordq").near_miss()
+    assert only_fixed == (((("fjord",),), "q"), True)
+
+
+@pytest.mark.parametrize("question", [{"length": 2, "count": 32}, {"pangram": True}])
+def test_a_near_miss_that_cannot_be_proven_in_time_says_so(question, monkeypatch):
+    # Each pair lies within a block of 15 letters, so 28 pairs fit, but no table can tell.
+    blocks = [HAN[i:60:4] for i in range(4)]
+    pairs = ["".join(pair) for block in blocks for pair in combinations(block, 2)]
+    monkeypatch.setattr(walker, "FUEL", 500)
+    found = [words.Puzzle(pairs, threads=threads, **question).near_miss() for threads in (1, 2)]
+    assert found[0] == found[1]
+    assert (len(found[0].solution.words), found[0].proven) == (28, False)
 
 
 @pytest.mark.parametrize(

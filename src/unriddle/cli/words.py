@@ -1,8 +1,7 @@
 """`unriddle words`: words that share no letter."""
 
-import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,15 +15,18 @@ from unriddle.cli._options import (
     engine_option,
     json_option,
     memory_option,
+    refuse_together,
+    refuse_unless,
     scheduler_option,
     threads_option,
     verbose_option,
     whole_numbers,
 )
 from unriddle.cli._output import complain, say, say_json, screen
-from unriddle.compute.progress import note, phase
-
-Write = Callable[[str], object]
+from unriddle.compute.progress import phase
+from unriddle.words.lines import STYLES
+from unriddle.words.loading import INPUT_FORMATS
+from unriddle.words.report import Write, list_as_json, list_as_lines, note_reading, report_of
 
 
 def _each_word(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> Any:
@@ -38,7 +40,7 @@ def _each_word(context: click.Context, parameter: click.Parameter, given: tuple[
 @click.option("--count", type=int, metavar="N", help="Words in each solution. [default: 5]")
 @click.option("--lengths", metavar="N,N,…", type=whole_numbers, help="The length of each word.")
 @click.option("--pangram", is_flag=True, help="Use every letter once, in any number of words.")
-@click.option("--min-length", default=1, metavar="N", help="The shortest word of a pangram.")
+@click.option("--min-length", type=int, metavar="N", help="The shortest word of a pangram.")
 @click.option(
     "--with",
     "with_words",
@@ -54,10 +56,10 @@ def _each_word(context: click.Context, parameter: click.Parameter, given: tuple[
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop after N solutions.")
 @click.option("--expand", is_flag=True, help="Give each choice of anagrams a line of its own.")
 @click.option("-o", "--output", type=OUTPUT_FILE, help="Write the results to this file.")
-@click.option("--format", "style", type=click.Choice(words.FORMATS), help="How to list solutions.")
+@click.option("--format", "style", type=click.Choice(list(STYLES)), help="How to list solutions.")
 @click.option(
     "--input-format",
-    type=click.Choice(words.INPUT_FORMATS),
+    type=click.Choice(INPUT_FORMATS),
     default="auto",
     help="The list's form, if it is detected wrongly.",
 )
@@ -95,38 +97,43 @@ def command(
         raise click.UsageError("give one word list: FILE, -f FILE, or - for standard input")
     if output == Path("-"):
         output = None
-    if count_only and (limit or expand or style):
-        raise click.UsageError("--count-only lists nothing: leave out --limit, --expand, --format")
-    if client is not None and not count_only:
-        raise click.UsageError("a cluster only counts: add --count-only")
+    refuse_together("--count-only", "--limit", "--expand", "--format")
+    refuse_unless(count_only, ["--scheduler"], "--count-only")
     if as_json and style and not output:
         raise click.UsageError("--json and --format both want standard output: add -o FILE")
-    given = {name: value for name, value in question.items() if value is not None}
-    if bool(given.keys() & {"length", "count"}) + ("lengths" in given) + given["pangram"] > 1:
-        raise click.UsageError("choose one of --length and --count, --lengths, or --pangram")
+    given = _checked(question)
 
     source = file or named_file
     with _destination(output, source) as write:
         puzzle = words.Puzzle(source, **given)
-        _note_reading(puzzle)
-        if as_json and not (count_only or style):
-            answer = _list_as_json(puzzle, write, expand, limit)
-        elif count_only:
+        note_reading(puzzle)
+        if count_only:
             with phase("count"):
                 count = puzzle.count(client)
-            answer = _answer(puzzle, count, None)
-            write(_json_line(answer) if as_json else _summary(answer) + "\n")
+            report = report_of(puzzle, count, None)
+            write(report.json_line() if as_json else report.summary() + "\n")
+        elif as_json and not style:
+            report = list_as_json(puzzle, write, expand, limit)
         else:
-            with phase("search and write"):
-                count = puzzle.write(write, style or "text", expand=expand, limit=limit)
-            answer = _answer(puzzle, count, limit)
+            report = list_as_lines(puzzle, write, style or "text", expand, limit)
 
     if output and as_json:
-        say_json(answer)
+        say_json(report.fields())
     elif output or not (as_json or count_only or style not in (None, "text")):
-        say(_summary(answer))
+        say(report.summary())
     elif not (as_json or count_only):  # standard output is for a program to read
-        complain(_summary(answer), prefix="")
+        complain(report.summary(), prefix="")
+
+
+def _checked(question: dict[str, Any]) -> dict[str, Any]:
+    """The options that were given, if they make one question."""
+    given = {name: value for name, value in question.items() if value is not None}
+    refuse_together("--pangram", "--length", "--count", "--lengths")
+    refuse_together("--lengths", "--length", "--count")
+    refuse_unless(given["pangram"], ["--min-length"], "--pangram")
+    if "header" in given and given["input_format"] in ("json", "hunspell"):
+        raise click.UsageError(f"{given['input_format']} has no header: leave out that option")
+    return given
 
 
 @contextmanager
@@ -143,71 +150,3 @@ def _destination(output: Path | None, source: Any) -> Iterator[Write]:
 def _print(text: str) -> None:
     screen.show_status("")
     print(text, end="", file=sys.stdout, flush=True)
-
-
-def _note_reading(puzzle: words.Puzzle) -> None:
-    form, entries, skipped, usable = puzzle.reading
-    note(f"read {entries:,} entries, as {form}")
-    for cause, times in skipped.items():
-        note(f"skipped {times:,} with {cause}")
-    unfit = entries - sum(skipped.values()) - usable
-    note(f"passed over {unfit:,} for their length, or a repeated or banned letter")
-    note(f"kept {usable:,}, with {len(puzzle.alphabet)} letters: {''.join(puzzle.alphabet)}")
-
-
-def _answer(puzzle: words.Puzzle, count: words.Count, limit: int | None) -> dict[str, Any]:
-    answer: dict[str, Any] = {**count._asdict(), "stopped_at_limit": count.letter_sets == limit}
-    if not count.letter_sets:
-        with phase("near miss"):
-            near_miss = puzzle.near_miss()
-        answer["near_miss"] = near_miss and near_miss._asdict()
-    return answer
-
-
-def _list_as_json(
-    puzzle: words.Puzzle, write: Write, expand: bool, limit: int | None
-) -> dict[str, Any]:
-    """Write one object whose solutions are streamed, and whose counts therefore come last."""
-    opening = before = '{"solutions": ['
-
-    def write_items(lines: str) -> None:
-        nonlocal before
-        write(before + _escaped(lines[:-1].replace("\n", ", ")))
-        before = ", "
-
-    with phase("search and write"):
-        count = puzzle.write(write_items, "jsonl", expand=expand, limit=limit)
-    answer = _answer(puzzle, count, limit)
-    write(("" if count.letter_sets else opening) + "], " + _json_line(answer)[1:])
-    return answer
-
-
-def _json_line(answer: dict[str, Any]) -> str:
-    import json
-
-    return json.dumps(answer) + "\n"
-
-
-def _escaped(text: str) -> str:
-    """JSON in ASCII, which survives a standard output of any encoding."""
-    import json
-
-    if text.isascii():
-        return text
-    return re.sub("[^\0-\x7f]+", lambda letters: json.dumps(letters[0])[1:-1], text)
-
-
-def _summary(answer: dict[str, Any]) -> str:
-    if sets := answer["letter_sets"]:
-        stopped = " (stopped at the limit)" if answer["stopped_at_limit"] else ""
-        return (
-            f"{sets} solution{'s' * (sets > 1)}, {answer['with_anagrams']} with anagrams{stopped}"
-        )
-    if not (near_miss := answer["near_miss"]):
-        return "No solutions, and no word of the list fits."
-    groups, unused = near_miss["words"], near_miss["unused"]
-    return (
-        f"No solutions. The best near miss has {len(groups)} word{'s' * (len(groups) > 1)}:\n"
-        + " ".join(map("/".join, groups))
-        + (f"  (unused: {unused})" if unused else "")
-    )

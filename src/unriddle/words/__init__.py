@@ -14,16 +14,16 @@ from typing import Any, Unpack
 
 from unriddle.words.counting import Count
 from unriddle.words.generator import Generated, generate
-from unriddle.words.loading import INPUT_FORMATS, Reading, Source
-from unriddle.words.puzzle import ENGINES, FORMATS, Options, Puzzle
+from unriddle.words.loading import Reading, Source
+from unriddle.words.puzzle import NearMiss, Options, Puzzle
 from unriddle.words.render import Solution
+from unriddle.words.solver import ENGINES
 
 __all__ = [
     "ENGINES",
-    "FORMATS",
-    "INPUT_FORMATS",
     "Count",
     "Generated",
+    "NearMiss",
     "Puzzle",
     "Reading",
     "Solution",

@@ -8,41 +8,74 @@ No more whole words than that can fit, so a branch that needs more is dropped.
 It is filled as a knapsack is: a word improves every set that holds it, from the set without it.
 Taken in rising order, a word that holds an earlier one can improve nothing and is passed over,
 which leaves a few hundred out of thousands.
+
+The words that flatter the table most have a rare letter in place of a vowel, as "fldxt" has. But
+the rarest letters are the first to go, so a second table, without their words, serves from then on.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.native import Array, Const, helper, kernel
-from unriddle.native.bits import trailing_zeros, without_lowest_bit
+from unriddle.native import Array, Array2D, helper, kernel
+from unriddle.native.bits import bit_length, popcount, trailing_zeros, without_lowest_bit
 from unriddle.native.vectors import VectorType, lane_numbers, load, maximum, store
-from unriddle.words.index import Index
+from unriddle.words.index import Index, Pieces
 
 _ENTRIES = VectorType(np.uint8)
 _PADDING = 64  # entries past the end that a vector may touch
 _FEWEST_LETTERS = 6  # so that the table is at least a vector long
+_RAREST_LETTERS = 3
+_EARLY, _LATE = range(2)
 
 
-def build_capacity(index: Index, letters: int) -> Array[np.uint8]:
-    """The table for the `letters` commonest letters."""
+class Capacity(NamedTuple):
+    """A table for the first steps of a search, and a tighter one for the rest."""
+
+    tables: Array2D[np.uint8]  # [_EARLY or _LATE, subset of the commonest letters]
+    common: int  # the set of those letters
+    late_letters: int  # the late table's words have only so many of the commonest letters
+
+
+def build_capacity(index: Index, letters: int) -> Capacity:
+    """The tables for the `letters` commonest letters."""
     letters = max(_FEWEST_LETTERS, min(letters, index.letters))
-    table = np.zeros((1 << letters) + _PADDING, np.uint8)
-    present = np.zeros(1 << letters >> 6, np.int64)
-    _fill(index.pieces.sets[: index.size], index.letters - letters, present, table)
-    return table[: 1 << letters]
+    tables = np.zeros((2, (1 << letters) + _PADDING), np.uint8)
+    capacity = Capacity(tables, (1 << letters) - 1, max(0, index.letters - _RAREST_LETTERS))
+    _fill(index.pieces, index.letters, np.empty(1 << letters >> 6, np.int64), capacity)
+    return capacity
 
 
 @helper
-def most_words(capacity: Array[np.uint8], free: int) -> int:
+def table_after(capacity: Capacity, free: int) -> int:
+    """The table for the states that follow once the rarest of the `free` letters has gone."""
+    rest = free ^ 1 << bit_length(free) - 1
+    return _LATE if bit_length(rest) <= capacity.late_letters else _EARLY
+
+
+@helper
+def most_words(capacity: Capacity, table: int, free: int) -> int:
     """A number of words that no more than can be made of the `free` letters."""
-    return capacity[free & len(capacity) - 1]
+    return capacity.tables[table, free & capacity.common]
 
 
 @kernel
-def _fill(
-    sets: Const[Array[np.int64]], rare: int, present: Array[np.int64], table: Array[np.uint8]
+def _fill(pieces: Pieces, letters: int, present: Array[np.int64], capacity: Capacity) -> None:
+    """Fill both tables, which come as zeros, for an alphabet of so many `letters`."""
+    for table in (_EARLY, _LATE):
+        within = letters if table == _EARLY else capacity.late_letters
+        sets = pieces.sets[: pieces.buckets[within + 1]]
+        _fill_table(sets, within - popcount(capacity.common), present, capacity.tables[table])
+
+
+@helper
+def _fill_table(
+    sets: Array[np.int64], rare: int, present: Array[np.int64], table: Array[np.uint8]
 ) -> None:
-    """Fill `table`, which leaves out `rare` letters. It and `present` come as zeros."""
+    """Fill `table`, which leaves out `rare` letters. `present` is room for a bit to an entry."""
     entries, unseen = len(table) - _PADDING, 0
+    for block in range(len(present)):
+        present[block] = 0
     for letters in sets:
         common = letters & entries - 1
         present[common >> 6] |= 1 << (common & 63)

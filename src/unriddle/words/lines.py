@@ -98,7 +98,9 @@ def _font(index: Index, letters: Sequence[str], style: Style) -> _Font:
     longest = sum(sizes[_OPENING:]) + _CHUNK.lanes
     longest += most_anagrams * sum(size + _CHUNK.lanes for size in sizes[1 : 1 + len(letters)])
     text = b"".join(glyphs) + bytes(_CHUNK.lanes)
-    return _Font(text, np.cumsum([0, *sizes]), index.groups.codes.argsort(), longest)
+    return _Font(
+        text, np.cumsum([0, *sizes]), index.groups.codes[: index.letters].argsort(), longest
+    )
 
 
 @kernel

@@ -23,12 +23,12 @@ _FIRST_ROWS = 1 << 10
 _ROWS = 1 << 13
 _BATCHES_AHEAD = 16  # full ones, in each branch
 _CUTS = (64, 16)  # the parts of the whole search, and of a part that is put down unfinished
-_MEMO_BYTES = 64 << 20
+LISTING_MEMO_BYTES = 64 << 20
 
 
 def list_solutions(search: Search, width: int, threads: int) -> Iterator[Batch]:
     """The solutions of `search`, in rows `width` wide. No batch is empty."""
-    listing = _Listing(search, Memo(search.memory, _MEMO_BYTES), width, threads)
+    listing = _Listing(search, Memo(search.memory, LISTING_MEMO_BYTES), width, threads)
     first = Walker(search, listing.memo, search.whole)
     yield from _not_empty(islice(listing.slices(first, _FIRST_ROWS), TRIAL_SLICES))
     if not first.finished:

@@ -16,7 +16,7 @@ from unriddle import _text
 from unriddle._errors import InputError, LimitExceeded, one_of
 from unriddle.compute.memory import Memory, require
 from unriddle.compute.threads import run_all
-from unriddle.words.index import MAX_LETTERS, Words
+from unriddle.words.index import MAX_LETTERS, Words, row_bytes
 from unriddle.words.rules import Rules
 from unriddle.words.scanner import STRIP, scan
 from unriddle.words.spelling import flaw, letters_of, normalise_all
@@ -126,7 +126,7 @@ def _scan(
 ) -> Loaded | None:
     """The usable words of `size` bytes of plain ASCII, or None if they are something else."""
     lengths = sum(1 << length for length in rules.usable if length <= len(_ASCII))
-    allowed = sum(1 << i for i, letter in enumerate(_ASCII) if rules.allows(letter))
+    allowed = (_ascii_set(rules.letters) if rules.letters else -1) & ~_ascii_set(rules.banned)
 
     def task(span: range) -> tuple[int, list[Words]] | None:
         with opened() as file:
@@ -144,6 +144,10 @@ def _scan(
     if more:
         words = Words(*map(np.concatenate, zip(words, *more, strict=True)))
     return Loaded(words, _ASCII, Reading("plain words", entries, {}, len(words.sets)))
+
+
+def _ascii_set(letters: frozenset[str]) -> int:
+    return sum(1 << _ASCII.index(letter) for letter in letters if letter in _ASCII)
 
 
 def _sift(entries: list[str], form: str, rules: Rules) -> Loaded:
@@ -184,7 +188,7 @@ def _no_words(form: str, skipped: Counter[str]) -> str:
 def _encode(words: list[Sequence[str]], alphabet: tuple[str, ...]) -> Words:
     code_of = {letter: code for code, letter in enumerate(alphabet, 1)}
     lengths = np.fromiter(map(len, words), np.int64, len(words))
-    spellings = np.zeros((len(words), lengths.max(initial=1)), np.uint8)
+    spellings = np.zeros((len(words), row_bytes(lengths.max(initial=1))), np.uint8)
     codes = bytes(map(code_of.__getitem__, chain.from_iterable(words)))
     spellings[np.arange(spellings.shape[1]) < lengths[:, None]] = np.frombuffer(codes, np.uint8)
     bit_of = np.concatenate([[0], np.left_shift(1, np.arange(MAX_LETTERS, dtype=np.int64))])

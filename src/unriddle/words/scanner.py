@@ -6,9 +6,9 @@ of text becomes a bitmap of its letters, and runs of the wanted lengths are foun
     text       c a t ⏎ f j o r d ⏎ q u a r t z ⏎
     letters    1 1 1 0 1 1 1 1 1 0 1 1 1 1 1 1 0
     starts     1 0 0 0 1 0 0 0 0 0 1 0 0 0 0 0 0     a letter that follows no letter
-    five?      0 0 0 0 1 0 0 0 0 0 0 0 0 0 0 0 0     with no letter five places on
+    five?      0 0 0 0 1 0 0 0 0 0 0 0 0 0 0 0 0     with a word's last letter four places on
 
-Now and then a shorter word is marked too, so each marked word is measured before it is kept.
+Two short words can pass for one, so each marked word is measured before it is kept.
 A letter's code is its low five bits, whatever its case: a is 1 and z is 26. The file passes
 through a buffer that stays in the cache, which is quicker than mapping it or reading it whole.
 """
@@ -32,15 +32,19 @@ from unriddle.native.bits import (
 from unriddle.native.hints import scratch
 from unriddle.native.vectors import (
     VectorType,
+    add_saturated,
+    any_lane,
     bitmask,
     load,
+    maximum,
+    minimum,
     reinterpret,
     shuffle,
     splat,
     store,
     sum_lanes,
 )
-from unriddle.words.index import Words
+from unriddle.words.index import Words, row_bytes
 
 STRIP = 64 * 64  # bytes: 64 ints of bitmap, so that one more can say which of them hold a find
 
@@ -50,7 +54,7 @@ _MOST_IN_STRIP = STRIP // 2
 _ROOM = 7 * _MOST_IN_STRIP  # words in one part of the result
 _NOT_PLAIN = -1
 
-_BLOCK = VectorType(np.int8, 64)
+_BLOCK = VectorType(np.uint8, 64)
 _BITMAPS = VectorType(np.uint64)
 _EIGHT_BYTES = VectorType(np.int64, 1)
 _EIGHT_CODES = VectorType(np.uint8, 8)
@@ -58,6 +62,7 @@ _SETS = VectorType(np.uint32, 8)
 _STRIP_BITMAP = VectorType(np.int64, 1 + 64 + 1)  # with the block before and the block after
 _STRIP_STARTS = VectorType(np.int64, 64)
 _LF, _CR, _SMALL, _A = 10, 13, 32, 97
+_Z = 25  # counted from a
 _CODES = 0x1F1F1F1F1F1F1F1F
 _BOM = b"\xef\xbb\xbf"
 
@@ -72,7 +77,7 @@ def scan(
     or with the file.
     """
     buffer = allocate(_MARGIN + _WINDOW + _MARGIN, np.uint8)
-    width = max(8, (lengths.bit_length() + 6) // 8 * 8)
+    width = row_bytes(lengths.bit_length() - 1)
     parts: list[Words] = []
     room, seen, kept = _room(width), 0, 0
     for offset in span[::_WINDOW]:
@@ -139,13 +144,14 @@ def _scan_strips(
 @helper
 def _map_letters(text: Text, start: int, letters: Array[np.int64]) -> bool:
     """Fill the bitmap of the strip at `start`. Whether all its other bytes are line ends."""
-    plain = splat(_BLOCK, -1)
+    strays = splat(_BLOCK, 0)
     for i in range(_STRIP_BITMAP.lanes):
         block = load(_BLOCK, text, start + 64 * (i - 1))
-        letter = (block | _SMALL) + (128 - _A) < 26 - 128  # a to z become the lowest signed bytes
-        letters[i] = bitmask(letter)
-        plain &= letter | (block == _LF) | (block == _CR)
-    return bitmask(plain) == -1
+        letter = (block | _SMALL) - _A  # a to z are 0 to 25, and a line end has its top bit set
+        line_end = add_saturated(block - _LF, _Z - (_CR - _LF))  # LF to CR are 22 to 25
+        letters[i] = ~bitmask(letter)
+        strays = maximum(strays, minimum(letter, line_end))
+    return not any_lane(strays > _Z)
 
 
 @helper
@@ -156,10 +162,11 @@ def _find_runs(letters: Array[np.int64], lengths: int, starts: Array[np.int64]) 
         here, after = load(_BITMAPS, letters, i + 1), load(_BITMAPS, letters, i + 2)
         firsts = here & ~(here << 1 | load(_BITMAPS, letters, i) >> 63)
         runs += popcount(firsts)
-        wanted, left = splat(_BITMAPS, 0), lengths
+        lasts, next_lasts = here & ~(here >> 1 | after << 63), after & ~(after >> 1)
+        wanted, left = splat(_BITMAPS, 0), lengths >> 1
         while left:
-            length, left = trailing_zeros(left), without_lowest_bit(left)
-            wanted |= firsts & ~(here >> length | after << 64 - length)
+            gap, left = trailing_zeros(left), without_lowest_bit(left)
+            wanted |= firsts & (lasts >> gap | next_lasts << 1 << 63 - gap)
         store(starts, i, wanted)
         busy |= bitmask(wanted != 0) << i
     return sum_lanes(runs), busy

@@ -21,15 +21,17 @@ from unriddle.compute.memory import Memory, allocate, require
 from unriddle.native import Array, helper, kernel
 from unriddle.native.bits import bit_length, low_bits, popcount, trailing_zeros, without_lowest_bit
 from unriddle.native.hints import scratch
-from unriddle.native.vectors import VectorType, bitmask, load, splat, store
+from unriddle.native.vectors import Vector, VectorType, bitmask, load, splat, store
 from unriddle.words.index import MAX_LETTERS, Index, Pieces
 from unriddle.words.walk import walk_with
 
 _ROW = VectorType(np.int64)
 _LANES = _ROW.lanes
 _BLOCK = 64 * _LANES  # words
+_MARKS = VectorType(np.int64, 64)
 _AT_A_TIME = 6
 _RUN = 5  # letters
+_FEWEST_RUNS = 5
 _ALL_FREE = (1 << _RUN) - 1
 _RUN_SIZE = _LANES << _RUN  # ints
 _COLUMNS = VectorType(np.int64, (MAX_LETTERS + _RUN) * _LANES)
@@ -45,7 +47,7 @@ class Sieve(NamedTuple):
 
 def build(index: Index, memory: Memory) -> Sieve:
     """The sieve for `index`."""
-    runs = max(1, -(-(index.letters - 1) // _RUN))  # a bucket's own letter needs no test
+    runs = max(_FEWEST_RUNS, -(-(index.letters - 1) // _RUN))  # a bucket's own letter needs no test
     size = (index.size // _BLOCK + index.letters) * runs * _RUN_SIZE
     require(8 * size, "the index of this word list", memory)
     sieve = Sieve(allocate(size, np.int64), np.empty(MAX_LETTERS + 1, np.int64), runs)
@@ -92,19 +94,38 @@ def _fill_run(words: int, columns: Array[np.int64], rows: Array[np.int64]) -> No
 
 @helper
 def _push_fitting(sieve: Sieve, pieces: Pieces, free: int, pending: Any, top: int) -> int:
-    bucket, lanes = bit_length(free), scratch(_ROW)
-    at = sieve.blocks[bucket] * sieve.runs * _RUN_SIZE
-    for first in range(pieces.buckets[bucket], pieces.buckets[bucket + 1], _BLOCK):
-        fitting = splat(_ROW, -1)
-        for run in range(sieve.runs):
-            fitting &= load(_ROW, sieve.rows, at + (free >> _RUN * run & _ALL_FREE) * _LANES)
-            at += _RUN_SIZE
-        store(lanes, 0, fitting)
-        busy = bitmask(fitting != 0)
+    bucket, marks = bit_length(free), scratch(_MARKS)
+    at, stop = sieve.blocks[bucket] * sieve.runs * _RUN_SIZE, pieces.buckets[bucket + 1]
+    first = pieces.buckets[bucket]
+    while first < stop:
+        # Many blocks are sifted before any word is pushed, so that their loads overlap.
+        busy = lane = 0
+        while lane < _MARKS.lanes and first + 64 * lane < stop:
+            fitting = _sifted(sieve, at, free)
+            store(marks, lane, fitting)
+            busy |= bitmask(fitting != 0) << lane
+            at, lane = at + sieve.runs * _RUN_SIZE, lane + _LANES
         while busy:
             lane, busy = trailing_zeros(busy), without_lowest_bit(busy)
-            top = _push_marked(lanes[lane], first + 64 * lane, pending, top)
+            top = _push_marked(marks[lane], first + 64 * lane, pending, top)
+        first += 64 * _MARKS.lanes
     return top
+
+
+@helper
+def _sifted(sieve: Sieve, at: int, free: int) -> Vector:
+    """A mark for each word of the block `at` that has only free letters."""
+    fitting = splat(_ROW, -1)
+    for run in range(_FEWEST_RUNS):  # a fixed number, which is unrolled
+        fitting &= _row(sieve, at, run, free)
+    for run in range(_FEWEST_RUNS, sieve.runs):
+        fitting &= _row(sieve, at, run, free)
+    return fitting
+
+
+@helper
+def _row(sieve: Sieve, at: int, run: int, free: int) -> Vector:
+    return load(_ROW, sieve.rows, at + run * _RUN_SIZE + (free >> _RUN * run & _ALL_FREE) * _LANES)
 
 
 @helper

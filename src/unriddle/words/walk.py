@@ -18,10 +18,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle.native import Array, Array2D, Const, Kernel, helper, kernel
+from unriddle.native import Array, Array2D, Kernel, helper, kernel
 from unriddle.native.bits import bit_length, popcount, trailing_zeros, without_lowest_bit
 from unriddle.native.hints import unlikely
-from unriddle.words.capacity import most_words
+from unriddle.words.capacity import Capacity, most_words, table_after
 from unriddle.words.index import MAX_LETTERS, Pieces, skip_of
 from unriddle.words.memo import UNKNOWN, Slots, expect, recall, remember
 from unriddle.words.plan import DONE, LENGTHS, Plan
@@ -43,7 +43,7 @@ class Problem(NamedTuple):
 
     pieces: Pieces
     plan: Plan
-    capacity: Const[Array[np.uint8]]
+    capacity: Capacity
 
 
 class Trail(NamedTuple):
@@ -128,13 +128,13 @@ def _after(problem: Problem, free: int, stage: int, piece: int) -> tuple[int, in
 @helper
 def _prune(problem: Problem, free: int, stage: int, pending: Any, base: int, top: int) -> int:
     """Drop the pieces above `base` that leave no room for the other words. The new top."""
-    kept = base
+    kept, table = base, table_after(problem.capacity, free)
     for first in range(base, top, 64):
         # Deciding first and moving afterwards keeps each test from waiting for the one before.
         hopeful = 0
         for i in range(min(first + 64, top) - 1, first - 1, -1):
             rest, following = _after(problem, free, stage, pending[i])
-            fits = most_words(problem.capacity, rest) >= problem.plan.words[following]
+            fits = most_words(problem.capacity, table, rest) >= problem.plan.words[following]
             hopeful = 2 * hopeful + fits
         while hopeful:
             pending[kept] = pending[first + trailing_zeros(hopeful)]
