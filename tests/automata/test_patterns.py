@@ -57,6 +57,14 @@ def test_a_count_may_straddle_two_blocks_of_text():
         assert Stepper.read(f"x=1,y=1\n{' ' * padding}o123$4567o!").shape == (124, 4567)
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_long_file_keeps_its_line_numbers(end):
+    text = "x = 0, y = 0\n" + "bo$\n" * 30_000
+    assert Stepper.read((text + "o!").replace("\n", end)).population == 30_001
+    with pytest.raises(InputError, match=r"line 30002, column 2: .* cut short"):
+        Stepper.read((text + "o2").replace("\n", end))
+
+
 def test_position_generation_and_rule():
     stepper = Stepper.read("#CXRLE Pos=-7,5000000000 Gen=40\n" + GLIDER_RLE).step(4)
     assert (stepper.origin, stepper.generation) == ((5_000_000_001, -6), 44)

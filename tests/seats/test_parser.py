@@ -39,6 +39,8 @@ GRID = np.array([[".L#".index(cell) for cell in row] for row in ROWS])
         ROWS,
         GRID,
         GRID.tolist(),
+        GRID.astype(np.uint8),
+        np.asfortranarray(GRID.astype(np.int8)),
         GRID.astype(float),
         np.asfortranarray(GRID),
         np.array([list(row) for row in ROWS]),
@@ -69,6 +71,7 @@ def test_ordinary_forms(source):
         (" \n", "empty"),
         ("input.txt", r"Path\('input.txt'\)"),
         (np.array([[1, 3]]), r"grid\[0, 1\] is 3"),
+        (np.array([[1, -1]], np.int8), r"grid\[0, 1\] is -1"),
         (np.ones(4), "shape"),
         ([[1, 1], [1]], "one length"),
         (7, "not int"),
@@ -82,6 +85,14 @@ def test_faults_are_located(text, message):
 @pytest.mark.parametrize("title", ["input.txt", "Example"])
 def test_a_title_as_wide_as_the_grid(title):
     assert seats.parse(f"{title}\n{'L' * len(title)}").shape == (1, len(title))
+
+
+def test_threads_share_a_large_layout():
+    grid = random_grid(0, (2100, 2001), 0.7, 0.5)
+    text = seats.render(grid)
+    assert np.array_equal(seats.settle(text, steps=0, threads=3).grid, grid)
+    with pytest.raises(InputError, match="line 2100, column 2001"):
+        seats.settle(text[:-1] + "x", threads=3)
 
 
 def test_a_blank_line_inside_the_grid_is_mentioned():

@@ -1,13 +1,13 @@
 """Pattern files: which format one is in, and what it says above its cells."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import compress, islice, takewhile
 from typing import NamedTuple
 
 from unriddle._errors import InputError, LimitExceeded, UnriddleError
-from unriddle._text import MOST_LINES, Source, read_bytes, read_lines
+from unriddle._text import Source, read_bytes, read_lines
 from unriddle.automata import plaintext, rle
 from unriddle.automata.planes import Runs, box_around
 from unriddle.automata.rules import LIFE
@@ -17,7 +17,9 @@ from unriddle.compute.memory import Memory, require
 _LARGEST_FILE = 256 << 20
 _LONGEST_HEADER = 1000
 _MOST_LINES_ABOVE = 100_000
-_LINE_BYTES = 100  # what Python spends on a line
+_BYTES_PER_BYTE = 6  # the text, its lines as objects, and the text of the cells
+_TOP_BYTES = 1 << 16
+_BARE_RLE = b"0123456789bo$! \r\n"
 _HEADER = re.compile(r"\s*x\s*=", re.IGNORECASE)
 _SIZES = re.compile(
     r"\s*x\s*=\s*(-?\d{1,30})\s*[,;]?\s*y\s*=\s*(-?\d{1,30})\s*[,;]?\s*(?:rule\s*=\s*(.*))?",
@@ -43,19 +45,21 @@ class Pattern(NamedTuple):
 def read(source: Source, memory: Memory) -> Pattern:
     """The pattern in an RLE or plaintext file."""
     lines = _lines(source, memory)
-    filled = ((number, line) for number, line in enumerate(lines, 1) if line)
-    head = dict(islice(filled, _MOST_LINES_ABOVE + 1))
-    _refuse_other_formats(head)
-    uncommented = {number: line for number, line in head.items() if not _is_comment(line)}
-    if header := _header(uncommented):
-        above = (line for number, line in head.items() if number < header)
+    _refuse_other_formats(lines)
+    if header := _header(lines):
+        above = takewhile(lambda numbered: numbered[0] < header, _head(lines))
         pattern = _with_comments(Pattern(partial(_decode_rle, lines, header + 1)), above)
-        return _with_header(pattern, head[header], header)
-    if first := _first_line_of_rle(uncommented):
-        return _with_comments(Pattern(partial(_decode_rle, lines, first)), head.values())
-    if first := plaintext.first_row(head):
-        return _with_comments(Pattern(partial(plaintext.decode, lines, first)), head.values())
+        return _with_header(pattern, lines[header - 1], header)
+    if first := _first_line_of_rle(lines):
+        return _with_comments(Pattern(partial(_decode_rle, lines, first)), _head(lines))
+    if first := plaintext.first_row(head := dict(_head(lines))):
+        return _with_comments(Pattern(partial(plaintext.decode, lines, first)), head.items())
     raise _no_pattern(head)
+
+
+def _head(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """The lines among which the cells must start, with their numbers. Blank ones don't count."""
+    return islice(compress(enumerate(lines, 1), lines), _MOST_LINES_ABOVE + 1)
 
 
 def _no_pattern(head: dict[int, str]) -> UnriddleError:
@@ -68,23 +72,26 @@ def _no_pattern(head: dict[int, str]) -> UnriddleError:
 
 
 def _lines(source: Source, memory: Memory) -> list[str]:
+    """The file's lines. If all but its top is bare RLE, that is left as one last piece."""
     data = read_bytes(source, _LARGEST_FILE)
-    line_ends = min(data.count(b"\n") or data.count(b"\r"), MOST_LINES)
-    require(4 * len(data) + _LINE_BYTES * line_ends, "reading this pattern", memory)
+    require(_BYTES_PER_BYTE * len(data), "reading this pattern", memory)
+    top = data.find(b"\n", _TOP_BYTES) + 1
+    if top and b"$" in (rest := data[top:]) and not rest.translate(None, _BARE_RLE):
+        return [*read_lines(data[:top], _LARGEST_FILE)[:-1], rest.decode()]
     return read_lines(source if isinstance(source, str) else data, _LARGEST_FILE)
 
 
-def _refuse_other_formats(head: dict[int, str]) -> None:
-    if not head:
+def _refuse_other_formats(lines: list[str]) -> None:
+    if not (first := next(filter(None, lines), "").lstrip()):
         raise InputError("there is no pattern here: the input is empty")
     for mark, name in _OTHER_FORMATS.items():
-        if head[min(head)].lstrip().startswith(mark):
+        if first.startswith(mark):
             raise InputError(f"this is a {name} file; save the pattern as RLE")
 
 
-def _header(head: dict[int, str]) -> int | None:
+def _header(lines: list[str]) -> int | None:
     """The number of the header's line. What comes before it is a title, unless it is RLE."""
-    for number, line in head.items():
+    for number, line in _head(lines):
         if _HEADER.match(line):
             return number
         if _is_more_than_a_count(line):
@@ -92,9 +99,10 @@ def _header(head: dict[int, str]) -> int | None:
     return None
 
 
-def _first_line_of_rle(head: dict[int, str]) -> int | None:
+def _first_line_of_rle(lines: list[str]) -> int | None:
     """The number of the line at which the cells start, if this is RLE with no header."""
-    for titles, (number, line) in enumerate(head.items()):
+    uncommented = ((number, line) for number, line in _head(lines) if not _is_comment(line))
+    for titles, (number, line) in enumerate(uncommented):
         if not _is_title_of_rle(line):
             return number if (_is_more_than_a_count if titles else _is_rle)(line) else None
     return None
@@ -125,8 +133,8 @@ def _is_title_of_rle(line: str) -> bool:
     return 2 * sum(map(line.count, "bo0123456789")) < len(line)
 
 
-def _with_comments(pattern: Pattern, lines: Iterable[str]) -> Pattern:
-    for line in map(str.lstrip, lines):
+def _with_comments(pattern: Pattern, head: Iterable[tuple[int, str]]) -> Pattern:
+    for line in (line.lstrip() for _, line in head):
         if found := re.match(r"#r\s+(\S+)$|!\s*(?i:rule)\s*[:=]\s*(\S+)$", line):
             pattern = pattern._replace(rule=found[1] or found[2])
         if not line.startswith("#CXRLE"):

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from unriddle._errors import InputError, InputWarning
-from unriddle._text import Source, decode, read_bytes, read_lines, suggesting_path
+from unriddle._text import MOST_LINES, Source, decode, read_bytes, read_lines, suggesting_path
 from unriddle.automata.planes import row_blocks
 from unriddle.compute.memory import Memory, require
 from unriddle.seats.layout import EMPTY, FLOOR, OCCUPIED, SYMBOLS, Grid, Layout
@@ -25,6 +25,8 @@ from unriddle.seats.packing import LETTERS, NUMBERS, blank_layout, pack_rows
 GridSource: TypeAlias = Source | np.ndarray[Any, Any] | list[Any]
 
 _LARGEST_STREAM = 512 << 20
+_MOST_TITLE_LINES = 10_000
+_TITLE_LENGTH = 1000  # a title has a word within this
 _LINE_BYTES = 200  # what Python spends on a numbered line
 
 
@@ -35,7 +37,7 @@ def read_layout(source: GridSource, memory: Memory = None, threads: int | None =
     data = read_bytes(source, _size_limit(source, memory))
     if layout := _from_clean_text(data, memory, threads):
         return layout
-    line_ends = max(data.count(b"\n"), data.count(b"\r"))
+    line_ends = min(max(data.count(b"\n"), data.count(b"\r")), MOST_LINES)
     require(2 * len(data) + _LINE_BYTES * line_ends, "reading this layout", memory)
     with suggesting_path(source):
         text = source if isinstance(source, str) else decode(data)
@@ -92,9 +94,10 @@ def _from_rows(rows: list[tuple[int, str]], memory: Memory) -> Layout:
 
 def _first_fault(rows: list[tuple[int, str]], indent: str, width: int) -> InputError:
     """The error for the first stray character in these rows, or else for the last one's shape."""
+    find_stray = re.compile(r"[^.L#]").search
     for number, row in rows:
         start = len(indent) if row.startswith(indent) else len(row) - len(row.lstrip())
-        if stray := re.compile(r"[^.L#]").search(row, start):
+        if stray := find_stray(row, start):
             cause = f"{stray[0]!r} is not a cell: floor is '.', an empty seat 'L', a taken one '#'"
             return InputError(cause, number, stray.start() + 1)
     if start != len(indent) or not row.startswith(indent):
@@ -109,7 +112,8 @@ def _rows(lines: list[str]) -> list[tuple[int, str]]:
     rows = [(number, line) for number, line in enumerate(lines, 1) if line]
     if not rows:
         raise InputError("there is no layout here: the input is empty")
-    first = next((i for i, (_, row) in enumerate(rows) if not row.strip().strip(SYMBOLS)), 0)
+    top = enumerate(rows[: _MOST_TITLE_LINES + 1])
+    first = next((i for i, (_, row) in top if not row.strip().strip(SYMBOLS)), 0)
     width = len(rows[first][1].strip())
     rows = rows[next(i for i in range(first + 1) if i == first or _is_row(rows[i][1], width)) :]
     gaps = [below for (above, _), (below, _) in pairwise(rows) if below > above + 1]
@@ -123,7 +127,8 @@ def _is_row(line: str, width: int) -> bool:
     """Whether a line above the first flawless row is a row with a typo, rather than a title."""
     line = line.strip()
     cells = sum(map(line.count, SYMBOLS + "l"))
-    mostly_cells, has_word = 2 * cells >= len(line), re.search(r"# +\w\w|[a-km-z]{3}", line)
+    mostly_cells = 2 * cells >= len(line)
+    has_word = re.search(r"# +\w\w|[a-km-z]{3}", line[:_TITLE_LENGTH])
     if len(line) == width and " " not in line and (cells or width <= 2):
         return mostly_cells or not has_word
     return mostly_cells and not has_word

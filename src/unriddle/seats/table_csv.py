@@ -25,9 +25,11 @@ from unriddle.seats.layout import SYMBOLS
 from unriddle.seats.lookup import HALVES, Entries, chunks
 
 _SYMBOLS = np.frombuffer((SYMBOLS + "?").encode(), np.uint8)
-_NOT_A_STATE = 4
+_FILLERS = ',;" \t\r'  # what may lie around the two fields
+_NOT_A_STATE, _FILLER = 4, 5
 _STATES = np.full(256, _NOT_A_STATE, np.uint8)
 _STATES[_SYMBOLS] = range(len(_SYMBOLS))
+_STATES[list(_FILLERS.encode())] = _FILLER
 
 _LINE = np.dtype([("upper", "u8"), ("lower", "u8"), ("comma", "u1"), ("next", "u4"), ("end", "u1")])
 _COMMA, _LF = b",\n"
@@ -77,21 +79,26 @@ def read_csv(source: str | os.PathLike[str] | BinaryIO) -> Entries:
 
 def _pass_over(line: str, number: int, entries_so_far: int) -> None:
     """Raise unless a line that the kernel stopped at is blank, a code fence or a heading."""
-    text = line.strip()
     if number - entries_so_far > _MOST_ODD_LINES:
         raise LimitExceeded(f"the table has more than {_MOST_ODD_LINES:,} lines without an entry")
-    heading = not entries_so_far and re.search(r"[A-KM-Za-z]{3}", text)
+    text = line.strip(_FILLERS)
+    heading = not entries_so_far and not re.search(r"[.L#]{8}", text)
     if not text or text.startswith("```") or heading:
         return
-    if re.fullmatch(r"[.L#]{16},[.L#?]{4}\s*", line):
+    gap = f"[{_FILLERS}]"
+    if re.fullmatch(rf"[.L#]{{16}}{gap}+[.L#?]{{4}}", text):
         raise InputError(f"the chunk {text[:16]} is listed a second time", number, 1)
-    fitting = re.match(r"[.L#]{16}(?:,[.L#?]{0,4})?|[.L#]*", line)
+    fitting = re.match(rf"{gap}*(?:[.L#]{{16}}{gap}+[.L#?]{{0,4}}|[.L#]*)", line)
     cause = "a line of the table is 16 cells, a comma and 4 cells, as in #.L#L#..L###..##,#.#L"
     raise InputError(cause, number, fitting.end() + 1 if fitting else 1)
 
 
 def _blocks(source: str | os.PathLike[str] | BinaryIO) -> Iterator[bytes]:
     """The file's bytes, unzipped, and in UTF-8 with no mark."""
+    if isinstance(source, io.TextIOBase) or not (
+        isinstance(source, str | os.PathLike) or hasattr(source, "read")
+    ):
+        raise InputError(f"expected a path or a file opened for bytes, not {type(source).__name__}")
     try:
         with ExitStack() as stack:
             file: Any = source
@@ -130,16 +137,26 @@ def _read_lines(
 ) -> tuple[int, int]:
     """Enter lines until one is not a new entry. Gives where that starts, and the lines entered."""
     lines = 0
-    while at + 21 < len(text) and text[at + 16] == _COMMA:
-        chunk, entry = _number(text, at, 1, 16, 3), _number(text, at + 20, -1, 4, 4)
-        end = at + 21
-        while text[end] <= 32 and text[end] != _LF:
-            end += 1
+    while at < len(text):
+        first = _past_filler(text, at)
+        second = _past_filler(text, min(first + 16, len(text) - 1))
+        if second + 4 >= len(text) or second == first + 16:
+            break
+        chunk, entry = _number(text, first, 1, 16, 3), _number(text, second + 3, -1, 4, 4)
+        end = _past_filler(text, second + 4)
         if chunk < 0 or entry < 0 or text[end] != _LF or listed[chunk]:
             break
         entries[chunk], listed[chunk] = entry, 1
         at, lines = end + 1, lines + 1
     return at, lines
+
+
+@helper
+def _past_filler(text: Text, at: int) -> int:
+    """The text ends with a newline, which is no filler."""
+    while _STATES[text[at]] == _FILLER:
+        at += 1
+    return at
 
 
 @helper
