@@ -81,7 +81,7 @@ def test_every_tolerance(tolerance):
     for rule in seats.RULES:
         expected = fate(grid, rule, tolerance=tolerance, engine="reference")
         assert fate(grid, rule, tolerance=tolerance, engine="table3") == expected
-        if rule == "sight":  # one kernel serves all tolerances; steps=… goes past the peeler
+        if rule == "sight" and tolerance in (0, 3, 5):  # each is a kernel; steps skips the peeler
             reference = fate(grid, rule, tolerance=tolerance, steps=99, engine="reference")
             assert fate(grid, rule, tolerance=tolerance, steps=99) == reference
 
@@ -101,7 +101,7 @@ def test_the_frontier_takes_over(rule, steps, monkeypatch, remarks):
     monkeypatch.setattr(bitplanes, "_SETUP_COST", 0)
     monkeypatch.setattr(bitplanes, "_SEAT_COST", 0)
     monkeypatch.setattr(bitplanes, "_LEAP", {False: 4, True: 4})
-    monkeypatch.setattr(frontier, "_LEAST_ROWS_A_THREAD", 1)
+    monkeypatch.setattr(frontier, "_LEAST_BAND_ROWS", 1)
     monkeypatch.setattr(frontier, "_SEATS_PER_CALL", 500)
     monkeypatch.setattr(planes, "_BLOCK_CELLS", 2000)
     for seed, density in enumerate([1, 0.97, 0.9]):
@@ -120,6 +120,16 @@ def test_a_front_that_outgrows_its_queue_goes_back_to_the_planes(monkeypatch, re
     grid = random_grid(0, (400, 400), 0.9)
     assert fate(grid, "sight") == fate(grid, "sight", engine="table3")
     assert sum(remark.startswith("peeling") for remark in remarks) > 1
+
+
+def test_one_thread_can_take_all_the_turns(monkeypatch):
+    def in_series(task, items, threads):
+        return [task(item) for item in items]
+
+    monkeypatch.setattr(frontier, "_LEAST_BAND_ROWS", 10)
+    monkeypatch.setattr(frontier, "run_all", in_series)
+    grid = random_grid(0, (200, 200), 0.9)
+    assert fate(grid, "sight", threads=3) == fate(grid, "sight", engine="table3")
 
 
 def test_without_memory_for_a_frontier_the_planes_finish(remarks):

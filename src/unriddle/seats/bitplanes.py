@@ -35,7 +35,7 @@ _ROUND_COST = {False: 12, True: 100}  # for each cell, by `Rule.sight`
 _SETUP_COST = 2500  # of a frontier, for each cell
 _SEAT_COST = 20_000  # for each seat that it decides
 
-_LEAP = {False: 64, True: 8}
+_LEAP = {False: 32, True: 8}
 _FOR_EVER = 1 << 62
 
 
@@ -165,9 +165,9 @@ class _Run:
         return peeling < cells * rounds * _ROUND_COST[self._rule.sight]
 
     def _frontier_fits(self) -> bool:
-        from unriddle.seats.frontier.hall import bytes_needed
+        from unriddle.seats.frontier import bytes_needed
 
-        needed = bytes_needed(self._layout.height, self._layout.width)
+        needed = bytes_needed(self._layout.height, self._layout.width, self._resources.threads)
         try:
             require(needed + 4 * self._layout.planes.nbytes, "peeling", self._resources.memory)
         except LimitExceeded as lack:

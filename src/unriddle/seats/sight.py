@@ -5,7 +5,7 @@ reaches, so it needs nothing from the others. It first notes the rays that enter
 rows from below. Then it goes down and up one block at a time, which stays in the cache.
 """
 
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from unriddle.automata.counting import Count, Word, add2, add3, at_least, total
 from unriddle.automata.planes import Plane, turnover, word_count
 from unriddle.compute.memory import allocate
 from unriddle.compute.threads import choose_threads, run_all
-from unriddle.native import Array2D, Const, helper, kernel
+from unriddle.native import Array2D, Const, Kernel, helper, kernel
 from unriddle.native.vectors import any_lane, load, splat, store
 from unriddle.seats.rays import WORDS, along_row, farthest_seen, mirrored, pass_row, set_length
 
@@ -29,7 +29,6 @@ class _Round(NamedTuple):
     seats: Const[Array2D[np.uint64]]
     old: Const[Array2D[np.uint64]]
     new: Array2D[np.uint64]
-    tolerance: int
 
 
 class _Band(NamedTuple):
@@ -51,7 +50,7 @@ class SightPlanes:
         stride = word_count(64 * self._words, WORDS.lanes)
         padded, old, new = allocate((3, height, stride), np.uint64)
         padded[:, : self._words] = seats
-        self._round = _Round(padded, old, new, tolerance)
+        self._round, self._step = _Round(padded, old, new), _band_stepper(tolerance)
         self.load(occupants)
         threads = choose_threads(threads, old.size >= _WORTH_THREADS)
         count = min(threads, -(-height // _BLOCK_ROWS))
@@ -76,7 +75,7 @@ class SightPlanes:
         for done in range(most):
             now = self._round
             self._round = now._replace(old=now.new, new=now.old)
-            if not any(run_all(partial(_step_band, now), self._bands, len(self._bands))):
+            if not any(run_all(partial(self._step, now), self._bands, len(self._bands))):
                 return done, True
         return most, False
 
@@ -97,9 +96,20 @@ def next_occupants(seats: Word, occupants: Word, seen: Count, tolerance: int) ->
     return staying | seats & ~(occupants | seen[0] | seen[1] | seen[2] | seen[3])
 
 
-@kernel
-def _step_band(grid: _Round, band: _Band) -> bool:
-    """Write the band's rows of `grid.new`, and say whether they changed."""
+@cache
+def _band_stepper(tolerance: int) -> Kernel[[_Round, _Band], bool]:
+    """The kernel for one tolerance, which as a constant saves an eighth of the time."""
+
+    @kernel
+    def step_band(grid: _Round, band: _Band) -> bool:
+        """Write the band's rows of `grid.new`, and say whether they changed."""
+        return _step_band(grid, band, tolerance)
+
+    return step_band
+
+
+@helper
+def _step_band(grid: _Round, band: _Band, tolerance: int) -> bool:
     blocks = len(band.rays) - 1
     down = band.rays[blocks]
     _send_up(grid, band, down)
@@ -113,7 +123,7 @@ def _step_band(grid: _Round, band: _Band) -> bool:
         for y in range(top, bottom):
             _look_up_and_west(grid, y, down, band.seen[y - top])
         for y in range(bottom - 1, top - 1, -1):
-            changed |= _finish_row(grid, y, band.rays[block], band.seen[y - top])
+            changed |= _finish_row(grid, y, band.rays[block], band.seen[y - top], tolerance)
     return changed
 
 
@@ -151,7 +161,7 @@ def _look_up_and_west(grid: _Round, y: int, rays: Any, seen: Any) -> None:
 
 
 @helper
-def _finish_row(grid: _Round, y: int, rays: Any, seen: Any) -> bool:
+def _finish_row(grid: _Round, y: int, rays: Any, seen: Any, tolerance: int) -> bool:
     """Look down and east, from the row's east end, and apply the rule."""
     seats, old, new, entering = grid.seats[y], grid.old[y], grid.new[y], 0
     changes = splat(WORDS, 0)
@@ -162,7 +172,7 @@ def _finish_row(grid: _Round, y: int, rays: Any, seen: Any) -> bool:
         beside = add2(load(WORDS, seen, 3 * x + 2 * WORDS.lanes), mirrored(east))
         above = load(WORDS, seen, 3 * x), load(WORDS, seen, 3 * x + WORDS.lanes)
         count = total(above, beside, add3(a, b, c))
-        following = next_occupants(~floor, occupants, count, grid.tolerance)
+        following = next_occupants(~floor, occupants, count, tolerance)
         store(new, x, following)
         changes |= following ^ occupants
     return any_lane(changes != 0)

@@ -24,14 +24,26 @@ from unriddle.seats.frontier.hall import (
     count_rays,
     empty_hall,
     full_length,
+    hall_bytes,
     queue_ready,
 )
 from unriddle.seats.layout import Rule
 
-_LEAST_ROWS_A_THREAD = 512
-_BANDS_A_THREAD = 4  # so that one with a short front can take over some of a long one
+_LEAST_BAND_ROWS = 256
+_BANDS_A_THREAD = 8  # at most, so that those with a short front can help with a long one
 _SEATS_PER_CALL = 1 << 20
 _MOST_ROUNDS = 1 << 62
+
+
+def bytes_needed(height: int, width: int, threads: int | None) -> int:
+    """About the memory that a `Frontier` takes."""
+    return hall_bytes(height, width, _threads_and_bands(height, threads)[1])
+
+
+def _threads_and_bands(height: int, threads: int | None) -> tuple[int, int]:
+    most_bands = max(1, height // _LEAST_BAND_ROWS)
+    threads = min(choose_threads(threads), most_bands)
+    return threads, 1 if threads == 1 else threads * min(_BANDS_A_THREAD, most_bands // threads)
 
 
 class Frontier:
@@ -40,8 +52,7 @@ class Frontier:
     def __init__(
         self, seats: Plane, open_seats: Plane, width: int, rule: Rule, threads: int | None
     ) -> None:
-        self._threads = max(1, min(choose_threads(threads), len(seats) // _LEAST_ROWS_A_THREAD))
-        bands = 1 if self._threads == 1 else _BANDS_A_THREAD * self._threads
+        self._threads, bands = _threads_and_bands(len(seats), threads)
         self._hall = hall = empty_hall(len(seats), width, rule.tolerance, bands)
         walled = hall.cells.reshape(-1, hall.stride)
         self._grid, self._blocks = walled[1:-1, 1 : width + 1], row_blocks(len(seats), width)

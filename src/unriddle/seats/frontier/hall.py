@@ -59,10 +59,16 @@ class Hall(NamedTuple):
     tallies: Array2D[np.int64]
 
 
-def bytes_needed(height: int, width: int) -> int:
+def hall_bytes(height: int, width: int, bands: int) -> int:
     """About the memory that a hall takes."""
     size = (height + 2) * _stride(width)
-    return size + 16 * (size // _CELLS_PER_QUEUE_ENTRY + 2 * QUEUE_SLACK)
+    queues = 16 * (size // _CELLS_PER_QUEUE_ENTRY + 2 * QUEUE_SLACK * bands)
+    return size + queues + 8 * bands * _outbox_length(width, bands)
+
+
+def _outbox_length(width: int, bands: int) -> int:
+    """A message for each of the three lines of sight through each cell of a band's two edges."""
+    return 6 * _stride(width) if bands > 1 else 0
 
 
 def _stride(width: int) -> int:
@@ -74,8 +80,7 @@ def empty_hall(height: int, width: int, tolerance: int, bands: int) -> Hall:
     band_cells = -(-(height + 2) // bands) * stride
     entries = band_cells // _CELLS_PER_QUEUE_ENTRY + 2 * QUEUE_SLACK
     ready, taken = np.empty((2, bands, entries), np.int64)
-    # Three lines of sight leave a band through each cell of its two edges, each with one message.
-    outboxes = np.empty((bands, 6 * stride if bands > 1 else 0), np.int64)
+    outboxes = np.empty((bands, _outbox_length(width, bands)), np.int64)
     tallies = allocate((bands, 16), np.int64)  # a band's has its cache lines to itself
     cells = allocate((height + 2) * stride, np.uint8)
     return Hall(cells, stride, tolerance, band_cells, ready, taken, outboxes, tallies)
