@@ -59,5 +59,7 @@ def _is_above_the_rows(line: str, top: str) -> bool:
         return not fits and not line.strip("# ")
     if any(cell in line for cell in ".O*" + "o" * ("o" in top)):  # the o of `Fox` is seldom a cell
         return bool(_WORD.search(line)) and ".." not in line and not fits
-    is_drawn = not line.strip(line[0])  # such as XXX
-    return len(line) > 1 and bool(line.strip("o ")) and not (is_drawn and fits)
+    symbols = set(line) - set("o ")
+    if len(symbols) > 1 or re.fullmatch(r"[A-Z][a-z]+", line):
+        return True
+    return not fits and not any(map(str.isalnum, line))  # an underline, but not a row such as XoX
