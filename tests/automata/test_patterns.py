@@ -30,6 +30,7 @@ from unriddle.automata import Stepper, rle, soup
         "#####\n# Glider\n#\n.O.\n# a remark\n..O\nOOO",
         "Fox\n.O.\n..O\nOOO",
         "Zoo\n.O.\n..O\nOOO",
+        "1970\n.O.\n..O\nOOO",
         "Fox\nbo$2bo$3o!",
         "p4\n======\n.O.\n..O\nOOO",
         "\n" * 200_000 + GLIDER_RLE,

@@ -103,8 +103,12 @@ def _first_line_of_rle(lines: list[str]) -> int | None:
     """The number of the line at which the cells start, if this is RLE with no header."""
     uncommented = ((number, line) for number, line in _head(lines) if not _is_comment(line))
     for titles, (number, line) in enumerate(uncommented):
+        if _is_more_than_a_count(line):
+            return number
+        if _is_rle(line):  # a count that is broken off, or a year above plaintext
+            return None if titles or not _is_rle(next(uncommented, (0, "0"))[1]) else number
         if not _is_title_of_rle(line):
-            return number if (_is_more_than_a_count if titles else _is_rle)(line) else None
+            break
     return None
 
 
