@@ -1,5 +1,6 @@
 """The memory budget: a job says what it needs before it allocates, and is refused with figures."""
 
+import ctypes
 import math
 import re
 from collections.abc import Callable
@@ -40,14 +41,15 @@ def require(needed: int, job: str, memory: Memory = None) -> None:
         )
 
 
-def allocate(shape: int | tuple[int, ...], dtype: Any) -> np.ndarray[Any, Any]:
-    """A zeroed array that starts on a cache line, so that no vector in it straddles two."""
+def allocate(shape: int | tuple[int, ...], dtype: Any, zeroed: bool = True) -> np.ndarray[Any, Any]:
+    """An array that starts on a cache line, so that no vector in it straddles two."""
     size = (math.prod(shape) if isinstance(shape, tuple) else shape) * np.dtype(dtype).itemsize
     try:
-        raw = np.zeros(size + _CACHE_LINE, np.uint8)
+        raw = (np.zeros if zeroed else np.empty)(size + _CACHE_LINE, np.uint8)
     except (MemoryError, ValueError):
         raise LimitExceeded(f"the system would not give {format_size(size)} of memory") from None
-    return np.ndarray(shape, dtype, raw, -raw.ctypes.data % _CACHE_LINE)
+    address = ctypes.addressof(ctypes.c_char.from_buffer(raw))  # far quicker than `raw.ctypes`
+    return np.ndarray(shape, dtype, raw, -address % _CACHE_LINE)
 
 
 def out_of_memory_is_a_limit(solver: Callable[_P, _R]) -> Callable[_P, _R]:
