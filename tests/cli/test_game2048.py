@@ -15,6 +15,7 @@ def test_auto_plays_records_and_replays_a_game(cli, tmp_path):
     assert played.status == 0
     assert f"score {score:,}," in played.out
     assert cli("2048", "replay", path).out == played.out
+    assert cli("2048", "replay", "-", stdin=path.read_text()).out == played.out
     replayed = json.loads(cli("2048", "replay", path, "--json").out)
     assert (replayed["score"], replayed["over"]) == (score, True)
 
@@ -27,6 +28,11 @@ def test_auto_as_json(cli, games):
     assert answer["scores"] == results.scores.tolist()
     assert answer["top_tiles"] == results.top_tiles.tolist()
     assert (answer["interval"] is None) == (games == 1)
+
+
+def test_a_size_is_one_number_or_two(cli):
+    arguments = ["2048", "auto", "--seed", 1, "--branches", 2, "--size"]
+    assert cli(*arguments, "3x3") == cli(*arguments, 3) != cli(*arguments, 4)
 
 
 def test_auto_reports_on_many_games(cli):
@@ -81,6 +87,16 @@ def test_hint_answers_each_of_many_boards(cli):
         (["hint", BOARD, "--player", "expectimax", "--memory", "1K"], 3, "1.0 KiB is allowed"),
         (["auto", "--record", "nowhere/one.game"], 2, "its folder does not exist"),
         (["play", "--record", "nowhere/one.game"], 2, "its folder does not exist"),
+        (["auto", "--speed", 5], 2, "--speed goes with --watch"),
+        (["replay", __file__, "--speed", 5], 2, "--speed goes with --watch"),
+        (["replay", __file__, "--watch", "--json"], 2, "do not go together"),
+        (["auto", "--size", "4x5"], 2, "must be square"),
+        (["auto", "--size", 0], 2, "size must be from 3 to 8"),
+        (["auto", "--engine", "simd", "--device", "cuda"], 2, "--engine goes with"),
+        (["auto", "--player", "ntuple", "--cutoff", 0], 2, "--cutoff goes with --plies"),
+        (["auto", "--player", "ntuple", "--weights", "-"], 2, "needs a file"),
+        (["hint", BOARD, "--player", "expectimax", "--seed", 1], 2, "--seed goes with"),
+        (["play", "-t", 0, "--memory", "1G"], 2, "threads must be"),
         (["play"], 2, "unriddle 2048 auto"),
         (["replay", __file__], 2, "not an unriddle 2048-game file"),
     ],
@@ -94,5 +110,5 @@ def test_errors(cli, arguments, status, cause):
 def test_a_warm_hint_imports_nothing_heavy(python):
     game2048.hint(BOARD)
     imports = python("-X", "importtime", "-m", "unriddle", "2048", "hint", BOARD).err
-    assert "unriddle.game2048.lanes" in imports
+    assert "unriddle.game2048.engines.lanes" in imports
     assert not {"numba", "rich", "textual", "gymnasium"} & set(imports.split())

@@ -4,10 +4,10 @@ import pytest
 
 from unriddle import InputError
 from unriddle.game2048 import Board, Game, render
-from unriddle.game2048.console import Console2048
-from unriddle.game2048.session import Session, resume
-from unriddle.game2048.solve import make_match, make_player
-from unriddle.game2048.tournament import stretches
+from unriddle.game2048.console.screen import Console2048
+from unriddle.game2048.console.session import Session, resume
+from unriddle.game2048.players import make_player
+from unriddle.game2048.runs.tournament import make_match, stretches
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def save(tmp_path):
 
 def drive(session, script, size=(80, 24)):
     async def run():
-        player = make_player(session.game.board.size, "monte-carlo", 10, None, None)
+        player = make_player(session.game.board.size, "monte-carlo", branches=10)
         async with Console2048(session, player).run_test(size=size) as pilot:
             await script(pilot)
 
@@ -37,7 +37,7 @@ async def until(pilot, condition):
 def nearly(finished, size):
     """A game of the player's, and the move that makes it `finished`."""
     game = Game(size=size, seed=1)
-    match = make_match(make_player(size, "monte-carlo", 100, None, None), size, 1, None)
+    match = make_match(make_player(size, "monte-carlo", branches=100), size, 1, None)
     for _, directions in stretches(match, 0, 1):
         for direction in directions:
             game.move(direction)

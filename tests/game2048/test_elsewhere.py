@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from unriddle import InputError, game2048
-from unriddle.game2048 import cuda, random_play
+from unriddle.game2048.gpu import cuda
+from unriddle.game2048.runs import random_play
 
 
 def same(solve, *arguments, elsewhere, **options):

@@ -5,8 +5,8 @@ from unriddle import InputError, NoSolution, game2048
 from unriddle import _confidence as confidence
 from unriddle._files import write_record
 from unriddle.game2048 import ENGINES, Board, Game, Results
-from unriddle.game2048.solve import make_match, make_player
-from unriddle.game2048.tournament import stretches
+from unriddle.game2048.players import make_player
+from unriddle.game2048.runs.tournament import make_match, stretches
 
 
 def as_lists(results):
@@ -31,7 +31,7 @@ def test_every_engine_plays_the_same_games():
 
 @pytest.mark.parametrize("size", [3, 4])
 def test_the_kernel_follows_the_hints_to_the_end(size):
-    match = make_match(make_player(size, "monte-carlo", 3, None, None), size, 11, None)
+    match = make_match(make_player(size, "monte-carlo", branches=3), size, 11, None)
     *_, (last, _) = all_stretches = list(stretches(match, 2, 1))
     game = Game(size=size, seed=11, index=2)
     for direction in b"".join(directions for _, directions in all_stretches):

@@ -2,39 +2,41 @@
 
 A `Board` is tiles and nothing else. A `Game` adds a score and seeded spawns. A *playout* is a game
 played on at random, and a *rank* is a tile's exponent: 11 for 2048.
+
+    reference, chance    the rules and the draws, which all the rest must agree with
+    board, game, ranks   a board, a game in progress, and a board as compiled code has it
+    parser, render       a board from text, and as coloured tiles
+    engines              seven ways to make moves and play out games
+    players              Monte Carlo, expectimax, and the n-tuple network with its training
+    solve, runs, gpu     the public functions, and their games on threads, a cluster or a card
+    batch, gym           games stepped together, for reinforcement learning
+    console              the game in a terminal
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from unriddle.game2048.board import Board, Move, Position
+from unriddle.game2048.board import Board, Move
 from unriddle.game2048.engines import ENGINES
-from unriddle.game2048.player import Hint
-from unriddle.game2048.random_play import Playouts
-from unriddle.game2048.reference import DIRECTIONS, Direction
-from unriddle.game2048.solve import PLAYERS, auto, hint, playouts
-from unriddle.game2048.tournament import Results
+from unriddle.game2048.players.player import Hint
+from unriddle.game2048.reference import DIRECTIONS
+from unriddle.game2048.runs.results import Results
+from unriddle.game2048.solve import auto, hint, playouts
 
 if TYPE_CHECKING:
     from unriddle.game2048.batch import Batch
     from unriddle.game2048.game import Game
-    from unriddle.game2048.ntuple.curve import Report
-    from unriddle.game2048.ntuple.training import Training, train
     from unriddle.game2048.parser import parse, parse_all
+    from unriddle.game2048.players.ntuple.training import Training, train
 
 __all__ = [
     "DIRECTIONS",
     "ENGINES",
-    "PLAYERS",
     "Batch",
     "Board",
-    "Direction",
     "Game",
     "Hint",
     "Move",
-    "Playouts",
-    "Position",
-    "Report",
     "Results",
     "Training",
     "auto",
@@ -50,9 +52,8 @@ _ON_DEMAND = {
     "Game": "game",
     "parse": "parser",
     "parse_all": "parser",
-    "Report": "ntuple.curve",
-    "Training": "ntuple.training",
-    "train": "ntuple.training",
+    "Training": "players.ntuple.training",
+    "train": "players.ntuple.training",
 }
 
 

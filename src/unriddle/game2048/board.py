@@ -12,7 +12,7 @@ from unriddle.game2048.chance import Stream, draw
 from unriddle.game2048.engines import choose_engine, load_engine
 from unriddle.game2048.reference import DIRECTIONS, OPENING_TILES, Direction, Rows
 
-SIZES = range(3, 9)
+SIZES, USUAL_SIZE = range(3, 9), 4
 LARGEST_TILE = 2**32  # In a board that a user gives. It keeps every sum of scores inside 64 bits.
 
 

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, BinaryIO
 
 from unriddle._errors import InputError, whole_number
 from unriddle._files import read_record, write_record
@@ -26,6 +26,7 @@ FilePath = str | os.PathLike[str]
 WINNING_TILE = 2048
 KIND, FORMAT = "2048-game", 1  # The format includes the draws in `chance.py`.
 LETTERS = "".join(direction[0] for direction in DIRECTIONS)
+MOST_FIELDS = 100  # In a file. JSON with millions would take gigabytes to read.
 LANDMARK_MOVES = 128  # Undoing replays from the last landmark, so few boards are kept.
 
 
@@ -100,9 +101,9 @@ class Game:
         write_game(path, self, {})
 
     @staticmethod
-    def load(path: FilePath) -> "Game":
-        """The game that `save`, `--record` or the console game wrote."""
-        return read_game(path)[0]
+    def load(source: FilePath | BinaryIO) -> "Game":
+        """The game that `save`, `--record` or the console game wrote, from a path or open file."""
+        return read_game(source)[0]
 
     def _replay_from(self, position: Position) -> Iterator[Position]:
         yield position
@@ -131,13 +132,15 @@ def write_moves(
     )
 
 
-def read_game(path: FilePath) -> tuple[Game, dict[str, Any]]:
+def read_game(source: FilePath | BinaryIO) -> tuple[Game, dict[str, Any]]:
     """A stored game, and all the fields of its file."""
-    _, payload = read_record(path, KIND, FORMAT)
+    _, payload = read_record(source, KIND, FORMAT)
     with suppress(KeyError, TypeError, ValueError, RecursionError):
-        fields = json.loads(payload)
-        game = Game(size=fields["size"], seed=fields["seed"], index=fields["index"])
-        legal = all(game.move(LETTERS.index(letter)) for letter in fields["moves"])
-        if legal and game.score == fields["score"]:
-            return game, fields
-    raise InputError(f"{path} is damaged: its moves do not replay to its score")
+        fields = json.loads(payload) if payload.count(b",") < MOST_FIELDS else {}
+        if isinstance(fields["seed"], int) and isinstance(fields["moves"], str):
+            game = Game(size=fields["size"], seed=fields["seed"], index=fields["index"])
+            legal = all(game.move(LETTERS.index(letter)) for letter in fields["moves"])
+            if legal and game.score == fields["score"]:
+                return game, fields
+    name = source if isinstance(source, str | os.PathLike) else "the input"
+    raise InputError(f"{name} is damaged: its moves do not replay to its score")

@@ -8,12 +8,13 @@ import pytest
 
 from tests.game2048.players.boards import NEARLY_DEAD, PAST_32768, random_boards, varied_boards
 from unriddle import InputError, LimitExceeded, NoSolution, game2048
-from unriddle.game2048 import DIRECTIONS, Board, Game, Position
-from unriddle.game2048.expectimax import heuristic, reference, table
-from unriddle.game2048.expectimax import player as players
-from unriddle.game2048.expectimax.stack import OPENED, new_stack
+from unriddle.game2048 import DIRECTIONS, Board, Game
+from unriddle.game2048.board import Position
+from unriddle.game2048.players import make_player
+from unriddle.game2048.players.expectimax import heuristic, reference, table
+from unriddle.game2048.players.expectimax import lookahead as players
+from unriddle.game2048.players.expectimax.stack import OPENED, new_stack
 from unriddle.game2048.ranks import cells_of
-from unriddle.game2048.solve import make_player
 
 MIDGAME = Board([[1024, 512, 64, 4], [8, 32, 16, 2], [4, 2, 0, 0], [2, 0, 0, 0]])
 

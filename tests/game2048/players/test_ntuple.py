@@ -5,6 +5,7 @@ import json
 import mmap
 import os
 import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -12,10 +13,10 @@ import pytest
 from tests.game2048.players.boards import random_boards, varied_boards
 from unriddle import InputError, LimitExceeded, game2048
 from unriddle.game2048 import DIRECTIONS, Board, Game
-from unriddle.game2048.expectimax import reference as search
-from unriddle.game2048.ntuple import network, reference, training, weights
+from unriddle.game2048.players import make_player
+from unriddle.game2048.players.expectimax import reference as search
+from unriddle.game2048.players.ntuple import network, reference, training, weights
 from unriddle.game2048.ranks import cells_of
-from unriddle.game2048.solve import make_player
 from unriddle.native.random import split
 
 SMALL = {"network": "4x4", "threads": 1, "seed": 7}
@@ -179,7 +180,7 @@ def test_a_full_disk_leaves_the_last_file(copy, trained, monkeypatch):
 
 def test_a_kill_in_the_middle_of_a_save_leaves_the_last_file(copy, trained, python):
     script = (
-        "import os, sys; from unriddle.game2048.ntuple import training, weights;"
+        "import os, sys; from unriddle.game2048.players.ntuple import training, weights;"
         "weights._coherence_records = lambda entries: os._exit(9);"
         "training.train(sys.argv[1], games=10)"
     )
@@ -193,7 +194,7 @@ def test_weights_are_mapped_and_a_new_file_is_noticed(copy):
     owner = weights.load(copy).weights
     while isinstance(owner, np.ndarray):
         owner = owner.base
-    assert isinstance(owner.obj, mmap.mmap)
+    assert sys.platform == "win32" or isinstance(owner.obj, mmap.mmap)
     game2048.train(copy, games=20)
     assert game2048.hint(BOARD, player="ntuple", weights=copy) != before
 
@@ -283,8 +284,8 @@ def test_the_commands(cli, tmp_path):
 
 @pytest.mark.parametrize("name", ["expectimax", "ntuple"])
 def test_the_console_hints_with_either_player(name, trained, tmp_path):
-    from unriddle.game2048.console import Console2048
-    from unriddle.game2048.session import resume
+    from unriddle.game2048.console.screen import Console2048
+    from unriddle.game2048.console.session import resume
 
     settings = {"weights": trained} if name == "ntuple" else {}
     session = resume(tmp_path / "game", None, 4, 1, False)

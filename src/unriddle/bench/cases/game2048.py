@@ -10,7 +10,8 @@ from unriddle._errors import NoSolution
 from unriddle._text import Source
 from unriddle.bench.runner import Case
 from unriddle.game2048.engines import ANY_SIZE, load_engine
-from unriddle.game2048.ranks import Job, Outcomes, cells_of, new_outcomes
+from unriddle.game2048.engines.jobs import Job, Outcomes, new_outcomes
+from unriddle.game2048.ranks import cells_of
 
 BRANCHES = DEPTH = 100
 SEED = 1

@@ -11,6 +11,7 @@ from unriddle.cli._options import (
     device_option,
     json_option,
     memory_option,
+    refuse_unless,
     scheduler_option,
     threads_option,
     verbose_option,
@@ -18,16 +19,18 @@ from unriddle.cli._options import (
 from unriddle.cli._output import say, say_json
 from unriddle.cli.game2048 import common
 from unriddle.compute.progress import phase, progress
-from unriddle.game2048 import Position, Results
-from unriddle.game2048.places import choose_place
-from unriddle.game2048.solve import make_match, make_player
-from unriddle.game2048.tournament import Match, play_games, results_of, stretches
+from unriddle.game2048 import Results
+from unriddle.game2048.board import USUAL_SIZE, Position
+from unriddle.game2048.players import make_player
+from unriddle.game2048.runs.places import choose_place
+from unriddle.game2048.runs.results import results_of
+from unriddle.game2048.runs.tournament import Match, make_match, play_games, stretches
 
 
 @click.command()
 @click.option("--games", default=1, show_default=True, metavar="G", help="Games to play.")
 @common.seed_option
-@click.option("--size", default=4, show_default=True, metavar="N", help="The side, from 3 to 8.")
+@common.size_option
 @common.player_options
 @click.option("--max-moves", type=int, metavar="N", help="Stop each game after this many moves.")
 @click.option("--watch", is_flag=True, help="Show the game as it is played.")
@@ -42,7 +45,7 @@ from unriddle.game2048.tournament import Match, play_games, results_of, stretche
 def auto(
     games: int,
     seed: int | None,
-    size: int,
+    size: int | None,
     max_moves: int | None,
     watch: bool,
     speed: float,
@@ -65,9 +68,11 @@ def auto(
     one_here = games == 1 and device == "cpu" and client is None
     if (watch or record) and not one_here:
         raise click.UsageError("--watch and --record are for one game, on this machine's CPU")
-    if watch and as_json:
-        raise click.UsageError("--watch and --json cannot go together")
+    refuse_unless(device == "cpu", ["--engine"], "--device cpu")
+    common.check_watching(watch)
+    common.check_player(player)
     common.check_record(record, player["weights"])
+    size = USUAL_SIZE if size is None else size
     match = make_match(make_player(size, memory=memory, **player), size, seed, max_moves)
     with phase("play"):
         if one_here:

@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 import click
 
 from unriddle._files import refuse_overwriting, refuse_unwritable
-from unriddle.cli._options import OUTPUT_FILE
-from unriddle.game2048 import ENGINES, PLAYERS, Position
-from unriddle.game2048.solve import BRANCHES
+from unriddle.cli._options import OUTPUT_FILE, grid_size, refuse_together, refuse_unless
+from unriddle.game2048 import ENGINES
+from unriddle.game2048.board import Position
+from unriddle.game2048.players import PLAYERS
+from unriddle.game2048.players.settings import USUAL_BRANCHES
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -25,7 +27,7 @@ _PLAYER_OPTIONS = (
         "--branches",
         type=int,
         metavar="N",
-        help=f"monte-carlo: random playouts for each direction. [default: {BRANCHES}]",
+        help=f"monte-carlo: random playouts for each direction. [default: {USUAL_BRANCHES}]",
     ),
     click.option(
         "--depth",
@@ -65,6 +67,14 @@ _PLAYER_OPTIONS = (
 )
 
 
+def side(text: str) -> int:
+    """The side of a square such as `5` or `5x5`. Click takes this as a type."""
+    rows, columns = grid_size(text)
+    if rows != columns:
+        raise ValueError(f"the board must be square, not {rows}x{columns}")
+    return rows
+
+
 def player_options(command: _F) -> _F:
     """The options that `make_player` takes, under the names of its parameters."""
     for option in reversed(_PLAYER_OPTIONS):
@@ -74,6 +84,9 @@ def player_options(command: _F) -> _F:
 
 seed_option = click.option(
     "--seed", type=int, metavar="N", help="Decides all chance. [default: a fresh one]"
+)
+size_option = click.option(
+    "--size", type=side, metavar="N", help="The side, from 3 to 8. [default: 4]"
 )
 record_option = click.option(
     "--record", type=OUTPUT_FILE, help="Write the game to this file, for `replay`."
@@ -86,6 +99,19 @@ speed_option = click.option(
     metavar="N",
     help="Moves a second under --watch.",
 )
+
+
+def check_player(options: dict[str, Any]) -> None:
+    """Refuse what `make_player` would take, though it cannot work or would have no effect."""
+    greedy = options["player"] == "ntuple" and options["plies"] is options["milliseconds"] is None
+    refuse_unless(not greedy, ["--cutoff"], "--plies or --milliseconds, for the ntuple player")
+    if options["weights"] == Path("-"):
+        raise click.UsageError("--weights is mapped into memory, so it needs a file, not -")
+
+
+def check_watching(watch: bool) -> None:
+    refuse_unless(watch, ["--speed"], "--watch")
+    refuse_together("--watch", "--json")
 
 
 def check_record(record: Path | None, weights: Path | None) -> None:

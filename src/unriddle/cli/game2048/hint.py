@@ -12,6 +12,7 @@ from unriddle._text import Source
 from unriddle.cli._options import (
     json_option,
     memory_option,
+    refuse_unless,
     standard_input,
     threads_option,
     verbose_option,
@@ -44,6 +45,8 @@ def hint(board: tuple[str, ...], as_json: bool, **options: Any) -> None:
       unriddle 2048 hint boards.txt --branches 10000 --json
       unriddle 2048 hint boards.txt --player expectimax --plies 8
     """
+    refuse_unless(options["player"] == "monte-carlo", ["--seed"], "--player monte-carlo")
+    common.check_player(options)
     with phase("parse"):
         boards = game2048.parse_all(_source(board))
     over = 0

@@ -7,14 +7,15 @@ from typing import Any
 import click
 
 from unriddle import InputError
-from unriddle.cli._options import OUTPUT_FILE
+from unriddle.cli._options import OUTPUT_FILE, memory_option, threads_option
 from unriddle.cli._output import complain, say
 from unriddle.cli.game2048 import common
-from unriddle.game2048.solve import make_player
+from unriddle.compute.threads import choose_threads
+from unriddle.game2048.players import make_player
 
 
 @click.command()
-@click.option("--size", type=int, metavar="N", help="The side, from 3 to 8. [default: 4]")
+@common.size_option
 @click.option("--new", is_flag=True, help="Give up the saved game, and start another.")
 @common.seed_option
 @click.option(
@@ -22,12 +23,15 @@ from unriddle.game2048.solve import make_player
 )
 @common.record_option
 @common.player_options
+@threads_option
+@memory_option
 def play(
     size: int | None,
     new: bool,
     seed: int | None,
     save: Path | None,
     record: Path | None,
+    threads: int | None,
     **player: Any,
 ) -> None:
     """Play in the terminal. The game is saved at every move, and resumes.
@@ -39,17 +43,19 @@ def play(
     Example:
       unriddle 2048 play --size 5
     """
+    choose_threads(threads)  # A bad number is refused now, and not at the first hint.
+    common.check_player(player)
     common.check_record(record, player["weights"])
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise InputError(
             "play needs a terminal; without one, `unriddle 2048 auto` plays a game "
             "and `unriddle 2048 hint BOARD` suggests a move"
         )
-    from unriddle.game2048.console import Console2048
-    from unriddle.game2048.session import resume
+    from unriddle.game2048.console.screen import Console2048
+    from unriddle.game2048.console.session import resume
 
     session = resume(save, record, size, seed, new)
-    console = Console2048(session, make_player(session.game.board.size, **player))
+    console = Console2048(session, make_player(session.game.board.size, **player), threads)
     console.run()
     say(f"{common.summary(session.game.position)}, seed {session.game.seed}")
     if session.trouble:

@@ -1,30 +1,30 @@
 """`unriddle 2048 replay`."""
 
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
 from unriddle import game2048
-from unriddle.cli._options import json_option
+from unriddle.cli._options import INPUT_FILE, json_option
 from unriddle.cli._output import say, say_json
 from unriddle.cli.game2048 import common
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=INPUT_FILE)
 @click.option("--watch", is_flag=True, help="Show every move, and not just the end.")
 @common.speed_option
 @json_option
-def replay(file: Path, watch: bool, speed: float, as_json: bool) -> None:
-    """Replay a recorded or saved game.
+def replay(file: Path | BinaryIO, watch: bool, speed: float, as_json: bool) -> None:
+    """Replay a recorded or saved game. FILE can be - for standard input.
 
     \b
     Example:
       unriddle 2048 auto --seed 1 --record best.game
       unriddle 2048 replay best.game --watch
     """
-    if watch and as_json:
-        raise click.UsageError("--watch and --json cannot go together")
+    common.check_watching(watch)
     game = game2048.Game.load(file)
     if watch:
         common.watch(game.replay(), speed)

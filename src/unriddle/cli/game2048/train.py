@@ -17,7 +17,7 @@ from unriddle.cli._output import complain, say, say_json
 from unriddle.cli.game2048 import common
 
 if TYPE_CHECKING:
-    from unriddle.game2048 import Report
+    from unriddle.game2048.players.ntuple.curve import Report
 
 
 @click.command()

@@ -1,0 +1,108 @@
+"""The kernels under `Batch`: 4x4 by the branchless vector rules, other sizes by the array's."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from unriddle.game2048.chance import draw
+from unriddle.game2048.engines import array, simd_rules
+from unriddle.game2048.engines.simd_rules import BOARD, FACE, FACE_BACK
+from unriddle.game2048.ranks import Cells, worth
+from unriddle.game2048.reference import OPENING_TILES
+from unriddle.native import U64, Array, Array2D, Const, helper, kernel
+from unriddle.native.random import split
+from unriddle.native.vectors import load, store
+
+FLAGS = np.array([[bits >> d & 1 for d in range(4)] for bits in range(16)], np.uint8)
+FLAG_WORDS = FLAGS.view(np.uint32).ravel()  # Four bits as four bytes, which NumPy reads as bools.
+
+
+class State(NamedTuple):
+    size: int
+    seed: U64
+    cells: Array2D[np.uint8]
+    legal: Array[np.uint32]
+    scores: Array[np.int64]
+    lengths: Array[np.int64]
+    streams: Array[np.uint64]
+    next_games: Array[np.int64]
+
+
+@kernel
+def restart(state: State, which: Const[Array[np.uint8]]) -> None:
+    for board in range(len(which)):
+        if which[board]:
+            cells, stream = state.cells[board], split(state.seed, state.next_games[board])
+            for cell in range(len(cells)):
+                cells[cell] = 0
+            array.deal(cells, state.size, stream, OPENING_TILES)
+            state.legal[board] = FLAG_WORDS[array.legal_moves(cells, state.size)]
+            state.streams[board], state.scores[board], state.lengths[board] = stream, 0, 0
+            state.next_games[board] += len(which)
+
+
+@helper
+def slide_any(cells: Cells, size: int, direction: int) -> int:
+    before = worth(cells)
+    array.slide_left(cells, array.facing(size, direction))
+    return worth(cells) - before
+
+
+@helper
+def spawn_any(cells: Cells, size: int, luck: int, wanted: bool) -> None:
+    if wanted:
+        array.spawn(cells, array.upright(size), luck)
+
+
+@helper
+def slide_4x4(cells: Cells, size: int, direction: int) -> int:
+    packed = simd_rules.pack(simd_rules.reordered(load(BOARD, cells, 0), FACE, direction))
+    slid = simd_rules.pack(simd_rules.merge(packed))
+    store(cells, 0, simd_rules.reordered(slid, FACE_BACK, direction))
+    return simd_rules.gain(packed)
+
+
+@helper
+def spawn_4x4(cells: Cells, size: int, luck: int, wanted: bool) -> None:
+    store(cells, 0, simd_rules.spawn(load(BOARD, cells, 0), luck, wanted)[0])
+
+
+@helper
+def legal_4x4(cells: Cells, size: int) -> int:
+    return simd_rules.legal_moves(load(BOARD, cells, 0))
+
+
+def _stepper(
+    slide: Callable[[Cells, int, int], int],
+    spawn: Callable[[Cells, int, int, bool], None],
+    legal_moves: Callable[[Cells, int], int],
+) -> Callable[[State, Array[np.int64], Array[np.int64]], bool]:
+    @kernel
+    def step(state: State, directions: Const[Array[np.int64]], gains: Array[np.int64]) -> bool:
+        """Step every board. If a direction is out of range, step none, and give False.
+
+        Each board's step is one long chain. In short passes, the CPU overlaps several boards.
+        """
+        boards, stray_bits = len(directions), 0
+        for board in range(boards):
+            stray_bits |= directions[board] & ~3
+        if stray_bits:
+            return False
+        for board in range(boards):
+            gains[board] = slide(state.cells[board], state.size, directions[board] & 3)
+        for board in range(boards):
+            moved = state.legal[board] & FLAG_WORDS[1 << (directions[board] & 3)] != 0
+            luck = draw(state.streams[board], OPENING_TILES + state.lengths[board])
+            spawn(state.cells[board], state.size, luck, moved)
+            state.lengths[board] += moved
+        for board in range(boards):
+            state.legal[board] = FLAG_WORDS[legal_moves(state.cells[board], state.size)]
+            state.scores[board] += gains[board]
+        return True
+
+    return step
+
+
+step_any = _stepper(slide_any, spawn_any, array.legal_moves)
+step_4x4 = _stepper(slide_4x4, spawn_4x4, legal_4x4)

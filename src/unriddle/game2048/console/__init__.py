@@ -1,0 +1,1 @@
+"""The game in a terminal: its state on disk, and its screen."""

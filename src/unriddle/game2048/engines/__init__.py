@@ -1,0 +1,77 @@
+"""The ladder of engines, behind one interface. Each is imported when it is first used."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from unriddle._errors import InputError, one_of
+from unriddle.game2048.chance import Stream
+from unriddle.game2048.engines.jobs import Job, Outcomes
+from unriddle.game2048.ranks import Cells, cells_of, rows_of
+from unriddle.game2048.reference import Outcome, Rows
+from unriddle.native.random import split
+
+ANY_SIZE = ("functional", "dict", "array")
+ENGINES = (*ANY_SIZE, "simd", "simd-plus", "simd-branchless", "lanes")
+
+Slide = Callable[[Rows, int], tuple[Rows, int]]
+Playouts = Callable[[Job, Outcomes], None]
+
+
+class Engine(NamedTuple):
+    slide: Slide  # As `reference.slide`.
+    playouts: Playouts
+    pace: int  # About how many moves make a slice of work, between checks for Ctrl-C.
+
+
+def choose_engine(name: str | None, size: int) -> str:
+    """The user's choice, checked against the board's size, or else the fastest for that size."""
+    if name is None:
+        return "lanes" if size == 4 else "array"
+    if one_of("engine", name, ENGINES) not in ANY_SIZE and size != 4:
+        raise InputError(f"the {name} engine plays only 4x4: for {size}x{size}, use array")
+    return name
+
+
+@cache
+def load_engine(name: str) -> Engine:
+    if name == "functional":
+        from unriddle.game2048 import reference
+
+        return Engine(reference.slide, _one_by_one(reference.playout), 2_000)
+    if name == "dict":
+        from unriddle.game2048.engines import dictionary
+
+        return Engine(dictionary.slide, _one_by_one(dictionary.playout), 4_000)
+    if name == "array":
+        from unriddle.game2048.engines import array
+
+        return Engine(_on_rows(array.slide), array.playouts, 200_000)
+    if name == "lanes":
+        from unriddle.game2048.engines.lanes import kernels as lanes
+
+        return Engine(_on_rows(lanes.slide), lanes.playouts, 4_000_000)
+    from unriddle.game2048.engines.simd import RUNGS
+
+    return Engine(_on_rows(RUNGS[name].slide), RUNGS[name].playouts, 200_000)
+
+
+def _on_rows(slide_in_place: Callable[[Cells, int, int], int]) -> Slide:
+    def slide(rows: Rows, direction: int) -> tuple[Rows, int]:
+        cells = cells_of(rows)
+        gain = slide_in_place(cells, len(rows), direction)
+        return rows_of(cells), gain
+
+    return slide
+
+
+def _one_by_one(playout: Callable[[Rows, Stream, int, int], Outcome]) -> Playouts:
+    def playouts(job: Job, outcomes: Outcomes) -> None:
+        for index in range(len(job.starts) * job.each):
+            start, branch = divmod(index, job.each)
+            stream = split(int(job.streams[start]), job.first + branch)
+            outcome = playout(rows_of(job.starts[start]), stream, job.dealt, job.depth)
+            for column, value in zip(outcomes, outcome, strict=True):
+                column[index] = value
+
+    return playouts

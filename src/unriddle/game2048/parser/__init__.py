@@ -1,0 +1,36 @@
+"""Boards as people type, paste or save them: JSON if the text is JSON, and a table otherwise."""
+
+import re
+
+from unriddle._errors import InputError
+from unriddle._text import Source, read_lines, suggesting_path
+from unriddle.game2048.board import Board
+from unriddle.game2048.parser.json_boards import boards_in_json
+from unriddle.game2048.parser.tables import boards_in_tables
+
+SIZE_LIMIT = 16 << 20
+
+_COMMENT = re.compile(r"(?<![^ ])#(?!N/A|[A-Z/0]+[!?]).*")  # But not a spreadsheet's #REF!
+
+
+def parse(source: Source) -> Board:
+    """The one board in a text or a file. The manual lists the forms."""
+    boards = parse_all(source)
+    if len(boards) > 1:
+        raise InputError(f"there are {len(boards)} boards, not one: read them with parse_all")
+    return boards[0]
+
+
+def parse_all(source: Source) -> list[Board]:
+    """Every board in a text or a file. There is at least one."""
+    with suggesting_path(source):
+        lines = [
+            _COMMENT.sub("", line) if "#" in line else line
+            for line in read_lines(source, SIZE_LIMIT, keep_tabs=True)
+        ]
+        boards = boards_in_json(lines)
+        if boards is None:
+            boards = boards_in_tables(lines)
+        if not boards:
+            raise InputError('there is no board here: give rows of tiles, like "2 4 0/0 0 0/0 2 2"')
+        return boards

@@ -1,0 +1,81 @@
+"""Boards as JSON: nested lists, objects that hold them, and the web game's saved state."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from unriddle._errors import InputError
+from unriddle.game2048.board import SIZES, Board
+from unriddle.game2048.parser.tables import folded, is_flat_board, is_title
+
+
+def boards_in_json(lines: list[str]) -> list[Board] | None:
+    """The boards in the JSON values under any title, or None if the text is a table."""
+    first = next((n for n, line in enumerate(lines) if line.strip() and not is_title(line)), 0)
+    text = "\n" * first + "\n".join(lines[first:])
+    opening = text.lstrip()[:1]
+    if opening not in ("[", "{"):
+        return None
+    try:
+        values = list(_json_values(text))
+    except json.JSONDecodeError as error:
+        if opening == "[" and text.count("[") == text.count("]") and "{" not in text:
+            return None  # As NumPy prints an array, or with dots for empty cells.
+        raise InputError(
+            f"this is not valid JSON: {error.msg}", error.lineno, error.colno
+        ) from None
+    except (RecursionError, ValueError):
+        raise InputError("the JSON is nested too deeply, or has too long a number") from None
+    if all(_nesting(value) == 1 and len(value) <= SIZES[-1] for _, value in values):
+        return None  # A row on each line.
+    return [board for line, value in values for board in _boards_in(value, line)]
+
+
+def _json_values(text: str) -> Iterator[tuple[int, Any]]:
+    """Each JSON value in the text, with the line on which it starts."""
+    decode, following = json.JSONDecoder().raw_decode, re.compile(r"[^\s,]").search
+    line, start, end = 1, 0, 0
+    while found := following(text, end):
+        line, start = line + text.count("\n", start, found.start()), found.start()
+        value, end = decode(text, start)
+        yield line, value
+
+
+def _nesting(value: Any) -> int:
+    depth = 0
+    while isinstance(value, list) and value:
+        depth, value = depth + 1, value[0]
+    return depth
+
+
+def _boards_in(value: Any, line: int) -> list[Board]:
+    head = value[0] if _nesting(value) else None
+    many = isinstance(head, dict) or _nesting(head) == 2 or is_flat_board(head)
+    try:
+        return [Board(_json_rows(item)) for item in (value if many else [value])]
+    except InputError as error:
+        raise InputError(error.cause, line) from None
+
+
+def _json_rows(value: Any) -> Any:
+    if isinstance(value, dict):
+        if "grid" in value or "gameState" in value:
+            return _web_rows(value)
+        if "board" not in value and "rows" not in value:
+            raise InputError('this JSON object has no "board", "rows" or "grid"')
+        value = value.get("board", value.get("rows"))
+    return folded(value) if is_flat_board(value) else value
+
+
+def _web_rows(saved: dict[str, Any]) -> Any:
+    """The rows in the web game's state, or its whole local storage. It lists columns, not rows."""
+    try:
+        state = saved.get("gameState", saved)
+        grid = (json.loads(state) if isinstance(state, str) else state)["grid"]
+        if isinstance(grid, list):
+            return grid
+        columns = [[cell and cell["value"] for cell in column] for column in grid["cells"]]
+        return list(zip(*columns, strict=True))
+    except (KeyError, TypeError, ValueError, RecursionError):
+        raise InputError("the web game's state needs a square of tiles in grid.cells") from None

@@ -1,0 +1,172 @@
+"""Players that search: to a fixed depth, or ever deeper until their time is up."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from unriddle._errors import InputError, LimitExceeded, whole_number
+from unriddle.compute.memory import Memory, allocate, require
+from unriddle.compute.progress import progress
+from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
+from unriddle.game2048.board import Position, trusted_board
+from unriddle.game2048.chance import Stream
+from unriddle.game2048.players.afterstates import TOP_RANK
+from unriddle.game2048.players.expectimax.reference import allowance_for
+from unriddle.game2048.players.expectimax.search import Search
+from unriddle.game2048.players.expectimax.stack import FOURS, LOWEST, MOST_PLIES, MOVES, new_stack
+from unriddle.game2048.players.expectimax.table import ENTRY_WORDS, Table
+from unriddle.game2048.players.player import Player
+from unriddle.game2048.players.settings import Settings, bounded_number
+from unriddle.game2048.ranks import Cells, cells_of, rows_of, worth
+from unriddle.game2048.reference import DIRECTIONS, Direction
+
+USUAL_CUTOFF = 0.0001
+MOST_MILLISECONDS = 3_600_000
+GROWTH = 8  # Nodes for each node of one ply less, roughly, until the cut-off bites.
+LEAST_GROWTH = 2
+MOST_ENTRIES = 1 << 23
+SLICE_MILLISECONDS = 20
+
+
+class Judge(NamedTuple):
+    """A compiled search, and what its helpers read."""
+
+    search: Search
+    knowledge: Any
+
+
+class Lookahead(Player):
+    """Expectimax, over the judge that a subclass gives."""
+
+    usual_plies: int
+    nodes_a_millisecond: int  # Roughly. It sizes tables and slices of work, and changes no answer.
+
+    def __init__(self, settings: Settings, memory: Memory = None) -> None:
+        plies, milliseconds, cutoff = settings.plies, settings.milliseconds, settings.cutoff
+        if milliseconds is None:
+            plies = self.usual_plies if plies is None else plies
+            self.plies, self.seconds = whole_number("plies", plies, 1, MOST_PLIES), inf
+            self.nodes = GROWTH ** (self.plies - 1)
+        elif plies is None:
+            milliseconds = bounded_number("milliseconds", milliseconds, 0.1, MOST_MILLISECONDS)
+            self.plies, self.seconds = MOST_PLIES, milliseconds / 1000
+            self.nodes = int(milliseconds * self.nodes_a_millisecond)
+        else:
+            raise InputError("give plies or milliseconds, not both")
+        cutoff = USUAL_CUTOFF if cutoff is None else cutoff
+        self.allowance = allowance_for(bounded_number("cutoff", cutoff, 0, 1))
+        self._judge: Judge | None = None
+        self._idle_tables: list[Table] = []
+        self._memory, self._tables_made = memory, 0
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_judge": None, "_idle_tables": [], "_tables_made": 0}
+
+    @abstractmethod
+    def new_judge(self) -> Judge: ...
+
+    @abstractmethod
+    def shown(self, value: int, position: Position) -> float:
+        """A value of the search, as a hint gives it."""
+
+    def judge(self) -> Judge:
+        self._judge = self._judge or self.new_judge()
+        return self._judge
+
+    def values(
+        self, position: Position, stream: Stream, threads: int | None
+    ) -> dict[Direction, float]:
+        cells, threads = _checked_cells(position), self._threads(threads)
+        self.judge().search.think.load()  # Compiling is not thinking.
+        with self._table() as table:
+            if self.seconds == inf:
+                with progress("searching"):
+                    values = self._search(cells, table, self.plies, inf, threads)
+            else:
+                values = self._deepen(cells, table, threads)
+        legal = (pair for pair in zip(DIRECTIONS, values, strict=True) if pair[1] >= LOWEST)
+        return {direction: self.shown(value, position) for direction, value in legal}
+
+    def play_on(
+        self, position: Position, stream: Stream, most: int, threads: int | None
+    ) -> tuple[Position, bytes]:
+        if self.seconds != inf or self._threads(threads) > 1:
+            return super().play_on(position, stream, most, threads)
+        (search, knowledge), stack = self.judge(), new_stack(self.plies, self.allowance)
+        work = SLICE_MILLISECONDS * self.nodes_a_millisecond
+        directions = np.empty(min(most, 1 + work // self.nodes), np.uint8)
+        cells = _checked_cells(position)
+        before = worth(cells)
+        with self._table() as table:
+            game = (cells, stream, position.moves, directions)
+            while not search.play(stack, table, knowledge, *game, work):
+                stop_if_cancelled()
+        made, fours = stack.counters[[MOVES, FOURS]].tolist()
+        score = position.score + int(worth(cells) - before) - 4 * fours
+        after = Position(trusted_board(rows_of(cells)), score, position.moves + made)
+        return after, directions[:made].tobytes()
+
+    def _threads(self, threads: int | None) -> int:
+        """Those chosen, or one where a move takes too little time to share."""
+        chosen = choose_threads(threads)
+        return chosen if self.nodes >= self.nodes_a_millisecond else 1
+
+    @contextmanager
+    def _table(self) -> Iterator[Table]:
+        """The table of the move before. Games that are played at once have one each."""
+        try:
+            table = self._idle_tables.pop()
+        except IndexError:
+            words = ENTRY_WORDS * min(4 << self.nodes.bit_length(), MOST_ENTRIES)
+            self._tables_made += 1
+            tables = 1 if self._memory is None else self._tables_made  # What is free has shrunk.
+            job = "the search's table" if tables == 1 else f"a table for each of {tables} games"
+            require(8 * words * tables, job, self._memory)
+            table = allocate(words, np.int64)
+        yield table
+        self._idle_tables.append(table)
+
+    def _deepen(self, cells: Cells, table: Table, threads: int) -> list[int]:
+        """The values of the deepest search that ends in time."""
+        started = perf_counter()
+        deadline, values = started + self.seconds, self._search(cells, table, 1, inf, 1)
+        for plies in range(2, MOST_PLIES + 1):
+            crew = threads if GROWTH ** (plies - 1) >= self.nodes_a_millisecond else 1
+            values = self._search(cells, table, plies, deadline, crew) or values
+            ended = perf_counter()
+            if ended + LEAST_GROWTH * (ended - started) > deadline:
+                break
+            started = ended
+        return values
+
+    def _search(
+        self, cells: Cells, table: Table, plies: int, deadline: float, threads: int
+    ) -> list[int]:
+        """Each direction's value, or an empty list if the deadline comes first."""
+        search, knowledge = self.judge()
+        milliseconds = min(SLICE_MILLISECONDS, 1000 * self.seconds / 32)
+        work = 1 + int(milliseconds * self.nodes_a_millisecond)
+
+        def think(thread: int) -> list[int]:
+            stack = new_stack(plies, self.allowance, thread / threads)
+            while not search.think(stack, table, knowledge, cells, work):
+                stop_if_cancelled()
+                if perf_counter() >= deadline:
+                    return []
+            return stack.values[:4].tolist()
+
+        return max(run_all(think, range(threads), threads), key=len)
+
+
+def _checked_cells(position: Position) -> Cells:
+    if position.board.top_tile > 1 << TOP_RANK:
+        raise LimitExceeded(
+            f"this player takes tiles up to {1 << TOP_RANK}, the largest of a 4x4 game; "
+            "the monte-carlo player takes any"
+        )
+    return cells_of(position.board.rows)

@@ -1,0 +1,1 @@
+"""The n-tuple player and its training. Start at `reference.py`."""

@@ -1,0 +1,37 @@
+"""The n-tuple player: the network as the judge of a search, which at one ply is greedy play."""
+
+from pathlib import Path
+
+from unriddle._errors import InputError
+from unriddle.compute.memory import Memory
+from unriddle.game2048.board import Position
+from unriddle.game2048.players.expectimax.lookahead import Judge, Lookahead
+from unriddle.game2048.players.expectimax.search import compile_search
+from unriddle.game2048.players.ntuple import network, weights
+from unriddle.game2048.players.settings import Settings
+from unriddle.game2048.ranks import cells_of, worth
+
+
+class NTuple(Lookahead):
+    """A move's value is the points that it and the rest of the game are expected to bring."""
+
+    usual_plies = 1
+    nodes_a_millisecond = 300
+
+    def __init__(self, settings: Settings, memory: Memory = None) -> None:
+        super().__init__(settings, memory)
+        if settings.weights is None:
+            example = Path("2048.weights")
+            raise InputError(
+                f"the ntuple player needs weights: {weights.how_to_train(example)}, "
+                f"then add `--weights {example}`"
+            )
+        self.path = Path(settings.weights)
+        self.judge()  # A bad file is refused now, and not in the middle of a game.
+
+    def new_judge(self) -> Judge:
+        search = compile_search(network.Network, network.appraise, network.lost)
+        return Judge(search, weights.load(self.path))
+
+    def shown(self, value: int, position: Position) -> float:
+        return value / network.GRAIN - int(worth(cells_of(position.board.rows)))

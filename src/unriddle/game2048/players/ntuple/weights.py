@@ -1,0 +1,180 @@
+"""The file of weights. Numbers are little-endian, and each part has its own CRC-32.
+
+    header      4096 bytes: one line of ASCII, then zeros
+    weights     an int32 for each place of `network.py`; a player maps this part and reads no more
+    coherence   (place: uint32, drift: float32, travel: float32) for each weight ever corrected
+
+    unriddle 2048-weights <format> <network> <seed> <begun> <games> <moves> <corrected weights>
+        <weights' CRC> <coherence's CRC> <CRC of the line so far>
+
+The format's number covers the networks' designs and the order of their weights. The file holds no
+time or date, so equal training gives equal bytes.
+"""
+
+import mmap
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+import numpy as np
+
+from unriddle._errors import InputError, LimitExceeded
+from unriddle._files import replacing
+from unriddle.game2048.players.ntuple.network import Network, shape_of, size_of
+from unriddle.game2048.players.ntuple.reference import NETWORKS
+from unriddle.native import Array, Array2D
+
+SIGNATURE, FORMAT = b"unriddle 2048-weights ", 1
+HEADER_BYTES = 4096
+WORD = np.dtype("<i4")
+RECORD_WORDS = 3
+MOST_COUNT = 2**62  # Of games or moves. Kernels count on from there in 64 bits.
+CHUNK = 1 << 16  # Weights that are copied at a time: few enough to stay in the cache.
+
+Entries = Array2D[np.int32]  # For each place: its weight, and the bits of its drift and travel.
+
+
+class History(NamedTuple):
+    """What a network is, and what it has been through."""
+
+    network: str
+    seed: int
+    begun: int  # Games that were under way at a save are not played again.
+    games: int
+    moves: int
+
+
+class Contents(NamedTuple):
+    history: History
+    weights: Array[np.int32]
+    coherence: Array2D[np.int32]
+    coherence_crc: int
+
+
+def save(path: Path, history: History, entries: Entries) -> None:
+    """Replace the file, once the new one is whole."""
+    with replacing(path) as file:
+        file.write(bytes(HEADER_BYTES))
+        weights_crc, _ = _write(file, (chunk[:, 0] for _, chunk in _chunks(entries)))
+        coherence_crc, corrected = _write(file, _coherence_records(entries))
+        file.seek(0)
+        file.write(_header((FORMAT, *history, corrected, weights_crc, coherence_crc)))
+
+
+def restore(path: Path, contents: Contents, entries: Entries) -> None:
+    """Fill entries of zeros with all that `save` was given."""
+    places = contents.coherence[:, 0]
+    damaged = zlib.crc32(contents.coherence.ravel().data) != contents.coherence_crc
+    if damaged or places.view(np.uint32).max(initial=0) >= len(entries):
+        raise _damaged(path, "its checksum is wrong")
+    for _, records in _chunks(contents.coherence):
+        places = records[:, 0]
+        entries[places, 0], entries[places, 1:] = contents.weights[places], records[:, 1:]
+
+
+def load(path: Path) -> Network:
+    """A network to play with. The last one is kept for as long as its file stays the same."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        raise InputError(f"there is no {path}: {how_to_train(path)}") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    return _load(path, (status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns))
+
+
+def how_to_train(path: Path) -> str:
+    from shlex import quote
+
+    return f"make weights with `unriddle 2048 train --minutes 10 -o {quote(str(path))}`"
+
+
+@lru_cache(1)
+def _load(path: Path, identity: tuple[int, ...]) -> Network:
+    contents = read(path)
+    return Network(shape_of(contents.history.network), contents.weights)
+
+
+def read(path: Path) -> Contents:
+    """The file, mapped into memory, with its header, length and weights checked."""
+    if not path.is_file():
+        raise InputError(f"{path} is not an ordinary file, so it cannot hold weights")
+    try:
+        with path.open("rb") as file:
+            history, corrected, weights_crc, coherence_crc = _parse(path, file.read(HEADER_BYTES))
+            count = size_of(history.network)
+            whole = HEADER_BYTES + WORD.itemsize * (count + RECORD_WORDS * corrected)
+            if (size := os.fstat(file.fileno()).st_size) != whole:
+                raise _damaged(path, f"it has {size:,} bytes, and should have {whole:,}")
+            words = np.frombuffer(_mapped(path, file), WORD, offset=HEADER_BYTES)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if zlib.crc32(words[:count].data) != weights_crc:
+        raise _damaged(path, "its checksum is wrong")
+    return Contents(history, words[:count], words[count:].reshape(-1, RECORD_WORDS), coherence_crc)
+
+
+def _mapped(path: Path, file: BinaryIO) -> mmap.mmap | bytes:
+    if sys.platform == "win32":  # Where a file that is mapped could not be replaced by training.
+        file.seek(0)
+        return file.read()
+    try:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except OSError as error:
+        raise LimitExceeded(f"cannot map {path} into memory: {error.strerror}") from None
+
+
+def _header(fields: Iterable[Any]) -> bytes:
+    line = SIGNATURE + " ".join(map(str, fields)).encode()
+    return (line + b" %d\n" % zlib.crc32(line)).ljust(HEADER_BYTES, b"\0")
+
+
+def _parse(path: Path, header: bytes) -> tuple[History, int, int, int]:
+    """The history, the number of coherence records, and the two parts' checksums."""
+    if not header.startswith(SIGNATURE):
+        raise InputError(f"{path} is not a file of weights from `unriddle 2048 train`")
+    if len(header) < HEADER_BYTES:
+        raise _damaged(path, f"it has only {len(header):,} bytes")
+    fields = header.partition(b"\n")[0].decode("ascii", "replace").split()[2:]
+    if fields and fields[0].isdecimal() and int(fields[0][:20]) > FORMAT:
+        raise InputError(f"{path} has format {fields[0][:20]}, which needs a newer unriddle")
+    with suppress(ValueError):
+        _, network, *texts, _ = fields
+        numbers = seed, begun, games, moves, corrected, *crcs = [int(text) for text in texts]
+        weights_crc, coherence_crc = crcs
+        in_range = min(numbers) >= 0 and seed < 2**64 and max(numbers[1:]) < MOST_COUNT
+        if in_range and network in NETWORKS and header == _header((FORMAT, network, *numbers)):
+            history = History(network, seed, begun, games, moves)
+            return history, corrected, weights_crc, coherence_crc
+    raise _damaged(path, "its header is wrong")
+
+
+def _damaged(path: Path, how: str) -> InputError:
+    return InputError(f"{path} is damaged: {how}")
+
+
+def _chunks(rows: Entries) -> Iterator[tuple[int, Entries]]:
+    return ((first, rows[first : first + CHUNK]) for first in range(0, len(rows), CHUNK))
+
+
+def _coherence_records(entries: Entries) -> Iterator[Entries]:
+    for first, chunk in _chunks(entries):
+        corrected = np.flatnonzero(chunk[:, -1] != 0)  # Only a correction gives a weight travel.
+        records = chunk.take(corrected, axis=0)
+        records[:, 0] = first + corrected
+        yield records
+
+
+def _write(file: BinaryIO, arrays: Iterable[Array[np.int32]]) -> tuple[int, int]:
+    """Write the arrays in a row. Gives their checksum and their total length."""
+    crc = length = 0
+    for array in arrays:
+        data = np.ascontiguousarray(array, WORD).ravel().data
+        file.write(data)
+        crc, length = zlib.crc32(data, crc), length + len(array)
+    return crc, length

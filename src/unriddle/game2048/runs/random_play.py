@@ -1,0 +1,46 @@
+"""Whole games of random moves."""
+
+import numpy as np
+
+from unriddle.compute.memory import Memory, require
+from unriddle.compute.progress import progress
+from unriddle.compute.threads import Share
+from unriddle.game2048.engines.jobs import OUTCOME_BYTES, Job, Outcomes, new_outcomes
+from unriddle.game2048.engines.tasks import Task, cut, play_out, tasks_of
+from unriddle.game2048.reference import OPENING_TILES
+from unriddle.game2048.runs.places import Place, run_tasks
+from unriddle.game2048.runs.results import Results
+
+CLUSTER_SLICES = 32  # In a task that must be worth its trip, and still end soon after Ctrl-C.
+GPU_PLAYOUTS = 2**24  # In a task.
+
+
+def play_out_on_gpu(task: Task, share: Share) -> Outcomes:
+    from unriddle.game2048.gpu import cuda
+
+    outcomes = cuda.play_out(task.job)
+    share.advance(task.job.each)
+    return outcomes
+
+
+def random_games(
+    games: int, seed: int, size: int, depth: int, engine: str, place: Place, memory: Memory
+) -> Results:
+    """Games 0 to `games - 1` of a seed, played at random."""
+    in_transit = min(games, GPU_PLAYOUTS) if place.gpu else 0
+    require((games + in_transit) * OUTCOME_BYTES, f"keeping {games:,} playouts", memory)
+    outcomes = new_outcomes(games)
+    empty = np.zeros((1, size * size), np.uint8)
+    job = Job(size, empty, np.array([seed], np.uint64), 0, games, OPENING_TILES, depth)
+
+    def keep(task: Task, part: Outcomes) -> None:
+        for column, values in zip(outcomes, part, strict=True):
+            column[task.job.first : task.job.first + task.job.each] = values
+
+    with progress("playouts", games) as bar:
+        if place.gpu:
+            run_tasks(play_out_on_gpu, cut(engine, job, GPU_PLAYOUTS), keep, place, bar)
+        else:
+            tasks = tasks_of(engine, job, 1 if place.client is None else CLUSTER_SLICES)
+            run_tasks(play_out, tasks, keep, place, bar)
+    return Results(*outcomes, seed)

@@ -1,0 +1,111 @@
+"""Whole games by a player, in batches that are independent tasks."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from unriddle._errors import InputError, whole_number
+from unriddle.compute.memory import Memory, require
+from unriddle.compute.progress import progress
+from unriddle.compute.threads import Share, choose_threads, stop_if_cancelled
+from unriddle.game2048 import reference
+from unriddle.game2048.board import Position, checked_size, opening
+from unriddle.game2048.chance import choose_seed
+from unriddle.game2048.players.monte_carlo import MonteCarlo
+from unriddle.game2048.players.player import Player
+from unriddle.game2048.runs.places import Place, run_tasks
+from unriddle.game2048.runs.results import MOST_GAMES, Results
+from unriddle.native import Array2D
+from unriddle.native.random import split
+
+MOST_MOVES = 2**31 - 1
+MOST_BATCHES = 4096  # Enough to even out the threads' loads, and few enough to list.
+MOST_CLUSTER_BATCHES = 256  # Each trip to a worker costs some milliseconds.
+BYTES_A_GAME = 128  # Its three figures, in a batch, in the results, and as Python's numbers.
+
+Endings = Array2D[np.int64]  # A row for each game: its score, length and top tile.
+
+
+class Match(NamedTuple):
+    """Everything but its index that decides a game."""
+
+    player: Player
+    size: int
+    seed: int
+    most_moves: int
+
+
+class Task(NamedTuple):
+    """Its result depends on nothing else, so it can run anywhere."""
+
+    match: Match
+    games: range
+
+
+def make_match(player: Player, size: int, seed: int | None, max_moves: int | None) -> Match:
+    most = MOST_MOVES if max_moves is None else whole_number("max_moves", max_moves, 0, MOST_MOVES)
+    return Match(player, checked_size(size), choose_seed(seed), most)
+
+
+def stretches(
+    match: Match, game: int, threads: int | None, stride: int | None = None
+) -> Iterator[tuple[Position, bytes]]:
+    """A game's opening, and then its position after every few moves, with their directions."""
+    stream, threads = split(match.seed, game), choose_threads(threads)
+    position = opening(match.size, stream)
+    yield position, b""
+    while (left := match.most_moves - position.moves) and not reference.is_over(
+        position.board.rows
+    ):
+        stop_if_cancelled()
+        position, directions = match.player.play_on(
+            position, stream, min(left, stride or left), threads
+        )
+        yield position, directions
+
+
+def play_batch(task: Task, share: Share) -> Endings:
+    endings = np.empty((len(task.games), 3), np.int64)
+    for ending, game in zip(endings, task.games, strict=True):
+        for position, _ in stretches(task.match, game, share.threads):
+            ending[:] = position.score, position.moves, position.board.top_tile
+        share.advance(1)
+    return endings
+
+
+def play_batch_on_gpu(task: Task, share: Share) -> Endings:
+    from unriddle.game2048.gpu import cuda
+
+    player, _, seed, most_moves = task.match
+    return cuda.play_games(_gpu_player(player), seed, task.games, most_moves, share.advance)
+
+
+def play_games(match: Match, games: int, place: Place, memory: Memory) -> Results:
+    """Games 0 to `games - 1` of the match's seed. Threads beyond one a game go to the player."""
+    games = whole_number("games", games, 1, MOST_GAMES)
+    require(games * BYTES_A_GAME, f"keeping {games:,} games", memory)
+    endings, each = np.empty((games, 3), np.int64), _games_a_batch(match, games, place)
+    tasks = [Task(match, range(games)[first : first + each]) for first in range(0, games, each)]
+
+    def keep(task: Task, batch: Endings) -> None:
+        endings[task.games.start : task.games.stop] = batch
+
+    with progress("games", games) as bar:
+        run_tasks(play_batch_on_gpu if place.gpu else play_batch, tasks, keep, place, bar)
+    scores, lengths, top_tiles = endings.T.copy()
+    return Results(scores, lengths, top_tiles, match.seed)
+
+
+def _games_a_batch(match: Match, games: int, place: Place) -> int:
+    if place.gpu:
+        from unriddle.game2048.gpu import cuda
+
+        return cuda.games_at_once(_gpu_player(match.player))
+    return -(-games // (MOST_BATCHES if place.client is None else MOST_CLUSTER_BATCHES))
+
+
+def _gpu_player(player: Player) -> MonteCarlo:
+    if not isinstance(player, MonteCarlo):
+        raise InputError("only the monte-carlo player runs on the GPU")
+    return player
