@@ -102,8 +102,7 @@ def test_more_rooms_than_are_packed():
 
 def test_a_search_that_outgrows_its_space_and_is_cut_into_slices(monkeypatch):
     expected = energy(draw(unfolded("ADBDBCAC")))
-    monkeypatch.setattr(astar, "_NODES_A_SLICE", 3)
-    monkeypatch.setattr(astar, "_WORDS_A_SLICE", 50)
+    monkeypatch.setattr(astar, "_WORK_A_SLICE", 3)
     monkeypatch.setattr(astar, "_FIRST_WORDS", 2)
     monkeypatch.setattr(astar, "_FIRST_NODES", 32)
     assert energy(draw(unfolded("ADBDBCAC"))) == expected == 44618

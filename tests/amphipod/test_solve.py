@@ -88,6 +88,18 @@ def test_the_work_is_pinned(letters, work):
     assert notes == [work]
 
 
+def test_a_search_leaves_nothing_in_its_space_for_the_next():
+    layouts = ["BCDABCDA", "DABCDABC", "CDABCDAB"]  # all of the same number of stages
+    expected = [energy(draw(layout), engine="ida") for layout in layouts]
+    assert [energy(draw(layout)) for layout in layouts * 2] == expected * 2
+
+
+def test_too_many_burrows(monkeypatch):
+    monkeypatch.setattr("unriddle.amphipod.parser.MOST_BURROWS", 2)
+    with pytest.raises(LimitExceeded, match="limit of 2 burrows"):
+        amphipod.read("ABCD\n" * 3)
+
+
 def unfolded_energy(layout):
     return energy(draw(unfolded(layout)))
 

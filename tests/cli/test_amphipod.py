@@ -59,6 +59,12 @@ def test_show_draws_the_burrow_after_each_move(cli, example):
     assert shown.startswith(f"Start\n{EXAMPLE}\n1. ") and shown.endswith("\n12521\n")
 
 
+def test_json_with_show_has_the_diagrams(cli, example):
+    diagrams = json.loads(cli("amphipod", example, "--json", "--show").out)["diagrams"]
+    assert diagrams == list(map(str, amphipod.solve(EXAMPLE).positions()))
+    assert json.loads(cli("amphipod", UNSOLVABLE, "--json", "--show").out)["diagrams"] is None
+
+
 def test_watch(cli, monkeypatch):
     assert "needs a terminal" in cli("amphipod", "BACD", "--watch").err
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
@@ -91,7 +97,7 @@ def test_each_of_several_burrows_gets_its_line(cli):
         (["ABCD", "--unfold"], 2, "two deep"),
         (["ABCD", "--costs", "1,x"], 2, "whole numbers"),
         (["ABCD", "--costs", "1,2"], 2, "needs 4 costs"),
-        (["ABCD", "--show", "--json"], 2, "choose one"),
+        (["ABCD", "--watch", "--json"], 2, "do not go together"),
         (["ABCD" * 9], 3, "at most 8 deep"),
         (["BCBDADCA", "--memory", "1K"], 3, "memory"),
     ],

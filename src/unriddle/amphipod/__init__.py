@@ -12,7 +12,7 @@ from itertools import islice
 from operator import itemgetter
 
 from unriddle._errors import InputError, NoSolution, one_of, whole_number
-from unriddle._text import Source, suggesting_path
+from unriddle._text import Source
 from unriddle.amphipod import astar, packing, parser
 from unriddle.amphipod.burrow import KINDS, Burrow, Cell, Costs, Move, Solution
 from unriddle.compute.memory import Memory, budget, out_of_memory_is_a_limit
@@ -39,7 +39,7 @@ def solve(
     `burrow` is a diagram or a short form as text, a `Path`, an open file or a `Burrow`. `unfold`
     first inserts the rows DCBA and DBAC. `costs` has the energy of a step for each kind.
     """
-    first, *others = read(burrow, unfold)
+    first, *others = parser.parse(burrow, unfold)
     if others:
         raise InputError(f"the input has {1 + len(others)} burrows: use solve_all for several")
     return _solved(first, costs, engine, memory, "the burrow")
@@ -64,9 +64,7 @@ def solve_all(
 
 def read(burrows: Source | Burrow, unfold: bool = False) -> list[Burrow]:
     """The burrows of the input, checked but not solved. There is at least one."""
-    source = parser.drawn(burrows) if isinstance(burrows, Burrow) else burrows
-    with suggesting_path(source):
-        return parser.parse(source, unfold)
+    return parser.parse(burrows, unfold)
 
 
 @out_of_memory_is_a_limit

@@ -16,6 +16,7 @@ KINDS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 EMPTY, WALL = ".", "#"
 HALLWAY_ROW = 1
+MOST_DEPTH = 8
 
 Costs: TypeAlias = tuple[int, ...]
 """The energy of one step, for each kind."""

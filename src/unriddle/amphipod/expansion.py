@@ -26,7 +26,7 @@ from unriddle.amphipod.stacks import (
     played,
     settled,
 )
-from unriddle.native import helper, kernel
+from unriddle.native import helper, subroutine
 from unriddle.native.bits import trailing_zeros, without_lowest_bit
 
 SOLVED, UNSOLVABLE, FULL, PAUSED = range(4)
@@ -34,7 +34,7 @@ SOLVED, UNSOLVABLE, FULL, PAUSED = range(4)
 _MOST_CHILDREN = 3 * MOST_ROOMS + 2
 
 
-@kernel
+@subroutine
 def search(
     game: Game,
     outlook: Outlook,

@@ -29,7 +29,7 @@ from unriddle.amphipod.stacks import (
     next_to_leave,
     nibble,
 )
-from unriddle.native import Array, Array2D, Const, helper, kernel
+from unriddle.native import Array, Array2D, helper, subroutine
 from unriddle.native.bits import has_bit, low_bits, popcount, trailing_zeros, without_lowest_bit
 
 _EVERY_BYTE = 0x0101010101010101
@@ -38,7 +38,7 @@ _EVERY_BYTE = 0x0101010101010101
 class Outlook(NamedTuple):
     lanes: Lanes
     first_rooms: int  # `rooms` at the start, which is the highest stage
-    strides: Const[Array[np.int64]]  # [room]: the value of its digit
+    strides: Array[np.int64]  # [room]: the value of its digit
     alive: Array2D[np.int64]  # [stage, word]
     detours: Array[np.int64]  # [stage]
 
@@ -54,13 +54,21 @@ def estimate(game: Game, outlook: Outlook, state: State) -> int:
     return NEVER
 
 
-@kernel
-def survey(game: Game, outlook: Outlook, first: int, last: int) -> None:
-    """Fill in the stages from `first` up to `last`. Those below must be done."""
-    rooms = _rooms_at(game, outlook, first)
-    for stage in range(first, last):
+@helper
+def fill_strides(game: Game, outlook: Outlook) -> None:
+    stride = 1
+    for room in range(len(game.leavers)):
+        outlook.strides[room], stride = stride, stride * _digits(outlook, room)
+
+
+@subroutine
+def survey(game: Game, outlook: Outlook, done: int, more: int) -> int:
+    """Fill in up to `more` stages above those `done`. The number that are done then."""
+    rooms, last = _rooms_at(game, outlook, done), min(done + more, len(outlook.detours))
+    for stage in range(done, last):
         outlook.detours[stage] = _surveyed(game, outlook, stage, rooms)
         rooms = _next_stage(game, outlook, rooms)
+    return last
 
 
 @helper

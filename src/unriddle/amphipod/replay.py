@@ -3,21 +3,28 @@
 The path has only the moves that were chosen, so it is played again with the free ones between. It
 also has no stops: where an amphipod waited is known only when it goes home, after its last shove.
 So its walk out is noted in its turn, and finished then.
+
+A move leaves the kernel as one int. A cell is numbered `y * length + x`, with y = 0 in the hallway.
+
+    [ kind ][ source : 16 ][ target : 16 ]
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from unriddle.amphipod.burrow import HALLWAY_ROW, KINDS, MOST_DEPTH, Cell, Costs, Move, route
 from unriddle.amphipod.frontier import NO_NODE, Frontier, step_to
 from unriddle.amphipod.stacks import (
     HOME,
     LEFT,
+    MOST_ROOMS,
     NOWHERE,
     PINNED,
     RIGHT,
     Game,
     State,
+    door_of,
     free_mover,
     from_wall,
     height,
@@ -28,10 +35,13 @@ from unriddle.amphipod.stacks import (
     played,
     top,
 )
-from unriddle.native import Array2D, helper, kernel
+from unriddle.native import Array, helper, subroutine
 
-# A move's fields. A cell is numbered `y * length + x`, where y is 0 in the hallway.
-KIND, SOURCE, TARGET, ENERGY = range(4)
+MOST_MOVES = 2 * MOST_ROOMS * MOST_DEPTH
+
+_CELL_BITS = 16
+_CELL = (1 << _CELL_BITS) - 1
+_SOME_STOP = _CELL - RIGHT  # plus a side: the target of a walk out that is not yet finished
 
 
 class Floor(NamedTuple):
@@ -41,9 +51,25 @@ class Floor(NamedTuple):
     spaces: int  # a nibble for each room: its cells that are not yet filled for good
 
 
-@kernel
+class MoveNames(dict[int, Move]):
+    """The `Move` that each int stands for, in one hallway and at given costs, made when needed."""
+
+    def __init__(self, length: int, costs: Costs) -> None:
+        self._length, self._costs = length, costs
+
+    def __missing__(self, move: int) -> Move:
+        kind = move >> 2 * _CELL_BITS
+        source, target = self._cell(move >> _CELL_BITS & _CELL), self._cell(move & _CELL)
+        energy = len(route(source, target)) * self._costs[kind]
+        return self.setdefault(move, Move(KINDS[kind], source, target, energy))
+
+    def _cell(self, number: int) -> Cell:
+        return Cell(HALLWAY_ROW + number // self._length, 1 + number % self._length)
+
+
+@subroutine
 def replay(
-    game: Game, floor: Floor, start: State, frontier: Frontier, goal: int, moves: Array2D[np.int64]
+    game: Game, floor: Floor, start: State, frontier: Frontier, goal: int, moves: Array[np.int64]
 ) -> int:
     """Write out the moves that lead to the node `goal`, and give their number."""
     state, spaces, node, count = start, floor.spaces, _successor(frontier, NO_NODE, goal), 0
@@ -53,20 +79,18 @@ def replay(
             node = _successor(frontier, node, goal)
             _, source, target = step_to(frontier, node)
         kind = mover(game, state, source)
-        moves[count, KIND] = kind
         if source < LEFT:
             y = nibble(floor.spaces, source) - nibble(state.rooms, source) + 1
-            moves[count, SOURCE] = y * floor.length + _door(game, source)
+            here = y * floor.length + door_of(game, source)
         else:
-            moves[count, SOURCE] = _leave_stop(game, floor, state, source, moves, count)
+            here = _leave_stop(game, floor, state, source, moves, count)
+        there = _SOME_STOP + target
         if target == HOME:
-            moves[count, TARGET] = nibble(spaces, kind) * floor.length + _door(game, kind)
+            there = nibble(spaces, kind) * floor.length + door_of(game, kind)
             spaces -= in_nibble(1, kind)
-        else:
-            moves[count, TARGET] = -target  # only the side is known so far
+        moves[count] = (kind << _CELL_BITS | here) << _CELL_BITS | there
         state, _ = played(game, state, source, target)
         count += 1
-    _price(game, floor, moves, count)
     return count
 
 
@@ -79,13 +103,8 @@ def _successor(frontier: Frontier, node: int, goal: int) -> int:
 
 
 @helper
-def _door(game: Game, room: int) -> int:
-    return nibble(game.left.reach, room) + room
-
-
-@helper
 def _leave_stop(
-    game: Game, floor: Floor, state: State, side: int, moves: Array2D[np.int64], count: int
+    game: Game, floor: Floor, state: State, side: int, moves: Array[np.int64], count: int
 ) -> int:
     """The cell on top of a stack, which is now also known to be the target of the walk there."""
     if side == RIGHT:
@@ -94,15 +113,7 @@ def _leave_stop(
         stack, x = state.left, from_wall(game.left, height(state.left) - 1)
     if not top(stack) & PINNED:
         walk = count - 1
-        while moves[walk, TARGET] != -side:
+        while moves[walk] & _CELL != _SOME_STOP + side:
             walk -= 1
-        moves[walk, TARGET] = x
+        moves[walk] = moves[walk] & ~_CELL | x
     return x
-
-
-@helper
-def _price(game: Game, floor: Floor, moves: Array2D[np.int64], count: int) -> None:
-    for move in range(count):
-        up, from_x = divmod(moves[move, SOURCE], floor.length)
-        down, to_x = divmod(moves[move, TARGET], floor.length)
-        moves[move, ENERGY] = (up + abs(to_x - from_x) + down) * game.costs[moves[move, KIND]]

@@ -30,7 +30,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unriddle.native import Array, Const, helper
-from unriddle.native.bits import bit_length, trailing_zeros
+from unriddle.native.bits import bit_length, has_bit, trailing_zeros, without_lowest_bit
 
 MOST_ROOMS = 7
 MOST_REACH = 15
@@ -104,6 +104,12 @@ def kind_of(waiter: int) -> int:
 def from_wall(side: Side, stop: int) -> int:
     """The number of hallway cells between the wall and a stop."""
     return stop + nibble(side.doorways, stop)
+
+
+@helper
+def door_of(game: Game, room: int) -> int:
+    """The number of hallway cells between the left wall and a room's door."""
+    return nibble(game.left.reach, room) + room
 
 
 @helper
@@ -206,20 +212,22 @@ def is_reachable(game: Game, state: State, room: int) -> bool:
 
 
 @helper
-def is_welcome(game: Game, state: State, kind: int) -> bool:
-    return is_open(state, kind) & is_reachable(game, state, kind)
-
-
-@helper
 def free_mover(game: Game, state: State) -> int:
     """The source of an amphipod that can walk home with no shoving, or NOWHERE."""
-    if state.left and is_welcome(game, state, kind_of(top(state.left))):
-        return LEFT
-    if state.right and is_welcome(game, state, kind_of(top(state.right))):
-        return RIGHT
+    welcoming = leaving = 0  # a bit for each room
     for room in range(len(game.leavers)):
-        can_leave = not is_open(state, room) and is_reachable(game, state, room)
-        if can_leave and is_welcome(game, state, next_to_leave(game, state.rooms, room)):
+        reachable = is_reachable(game, state, room)
+        welcoming |= (reachable & is_open(state, room)) << room
+        leaving |= (reachable & (not is_open(state, room))) << room
+    if not welcoming:
+        return NOWHERE
+    if state.left and has_bit(welcoming, kind_of(top(state.left))):
+        return LEFT
+    if state.right and has_bit(welcoming, kind_of(top(state.right))):
+        return RIGHT
+    while leaving:
+        room, leaving = trailing_zeros(leaving), without_lowest_bit(leaving)
+        if has_bit(welcoming, next_to_leave(game, state.rooms, room)):
             return room
     return NOWHERE
 

@@ -12,6 +12,7 @@ from unriddle.cli._options import (
     engine_option,
     json_option,
     memory_option,
+    refuse_together,
     verbose_option,
     whole_numbers,
 )
@@ -72,8 +73,8 @@ def command(
       unriddle amphipod input.txt --unfold --show
       unriddle amphipod BCBDADCA --costs 1,1,1,1 --json
     """
-    if list_moves + show + watch + as_json > 1:
-        raise click.UsageError("choose one of --moves, --show, --watch and --json")
+    refuse_together("--moves", "--show", "--watch", "--json")
+    refuse_together("--watch", "--show", "--json")
     with phase("read"):
         burrows = amphipod.read(file, unfold)
     unsolvable = []
@@ -82,26 +83,33 @@ def command(
             with phase("solve"):
                 solution = amphipod.solve(burrow, **options)
         except NoSolution:
-            if as_json or len(burrows) > 1:
-                _answer(None, as_json)
+            if as_json:
+                say_json(_as_json(None, show))
+            elif len(burrows) > 1:
+                say("unsolvable")
             if len(burrows) == 1:
                 raise
             unsolvable.append(str(number))
         else:
+            if as_json:
+                say_json(_as_json(solution, show))
+                continue
             if list_moves or show or watch:
                 _play(solution, show, watch)
-            _answer(solution, as_json)
+            say(str(solution.energy))
     if unsolvable:
         raise NoSolution(f"unsolvable: burrow {', '.join(unsolvable)} of {len(burrows)}")
 
 
-def _answer(solution: amphipod.Solution | None, as_json: bool) -> None:
-    if not as_json:
-        say(str(solution.energy) if solution else "unsolvable")
+def _as_json(solution: amphipod.Solution | None, show: bool) -> dict[str, Any]:
+    answer: dict[str, Any] = dict.fromkeys(["energy", "moves", "diagrams"])
+    if solution:
+        answer.update(energy=solution.energy, moves=[move._asdict() for move in solution.moves])
+    if not show:
+        del answer["diagrams"]
     elif solution:
-        say_json({"energy": solution.energy, "moves": [move._asdict() for move in solution.moves]})
-    else:
-        say_json({"energy": None, "moves": None})
+        answer["diagrams"] = list(map(str, solution.positions()))
+    return answer
 
 
 def _play(solution: amphipod.Solution, show: bool, watch: bool) -> None:

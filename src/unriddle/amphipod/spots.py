@@ -1,0 +1,75 @@
+"""Cells that remember their place in the file, and the checks that make a burrow of them."""
+
+from typing import NamedTuple, NoReturn
+
+from unriddle._errors import InputError, LimitExceeded
+from unriddle.amphipod.burrow import EMPTY, KINDS, MOST_DEPTH, Burrow
+
+
+class Line(NamedTuple):
+    """A line of the file that is not blank."""
+
+    number: int
+    text: str
+
+
+class Spot(NamedTuple):
+    """A cell that is no wall, and where the file has it."""
+
+    content: str
+    line: int
+    column: int
+
+
+def spot_at(line: Line, x: int, expected: str) -> Spot:
+    """The cell at index `x`, where no wall may be."""
+    character = line.text[x : x + 1]
+    if not is_content(character):
+        refuse(line, x, expected)
+    return Spot(character.upper(), line.number, x + 1)
+
+
+def is_content(character: str) -> bool:
+    return character == EMPTY or (character.isascii() and character.isalpha())
+
+
+def refuse(line: Line, x: int, expected: str) -> NoReturn:
+    """Say what index `x` should have held."""
+    found = repr(line.text[x]) if x < len(line.text) else "the end of the line"
+    raise InputError(f"expected {expected}, but found {found}", line.number, x + 1)
+
+
+def check_depth(depth: int, line: Line) -> None:
+    if depth > MOST_DEPTH:
+        raise LimitExceeded(f"line {line.number}: a room may be at most {MOST_DEPTH} deep")
+
+
+def checked(hallway: list[Spot], rows: list[list[Spot]], doors: tuple[int, ...]) -> Burrow:
+    """The burrow, if its amphipods are of the right kinds and numbers, and where they may be."""
+    in_rooms = [spot for row in rows for spot in row]
+    _check_counts(hallway, in_rooms, KINDS[: len(doors)], depth=len(rows))
+    for content, line, column in (hallway[door] for door in doors):
+        if content != EMPTY:
+            raise InputError(f"{content} is in a doorway, where none may stop", line, column)
+    for upper, lower in zip(in_rooms, in_rooms[len(doors) :], strict=False):
+        if lower.content == EMPTY != upper.content:
+            cause = f"{upper.content} has an empty cell below it, but rooms fill from the bottom"
+            raise InputError(cause, upper.line, upper.column)
+    rooms = tuple("".join(spot.content for spot in room) for room in zip(*rows, strict=True))
+    return Burrow("".join(spot.content for spot in hallway), rooms, doors)
+
+
+def _check_counts(hallway: list[Spot], in_rooms: list[Spot], kinds: str, depth: int) -> None:
+    found: dict[str, list[Spot]] = {kind: [] for kind in EMPTY + kinds}
+    for spot in hallway + in_rooms:
+        if spot.content not in found:
+            cause = f"{spot.content} has no room: the rooms are for {', '.join(kinds)}"
+            raise InputError(cause, spot.line, spot.column)
+        found[spot.content].append(spot)
+    if wrong := [kind for kind in kinds if len(found[kind]) != depth]:
+        surplus = [found[kind][depth] for kind in wrong if len(found[kind]) > depth]
+        gaps = [spot for spot in in_rooms if spot.content == EMPTY]
+        counts = " and ".join(f"{len(found[kind])} of {kind}" for kind in wrong)
+        _, line, column = (surplus + gaps)[0]
+        cause = f"rooms {depth} deep need {depth} of each kind, but this has {counts}"
+        raise InputError(cause, line, column)
