@@ -219,6 +219,15 @@ def test_an_endless_list_is_refused(monkeypatch):
             words.find(source)
 
 
+def test_an_endless_run_of_accents_is_passed_over():
+    assert usable("fjord a" + "\u0301\u0316" * 1_000_000) == ["fjord"]
+
+
+def test_a_flood_of_json_brackets_is_refused():
+    with pytest.raises(LimitExceeded, match="brackets"):
+        words.find("{}" * 5_000_001)
+
+
 def test_too_many_letters_names_the_way_out():
     many = [chr(0x4E00 + i) for i in range(65)]
     with pytest.raises(LimitExceeded, match=r"65 different letters.*--letters"):

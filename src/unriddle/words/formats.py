@@ -15,7 +15,7 @@ _REMARK = re.compile(r"[ \t]# .*")  # not "#1", which may be a cell
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*")
 # What stands before a list that was copied from a program: comments, and "const words =".
 _SCRIPT_START = re.compile(
-    r"(?:\s|//.*|/\*(?s:.*?)\*/)*+(?:export default|[\w$][\w$ .:\[\]]{0,80}=)?\s*+(?=[\[{])"
+    r"(?:\s++|//.*|/\*(?s:.*?)\*/)*+(?:export default|[\w$][\w$ .:\[\]]{0,80}=)?\s*+(?=[\[{])"
 )
 _JSON_START = re.compile(r'\s*+(\{|\[\s*+([\[\]{"\d/]|$))')
 _STEM = re.compile(r"(?m)^[^\s/](?:\\/|[^\t\n/ ]| (?!\w\w:|#| |$))*")
@@ -35,7 +35,8 @@ def read_entries(text: str, suffix: str, input_format: str, header: bool | None)
     if "#" in text:
         text = _COMMENT_LINE.sub("", text)
     if script := _SCRIPT_START.match(text):
-        text = re.sub("[^\n]", " ", script[0]) + text[script.end() :]
+        *above, beside = script[0].split("\n")  # blanked, so that errors keep their places
+        text = "\n" * len(above) + " " * len(beside) + text[script.end() :]
     if input_format == "json" or (input_format == "auto" and _JSON_START.match(text)):
         return Entries(jsonlists.entries(text), "JSON")
 

@@ -12,10 +12,11 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 
-from unriddle._errors import InputError, InputWarning
+from unriddle._errors import InputError, InputWarning, LimitExceeded
 from unriddle.words.tables import WORD_TITLE
 
 MAX_DEPTH = 32
+MOST_BRACKETS = 5_000_000
 _MOST_SECTIONS = 64  # an object with more keys is a dictionary, not a wrapper around arrays
 _GAP = re.compile(r"[\s,;]*")
 _NOT_QUITE_JSON = re.compile(r"(?m)^[ \t]*+//.*|,(?=\s*+[\]}])")  # comment lines, last commas
@@ -23,6 +24,8 @@ _NOT_QUITE_JSON = re.compile(r"(?m)^[ \t]*+//.*|,(?=\s*+[\]}])")  # comment line
 
 def entries(text: str) -> list[str]:
     """The strings that stand where words should, in one JSON value or several."""
+    if text.count("[") + text.count("{") > MOST_BRACKETS:
+        raise LimitExceeded(f"the JSON opens more than the limit of {MOST_BRACKETS:,} brackets")
     text = _NOT_QUITE_JSON.sub(" ", text)
     try:
         values = list(_values(text))
@@ -30,7 +33,7 @@ def entries(text: str) -> list[str]:
         return list(map(str.strip, found))
     except json.JSONDecodeError as error:
         raise InputError(
-            f"not valid JSON: {error.msg}. If this is a plain list, use --input-format words",
+            f"not valid JSON: {error.msg.lower()}; for a plain list, use --input-format words",
             error.lineno,
             error.colno,
         ) from None
@@ -61,7 +64,8 @@ def _strings(value: object, depth: int, in_array: bool) -> list[str]:
         return texts
     if in_array and texts and any(isinstance(item, float) for item in value):
         return texts[:1]  # a row: a word with its figures and notes
-    return [entry for item in value for entry in _strings(item, depth - 1, True)]
+    items = (item for item in value if not isinstance(item, float))
+    return [entry for item in items for entry in _strings(item, depth - 1, True)]
 
 
 def _parts_with_words(fields: dict[str, object], in_array: bool) -> Iterable[object]:

@@ -26,6 +26,7 @@ Source: TypeAlias = _text.Source | Iterable[str]
 INPUT_FORMATS = ("auto", "words", "csv", "json", "hunspell")
 SIZE_LIMIT = 128 << 20
 ENTRY_LIMIT = 20_000_000
+LONGEST_ENTRY = 4 * MAX_LETTERS  # code points, since a letter may be decomposed
 
 _ASCII = tuple("abcdefghijklmnopqrstuvwxyz")
 _TASK_BYTES = 1 << 20  # the least that is worth a thread
@@ -153,14 +154,7 @@ def _ascii_set(letters: frozenset[str]) -> int:
 def _sift(entries: list[str], form: str, rules: Rules) -> Loaded:
     """The usable words among entries in any script."""
     _check_entries(len(entries))
-    entries = normalise_all(entries, rules.fold_accents)
-    fitting: list[Sequence[str]] = [e for e in entries if len(e) in rules.usable and e.isalpha()]
-    skipped: Counter[str] = Counter()
-    for entry in filterfalse(str.isalpha, entries):
-        if cause := flaw(entry):
-            skipped[cause] += 1
-        elif len(letters := letters_of(entry)) in rules.usable:
-            fitting.append(letters)
+    fitting, skipped = _of_usable_length(entries, rules)
     if skipped.total() == len(entries):
         raise InputError(_no_words(form, skipped))
     usable = [word for word in fitting if len(set(word)) == len(word) and rules.allows(word)]
@@ -175,13 +169,28 @@ def _sift(entries: list[str], form: str, rules: Rules) -> Loaded:
     return Loaded(_encode(usable, alphabet), alphabet, reading)
 
 
+def _of_usable_length(entries: list[str], rules: Rules) -> tuple[list[Sequence[str]], Counter[str]]:
+    """The letters of each word of a usable length, and a tally of the entries that are no words."""
+    # Besides being too long, such an entry could take hours to normalise, if it is all accents.
+    entries = [entry for entry in entries if len(entry) <= LONGEST_ENTRY]
+    entries = normalise_all(entries, rules.fold_accents) if entries else []
+    fitting: list[Sequence[str]] = [e for e in entries if len(e) in rules.usable and e.isalpha()]
+    skipped: Counter[str] = Counter()
+    for entry, times in Counter(filterfalse(str.isalpha, entries)).items():
+        if cause := flaw(entry):
+            skipped[cause] += times
+        elif len(letters := letters_of(entry)) in rules.usable:
+            fitting += [letters] * times
+    return fitting, skipped
+
+
 def _no_words(form: str, skipped: Counter[str]) -> str:
     if not skipped:
-        return "the list is empty: give a file that has words in it, such as one to a line"
+        return f"read as {form}, the list is empty: give a file that has words in it"
     causes = " or ".join(cause for cause, _ in skipped.most_common())
     return (
-        f"read as {form}, the list has no words: each entry has {causes}. "
-        "If it is in another form, name that with --input-format"
+        f"read as {form}, the list has no words: each entry has {causes}; "
+        "if it is in another form, name that with --input-format"
     )
 
 

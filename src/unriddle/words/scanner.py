@@ -76,7 +76,7 @@ def scan(
     `allowed`. None, if the span holds anything but letters and line ends. It must end on a strip,
     or with the file.
     """
-    buffer = allocate(_MARGIN + _WINDOW + _MARGIN, np.uint8)
+    buffer = allocate(_MARGIN + _WINDOW + _MARGIN, np.uint8, zeroed=False)
     width = row_bytes(lengths.bit_length() - 1)
     parts: list[Words] = []
     room, seen, kept = _room(width), 0, 0

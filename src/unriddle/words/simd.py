@@ -50,7 +50,8 @@ def build(index: Index, memory: Memory) -> Sieve:
     runs = max(_FEWEST_RUNS, -(-(index.letters - 1) // _RUN))  # a bucket's own letter needs no test
     size = (index.size // _BLOCK + index.letters) * runs * _RUN_SIZE
     require(8 * size, "the index of this word list", memory)
-    sieve = Sieve(allocate(size, np.int64), np.empty(MAX_LETTERS + 1, np.int64), runs)
+    rows = allocate(size, np.int64, zeroed=False)
+    sieve = Sieve(rows, np.empty(MAX_LETTERS + 1, np.int64), runs)
     _fill(index.pieces, sieve)
     return sieve
 

@@ -48,7 +48,7 @@ def flaw(entry: str) -> str | None:
     """What keeps a normalised entry from being a word, or None if it is one."""
     if not _APOSTROPHES.isdisjoint(entry):
         return "an apostrophe"
-    kinds = {unicodedata.category(character) for character in entry}
+    kinds = {unicodedata.category(character) for character in set(entry)}
     if "Pd" in kinds:
         return "a hyphen"
     if any(kind[0] == "N" for kind in kinds):

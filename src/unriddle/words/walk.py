@@ -69,6 +69,18 @@ def walk_with(table_type: Any, push_fitting: Callable[..., int]) -> Kernel[..., 
     on SLACK places above that.
     """
 
+    @helper
+    def push_children(
+        table: Any, problem: Problem, free: int, stage: int, pending: Any, base: int
+    ) -> int:
+        """Push the pieces that a state may go on with, its skip lowest. The new top."""
+        spare = popcount(free) - problem.plan.letters[stage]
+        if spare < 0:
+            return base
+        pending[base] = skip_of(problem.pieces, free)
+        top = push_fitting(table, problem.pieces, free, pending, base + (spare > 0))
+        return _prune(problem, free, stage, pending, base, top)
+
     @kernel
     def walk(
         table: table_type, problem: Problem, slots: Slots, trail: Trail, batch: Batch, fuel: int
@@ -103,15 +115,15 @@ def walk_with(table_type: Any, push_fitting: Callable[..., int]) -> Kernel[..., 
                 _add(problem.pieces, frames, depth, sets, anagrams)
                 continue
 
-            depth, base = depth + 1, top
-            _open(frames, depth, free, stage, base)
-            spare = popcount(free) - problem.plan.letters[stage]
-            if spare >= 0:
-                pending[top] = skip_of(problem.pieces, free)
-                top = push_fitting(table, problem.pieces, free, pending, top + (spare > 0))
-                top = _prune(problem, free, stage, pending, base, top)
-            _expect_all(problem, slots, free, stage, pending[base:top])
+            base, top = top, push_children(table, problem, free, stage, pending, top)
             fuel -= _bucket_size(problem.pieces, free) >> 6
+            if top == base:  # as for most states, which so need no frame
+                remember(slots, free, stage, 0, 0)
+                stored += 1
+            else:
+                depth += 1
+                _open(frames, depth, free, stage, base)
+                _expect_all(problem, slots, free, stage, pending, base, top)
         trail.place[DEPTH], trail.place[TOP] = depth, top
         return listed, stored
 
@@ -171,10 +183,12 @@ def _add(pieces: Pieces, frames: Array2D[np.int64], depth: int, sets: int, anagr
 
 
 @helper
-def _expect_all(problem: Problem, slots: Slots, free: int, stage: int, pieces: Any) -> None:
+def _expect_all(
+    problem: Problem, slots: Slots, free: int, stage: int, pending: Any, base: int, top: int
+) -> None:
     """Fetch the memo's slots for all of a state's children at once, if it is too big to cache."""
     if len(slots) > 1 << 16:
-        for piece in pieces:
+        for piece in pending[base:top]:
             child, following = _after(problem, free, stage, piece)
             expect(slots, child, following)
 
