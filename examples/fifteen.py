@@ -21,6 +21,7 @@ placing of the board and that of its mirror image.
 """
 
 import argparse
+import itertools
 import re
 import sys
 import time
@@ -48,16 +49,11 @@ def cell_of(placing, slot):
 
 
 def neighbours(cell):
-    if cell >= 4:
-        yield cell - 4
-    if cell % 4 > 0:
-        yield cell - 1
-    if cell % 4 < 3:
-        yield cell + 1
-    if cell < 12:
-        yield cell + 4
+    row, column = divmod(cell, 4)
+    return [other for other in range(16) if abs(other // 4 - row) + abs(other % 4 - column) == 1]
 
 
+NEIGHBOURS = [neighbours(cell) for cell in range(16)]
 GOAL = pack(TILES)
 
 
@@ -77,7 +73,7 @@ def start_state(board):
 def slides(state):
     placing, mirror = state
     blank = cell_of(placing, 0)
-    for cell in neighbours(blank):
+    for cell in NEIGHBOURS[blank]:
         slot, change = slot_holding(placing, cell), blank ^ cell
         yield (swap(placing, slot, change), swap(mirror, MIRROR_SLOT[slot], TRANSPOSED[change])), 1
 
@@ -108,45 +104,50 @@ def look_up(placing, databases):
     return int(databases.top[top] + databases.side[left] + databases.side[right ^ 0x333333])
 
 
-# A database is a search too: the distances from a group's home to all its placings. The other
+# A database is a breadth-first search from the group's home, a whole layer at a time. The other
 # tiles move for nothing, so all that matters of the blank is its region: the cells that it can
 # reach without moving the group. A set of cells is a 16-bit mask.
 
 
-def spread(cells):
-    """These cells and their neighbours."""
-    return (
-        cells | cells >> 4 | cells << 4 | (cells & 0xEEEE) >> 1 | (cells & 0x7777) << 1
-    ) & 0xFFFF
+def shifted(cells):
+    """For each step of a tile, the cells from which it leads into `cells`."""
+    return {-4: cells << 4, -1: (cells & 0x7777) << 1, 1: (cells & 0xEEEE) >> 1, 4: cells >> 4}
 
 
-def region_of(cell, taken):
-    region, before = 1 << cell, 0
-    while region != before:
-        region, before = spread(region) & ~taken, region
-    return region
-
-
-def group_slides(state, size):
-    placing, region = state >> 16, state & 0xFFFF
-    taken = sum(1 << cell_of(placing, slot) for slot in range(size))
-    for slot in range(size):
-        cell = cell_of(placing, slot)
-        for target in neighbours(cell):
-            if region >> target & 1:
-                moved = placing ^ (cell ^ target) << 4 * slot
-                yield moved << 16 | region_of(cell, taken ^ 1 << cell ^ 1 << target), 1
+def flood(region, free):
+    while True:
+        up, left, right, down = shifted(region).values()
+        region, before = (region | up | left | right | down) & free, region
+        if np.array_equal(region, before):
+            return region
 
 
 def database(group):
-    home = pack(group) << 16 | region_of(0, sum(1 << cell for cell in group))
-    found = search.distances(
-        home, group_slides, context=len(group), algorithm="bfs", engine="compiled"
-    )
-    states, moves = found.arrays()
     table = np.full(16 ** len(group), 255, np.uint8)
-    np.minimum.at(table, states >> 16, moves.astype(np.uint8))
+    blanks = np.zeros(len(table), np.uint16)  # for each placing, where the blank has been
+    known = np.zeros_like(blanks)  # and where it had been before this layer
+    blanks[pack(group)] = 1
+    for moves in itertools.count():
+        layer = np.flatnonzero(blanks != known).astype(np.int32)
+        if not len(layer):
+            break
+        table[layer] = np.minimum(table[layer], moves)
+        new = blanks[layer] ^ known[layer]
+        for placings, entries in zip(in_pieces(layer), in_pieces(new), strict=True):
+            tiles = [1 << cell_of(placings, slot).astype(np.uint16) for slot in range(len(group))]
+            region = flood(entries, ~sum(tiles))
+            known[placings] |= region
+            blanks[placings] |= region
+            for step, sources in shifted(region).items():
+                for slot, tile in enumerate(tiles):
+                    movable = np.flatnonzero(tile & sources != 0)
+                    blanks[placings[movable] + (step << 4 * slot)] |= tile[movable]
     return table
+
+
+def in_pieces(array):
+    """NumPy is fastest on what fits the cache."""
+    return np.array_split(array, len(array) // 30_000 + 1)
 
 
 def solve(board, databases):

@@ -1,9 +1,12 @@
 """The Python that people write, compiled, must give the moves that it gives uncompiled."""
 
 import functools
+import itertools
 import math
 import random
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 import numba
@@ -11,7 +14,7 @@ import numpy as np
 import pytest
 
 from unriddle import InputError
-from unriddle.native.user import Program, borrow, compile_loop, tabulate
+from unriddle.native.user import Program, compile_loop, tabulate, unpacker
 from unriddle.search.shape import Shape
 
 
@@ -21,12 +24,13 @@ def compile_moves(successors, state, context=None):
     expand = Program(shape.zero).expander(successors, context is not None)
     moves = np.zeros(40, [("state", "i8", (shape.width,)), ("cost", "f8")])
     records = moves[:1].copy()
-    arguments = records, moves, tabulate(context)
-    loop = compile_loop(lambda rs, moves, c: expand(rs[0], moves, borrow(c)), *arguments)
+    packed = tabulate(context, shape.width)
+    unpack, arguments = unpacker(packed.kind), (records, moves, packed.words)
+    loop = compile_loop(lambda rs, moves, c: expand(rs[0], moves, unpack(c)), *arguments)
 
     def run(state):
         records["state"] = shape.words(state)
-        count = loop(*arguments)
+        count = loop(records, moves, packed.words)
         return list(zip(moves["state"][:count].tolist(), moves["cost"].tolist(), strict=False))
 
     return run
@@ -160,6 +164,31 @@ def containers(place, world):
 WORLD = World(["...", "..#", "..."], {(1, 0)}, {0: [], 2: [(5, 1), (6, 2.5)]}, 3)
 
 
+class Tool(IntEnum):
+    TORCH = 1
+
+
+ROADS = defaultdict(list, {1: [(4, 2)]})
+SEEN = Counter("abb")
+GATES = {(3, 4): (0, 0)}
+
+
+def lookups(point, nowhere):
+    if (target := GATES.get(point)) is not None:
+        yield target, SEEN["b"] + SEEN["z"]
+    for n in (1, 2):
+        for road in ROADS[n]:
+            yield road, len(ROADS.get(n + 1, []))
+    yield point._replace(column=Tool.TORCH), point in nowhere
+
+
+def nested_tuples(robots):
+    for k, m in itertools.combinations(range(len(robots)), 2):
+        yield (*robots[:k], (m, m), *robots[k + 1 :]), robots.count((0, 1))
+    yield tuple(sorted(robots, key=lambda robot: robot[0] % 2, reverse=True)), 1
+    yield robots, min((r for r, c in robots if r > 9), default=7)
+
+
 @pytest.mark.parametrize(
     ("successors", "state", "context"),
     [
@@ -173,6 +202,8 @@ WORLD = World(["...", "..#", "..."], {(1, 0)}, {0: [], 2: [(5, 1), (6, 2.5)]}, 3
         (lambda n: [(n + 1, 1), (n * 2, 0.5)], 5, None),
         (lambda n, rows: [(n + k, rows[k][1]) for k in range(3) if k != 1], 5, [[1, 2]] * 3),
         (lambda n: ((n + k, k) for k in range(3)), 5, None),
+        (lookups, Point(3, 4), set()),
+        (nested_tuples, ((0, 1), (3, 2), (2, 0)), None),
         (containers, ((1, 1), 2), WORLD),
     ],
 )
@@ -205,6 +236,40 @@ def test_slices_are_cut_as_python_cuts_them():
             with pytest.raises(ValueError, match="the state's length"):
                 run(state)
     assert joined > 100
+
+
+def test_strings_and_dicts_are_read_as_python_reads_them():
+    def successors(state, tables):
+        (r, c), (rows, prices, cells) = state, tables
+        text = rows[r]
+        yield (len(text), text in prices), prices.get(text, 0)
+        yield (state in cells, text == rows[0]), rows[1] in text
+        if -len(text) <= c < len(text):
+            yield (ord(text[c]), text[c] in "é7"), prices.get(text[c], 0)
+            yield (text[c] != "€", text[c] in ("7", "𝄞")), int(text[c]) if text[c] == "7" else 0
+
+    rng = random.Random(1)
+    rows = ["".join(rng.choices("a7é€𝄞", k=rng.randrange(4))) for _ in range(200)]
+    cells = {(rng.randrange(200), rng.randrange(-4, 4)) for _ in range(500)}
+    tables = rows, {row: rng.randrange(99) for row in rows[::2]}, cells
+    run = compile_moves(successors, (0, 0), tables)
+    for state in itertools.product(range(200), range(-4, 4)):
+        assert run(state) == [(list(child), cost) for child, cost in successors(state, tables)]
+
+
+def test_a_list_stays_a_list():
+    def successors(n, rows):
+        yield len(rows[0] + rows[1]), rows[0] == rows[2]
+        yield sum(rows[1][n:]), bool(rows[3])
+        yield rows[-3].index(255), rows[1].count(7)
+
+    rows = [[1, 2], [7] * 70_000 + [255], [1, 2], []]
+    assert compiled_moves(successors, 5, rows) == [([n], c) for n, c in successors(5, rows)]
+
+
+def test_a_negative_power_is_never_cut_to_zero():
+    with pytest.raises(ValueError, match="negative power"):
+        compiled_moves(lambda n: [(n, 2**n)], -1)
 
 
 def test_code_with_no_source_compiles():
@@ -254,6 +319,12 @@ def uses_an_object(n):
 OBJECT = object()
 
 
+def would_truncate(n):
+    costs = [0, 0]
+    costs[0] = 0.5
+    yield n, costs[0]
+
+
 @pytest.mark.parametrize(
     ("successors", "source", "cause"),
     [
@@ -265,6 +336,11 @@ OBJECT = object()
         (lambda n: [(factorial(n), 1)], "return 1 if n < 2", "recursion"),
         (writes_a_global, "SQUARES[n] = 0", "cannot be changed"),
         (uses_an_object, "yield n, OBJECT.size", "OBJECT: compiled code cannot use"),
+        (would_truncate, "costs[0] = 0.5", "cannot take float64"),
+        (lambda n: [(n, n is Tool.TORCH)], "(lambda n: [(n, n is", "compare with `==`"),
+        (lambda n: [(~(n > 0), 1)], "(lambda n: [(~", "`~` on a bool"),
+        (lambda n: [(n, n in GATES)], "(lambda n: [(n, n in", "the keys of this table are"),
+        (lambda n: itertools.product(STEPS, repeat=3), "(lambda n: itertools", "only pairs"),
         (lambda n: [(n ^ 1 << 70, 1)], "(lambda n: [(n ^ 1", "does not fit in 64"),
     ],
 )
@@ -304,14 +380,10 @@ def test_no_index_can_leave_its_table():
         else:
             yield state, grid[0][np.array([k])][0]
 
-    expand = Program((0, 0)).expander(successors, True)
-    moves = np.zeros(2, [("state", "i8", (2,)), ("cost", "i8")])
-    tables = tabulate((np.ones((2, 2), np.int32), [[1], [1, 2]], "ab", b"ab"))
-    loop = compile_loop(lambda moves, c: expand(moves[1], moves, c), moves, tables)
+    tables = np.ones((2, 2), np.int32), [[1], [1, 2]], "ab", b"ab"
+    run = compile_moves(successors, (0, 0), tables)
     for which in range(10):
-        moves["state"][1] = which, -1
-        assert loop(moves, tables) == (which != 7)
+        assert len(run((which, -1))) == (which != 7)
         for k in (4, -5, 1 << 40):
-            moves["state"][1] = which, k
             with pytest.raises(IndexError):
-                loop(moves, tables)
+                run((which, k))

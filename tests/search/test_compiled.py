@@ -1,6 +1,5 @@
 """What is peculiar to the compiled engine: 64 bits, frozen globals, the replay, and memory."""
 
-import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -70,7 +69,7 @@ def test_costs_that_would_wrap_are_refused():
 def test_an_endless_loop_in_the_users_code_can_be_stopped():
     with pytest.raises(LimitExceeded, match="max_seconds"):
         compiled_path(1, tricky, is_target, context=(SPIN, [0], 9), max_seconds=0.02)
-    threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         compiled_path(1, tricky, is_target, context=(SPIN, [0], 9), max_seconds=30)
 

@@ -1,6 +1,5 @@
 """Limits, refusals and statistics, which are the same in both engines."""
 
-import os
 import random
 import signal
 import threading
@@ -69,7 +68,7 @@ def test_an_endless_search_stops_before_memory_is_gone(engine, monkeypatch):
 def test_ctrl_c(engine):
     with pytest.raises(LimitExceeded):
         search.shortest_path(0, onwards, never, engine=engine, max_states=1)
-    threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         search.shortest_path(0, onwards, never, engine=engine, max_seconds=30)
 

@@ -49,10 +49,15 @@ class Shape:
         words = rows.astype(np.uint64 if any(self.unsigned) else np.int64)
         return words if isinstance(self.zero, tuple) else words[:, 0]
 
+    def has_the_signs_of(self, state: State) -> bool:
+        """-1 and 2**64 - 1 have the same word, but only one of them can be in a given place."""
+        signs = zip(_leaves(state), self.unsigned, strict=True)
+        return all(n >= 0 if unsigned else n < 1 << 63 for n, unsigned in signs)
+
     def learn_signs(self, state: State) -> None:
         """Note the words in which `state`, as Python computed it, has 2**63 or more."""
         self.unsigned = [
-            u or n >= 1 << 63 for u, n in zip(self.unsigned, leaves(state), strict=True)
+            u or n >= 1 << 63 for u, n in zip(self.unsigned, _leaves(state), strict=True)
         ]
 
 
@@ -67,15 +72,15 @@ def as_arrays(costs: Mapping[State, Cost]) -> tuple[Any, Any]:
                 f"the states must have one form, and 64-bit words, unlike {show(state)}"
             )
         shape.learn_signs(state)
-    if any(shape.unsigned) and any(n < 0 for state in costs for n in leaves(state)):
+    if any(shape.unsigned) and any(n < 0 for state in costs for n in _leaves(state)):
         raise InputError(_MIXED_SIGNS)
     return shape.array(np.array(rows, np.int64)), np.array(list(costs.values()))
 
 
-def leaves(state: State) -> Iterator[int]:
+def _leaves(state: State) -> Iterator[int]:
     if isinstance(state, tuple):
         for member in state:
-            yield from leaves(member)
+            yield from _leaves(member)
     else:
         yield int(state)
 

@@ -1,6 +1,7 @@
 """A few tools for editing Numba's untyped IR, in which each statement does one operation."""
 
 from collections.abc import Callable, Iterator
+from types import ModuleType
 from typing import Any
 
 from numba.core import ir, ir_utils, postproc
@@ -62,6 +63,14 @@ def prepend_arguments(code: Any, count: int) -> list[Any]:
     return prologue(code, lambda w: [w.let(ir.Arg(n, k, w.loc)) for k, n in enumerate(names)])
 
 
+def erase(code: Any, expressions: list[Any], instead: Any = None) -> None:
+    """Put a constant in place of expressions that Numba could not type, and nothing needs."""
+    for statement in assignments(code):
+        if any(statement.value is expression for expression in expressions):
+            statement.value = ir.Const(instead, statement.loc)
+    refresh(code)
+
+
 def refresh(code: Any) -> None:
     """Bring Numba's analyses up to date after an edit."""
     code._definitions = ir_utils.build_definitions(code.blocks)
@@ -90,9 +99,25 @@ def definition(code: Any, variable: Any) -> Any:
 
 
 def named(code: Any, variable: Any) -> Any:
-    """The global or captured object that `variable` holds, or None."""
+    """The global, captured object or module's attribute that `variable` holds, or None."""
     source = definition(code, variable)
+    if operation(source) == "getattr" and isinstance(
+        owner := named(code, source.value), ModuleType
+    ):
+        return getattr(owner, source.attr, None)
     return source.value if isinstance(source, ir.Global | ir.FreeVar) else None
+
+
+def constant(code: Any, variable: Any) -> int | None:
+    """The integer that `variable` always holds, or None."""
+    source = definition(code, variable)
+    is_fixed = isinstance(source, ir.Const | ir.Global | ir.FreeVar)
+    return source.value if is_fixed and type(source.value) is int else None
+
+
+def make_tuple_of(expression: Any, items: list[Any]) -> None:
+    """Turn any expression, in place, into the tuple of these variables."""
+    expression.op, expression._kws = "build_tuple", {"items": items}
 
 
 def readers(code: Any, variable: Any) -> list[Any]:

@@ -9,6 +9,7 @@ from typing import Any
 from unriddle._errors import InputError
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_READ_ONLY = "a tuple, a global, or a list, dict or set in the context cannot be changed"
 
 # The first pattern that occurs in Numba's message gives ours. Our own causes come as <<cause>>.
 _CAUSES = [
@@ -20,12 +21,17 @@ _CAUSES = [
     (r"exception_match", "`except` cannot name an exception; test for the case instead"),
     (r"Untyped global name '(\w+)'", r"`\1` is not supported in compiled code"),
     (r"Unknown attribute '(\w+)' of type Module\(<module '(.*?)'", r"`\2.\1` is not supported"),
+    (
+        r"attribute '(?:add|append|extend|pop|remove|update)' of type (?:list|set|dict) of",
+        _READ_ONLY,
+    ),
     (r"Unknown attribute '(\w+)' of type (.*)", r"`.\1` is not supported on \2"),
     (r"Cannot unify (.*) and (.*) for '\$", r"a value cannot be both \1 and \2"),
     (r"Cannot unify (.*) and (.*) for '(\w+)", r"`\3` cannot be both \1 and \2"),
     (r"Can't unify return type", "it must return values of one type"),
+    (r"Type of variable '\$\w+\.\d+' cannot be determined", "an inner function cannot use `:=`"),
     (r"Cannot infer the type of variable", "the type of an empty list or dict is unknown"),
-    (r">>> setitem\(readonly", "a list in the context, or a global table, cannot be changed"),
+    (r">>> (?:set|del)item\((?:readonly|list of|dict of|\w*Tuple)", _READ_ONLY),
     (r">>> (?:static_)?getitem\((Tuple.*), \w+\)", r"only a constant can index the mixed \1"),
     (r">>> (.*)", r"\1 is not supported in compiled code"),
     (r"Invalid use of getiter with parameters \((.*)\)", r"cannot loop over \1"),
@@ -39,7 +45,7 @@ def cannot_compile(code: CodeType, error: Exception) -> InputError:
     found = ((re.search(pattern, text), template) for pattern, template in _CAUSES)
     cause = next((match.expand(template) for match, template in found if match), repr(error))
     cause = re.sub(r"Literal\[(\w+)\]\(.*?\)", r"\1", cause).replace("unicode_type", "str")
-    cause = cause.replace("<iv=None>", "")
+    cause = re.sub(r" ?<(iv=None|\d+|True|False)>", "", cause)
     line = _line(code, error, text)
     source = linecache.getline(code.co_filename, line).strip()
     name = code.co_qualname.replace(".<locals>", "")

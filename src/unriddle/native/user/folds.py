@@ -34,7 +34,7 @@ def lift_comprehensions(code: Any, lift: Callable[[CodeType, Fold], Any], moves:
 
     `moves` is the variable of the move buffer, if this function is `successors`.
     """
-    spent = set()
+    spent = []
 
     def rule(statement: Any, write: Writer) -> None:
         maker: Any = operation(statement) == "call" and definition(code, statement.value.func)
@@ -51,13 +51,10 @@ def lift_comprehensions(code: Any, lift: Callable[[CodeType, Fold], Any], moves:
                 reader.value = statement.target
         function = lift(maker.code, fold)
         write.call(function, *hidden, *captured, *statement.value.args, target=statement.target)
-        spent.add(id(maker))
+        spent.append(maker)
 
     edit(code, rule)
-    for statement in editing.assignments(code):
-        if id(statement.value) in spent:
-            statement.value = ir.Const(None, statement.loc)
-    editing.refresh(code)
+    editing.erase(code, spent)
 
 
 def _makes_comprehension(maker: Any) -> bool:
@@ -146,7 +143,7 @@ def fold_returns(code: Any, moves: Any, emit_all: Any) -> None:
             result = write.constant(0)
             for move in source.items:
                 result = write.call(emit, moves, result, move)
-            source.op, source.items = "build_tuple", []
+            editing.make_tuple_of(source, [])
         else:
             result = write.call(emit_all, moves, returned)
         write.let(ir.Expr.cast(result, write.loc), statement.target)

@@ -1,26 +1,19 @@
-"""The operations that the rewrites put into a user's code, in LLVM.
-
-A search stores a state as *words*: its integers in order, 64 bits each, at the start of a record.
-
-    ((3, 4), True)   <->   | 3 | 4 | 1 | the record's other fields ...
-"""
+"""The operations that the rewrites put into a user's code, in LLVM."""
 
 import operator
 import threading
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.errors import TypingError
 from numba.core.imputils import impl_ret_borrowed
 from numba.extending import intrinsic, overload_method
 
 from unriddle.native import bits
+from unriddle.native.user.states import width_of
+from unriddle.native.user.words import I64, WHOLE, leaf_values, leaves, word_at
 
-I64 = ir.IntType(64)
-WHOLE = (types.Integer, types.Boolean)
 TURNS_PER_PULSE = 1 << 18
 
 heartbeat = threading.local()
@@ -31,53 +24,11 @@ class FloatCosts(Exception):
     """A move costs a float, in code that was being compiled for integer costs."""
 
 
-def _leaves(kind: Any) -> list[Any]:
-    """The types within nested tuples, in order."""
-    if isinstance(kind, types.BaseTuple):
-        return [leaf for member in kind for leaf in _leaves(member)]
-    return [kind]
-
-
-def _words(context: Any, builder: Any, kind: Any, value: Any) -> Iterator[Any]:
-    if isinstance(kind, types.BaseTuple):
-        for k, member in enumerate(kind):
-            yield from _words(context, builder, member, builder.extract_value(value, k))
-    else:
-        yield context.cast(builder, value, kind, types.int64)
-
-
-def _assemble(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
-    if isinstance(kind, types.BaseTuple):
-        members = [_assemble(context, builder, member, words) for member in kind]
-        return context.make_tuple(builder, kind, members)
-    return context.cast(builder, next(words), types.int64, kind)
-
-
-def word_at(builder: Any, memory: Any, index: Any) -> Any:
-    return builder.gep(builder.bitcast(memory, I64.as_pointer()), [index])
-
-
-def load_state(context: Any, builder: Any, kind: Any, memory: Any) -> Any:
-    places = (word_at(builder, memory, I64(k)) for k in range(len(_leaves(kind))))
-    return _assemble(context, builder, kind, (builder.load(place, align=4) for place in places))
-
-
-@cache
-def state_reader(kind: Any) -> Any:
-    """The operation that gives the state in a record, as a value of type `kind`."""
-
-    @intrinsic
-    def read_state(typing: Any, record: Any) -> Any:
-        return kind(record), lambda c, b, _, args: load_state(c, b, kind, args[0])
-
-    return read_state
-
-
 @intrinsic
 def emit(typing: Any, moves: Any, count: Any, move: Any) -> Any:
     """Write a pair (state, cost) as `moves[count]` if there is room. Returns `count + 1`."""
-    record = moves.dtype
-    width, cost_type = record.typeof("state").nitems, record.typeof("cost")
+    record, move = moves.dtype, _never_none(move)
+    width, cost_type = width_of(record), record.typeof("cost")
     _check_move(move, width, cost_type)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -85,21 +36,31 @@ def emit(typing: Any, moves: Any, count: Any, move: Any) -> Any:
         state, cost = cgutils.unpack_tuple(builder, args[2])
         with builder.if_then(builder.icmp_unsigned("<", index, array.nitems), likely=True):
             memory = builder.gep(array.data, [index])
-            for k, word in enumerate(_words(context, builder, move[0], state)):
-                builder.store(word, word_at(builder, memory, I64(k)))
+            for k, (kind, leaf) in enumerate(leaf_values(builder, move[0], state)):
+                word = context.cast(builder, leaf, kind, types.int64)
+                builder.store(word, word_at(builder, memory, k))
             cost = context.cast(builder, cost, move[1], cost_type)
-            place = word_at(builder, memory, I64(width))
+            place = word_at(builder, memory, width)
             builder.store(cost, builder.bitcast(place, cost.type.as_pointer()))
         return builder.add(index, I64(1))
 
     return types.int64(moves, types.int64, move), generate
 
 
+def _never_none(kind: Any) -> Any:
+    """What `table.get(key)` gives keeps a type that may be None, even past a test for that."""
+    if isinstance(kind, types.Optional):
+        return _never_none(kind.type)
+    if isinstance(kind, types.Tuple | types.UniTuple):
+        return types.BaseTuple.from_types([_never_none(member) for member in kind])
+    return kind
+
+
 def _check_move(move: Any, width: int, cost_type: Any) -> None:
     if not isinstance(move, types.BaseTuple) or len(move) != 2:
         raise TypingError(f"<<a move must be a pair (next_state, cost), not {move}>>")
-    leaves = _leaves(move[0])
-    if len(leaves) != width or not all(isinstance(leaf, WHOLE) for leaf in leaves):
+    words = leaves(move[0])
+    if len(words) != width or not all(isinstance(w, (*WHOLE, types.IntEnumMember)) for w in words):
         wanted = "an integer" if width == 1 else f"a tuple of {width} integers"
         raise TypingError(f"<<the next state must be {wanted}, like the start, not {move[0]}>>")
     if not isinstance(move[1], (*WHOLE, types.Float)):
@@ -115,7 +76,15 @@ def unchanged(kind: Any) -> Any:
 def standard(typing: Any, function: Any, *kinds: Any) -> Any:
     """An operation that is Numba's own `function`."""
     typed = typing.resolve_value_type(function)
-    signature = typing.resolve_function_type(typed, kinds, {})
+    try:
+        signature = typing.resolve_function_type(typed, kinds, {})
+    except TypingError as error:
+        if "<<" in str(error):
+            raise
+        signature = None
+    if signature is None:
+        call = f"{function.__name__}({', '.join(map(str, kinds))})"
+        raise TypingError(f"<<{call} is not supported in compiled code>>")
     return signature, lambda c, b, _, args: c.get_function(typed, signature)(b, args)
 
 
@@ -127,12 +96,6 @@ def widen(typing: Any, value: Any) -> Any:
     if not isinstance(value, types.Integer):
         return unchanged(value)
     return types.int64(value), lambda c, b, _, args: c.cast(b, args[0], value, types.int64)
-
-
-@intrinsic
-def bits_of(typing: Any, number: Any) -> Any:
-    """The bits of a float64 or an int64, as an int64."""
-    return types.int64(number), lambda c, builder, _, args: builder.bitcast(args[0], I64)
 
 
 def _shift(function: Callable[[int, int], int]) -> Any:
@@ -158,9 +121,33 @@ def _shift(function: Callable[[int, int], int]) -> Any:
 shift_left, shift_right = _shift(operator.lshift), _shift(operator.rshift)
 
 
+@intrinsic
+def check_power(typing: Any, base: Any, exponent: Any) -> Any:
+    """Python makes a float of an integer to a negative power, and Numba 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if isinstance(base, WHOLE) and isinstance(exponent, types.Integer) and exponent.signed:
+            is_whole = builder.icmp_signed(">=", args[1], args[1].type(0))
+            require(context, builder, is_whole, "a negative power needs a float base, as in 2.0")
+        return context.get_dummy_value()
+
+    return types.none(base, exponent), generate
+
+
 def require(context: Any, builder: Any, condition: Any, otherwise: str) -> None:
     with cgutils.if_unlikely(builder, builder.not_(condition)):
         context.call_conv.return_user_exc(builder, ValueError, (otherwise,))
+
+
+def checked_index(context: Any, builder: Any, index: Any, length: Any) -> Any:
+    """An index counted from the start, given one that may count from the end."""
+    place = cgutils.alloca_once_value(builder, index)
+    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+        wrapped = builder.add(index, length)
+        with builder.if_then(builder.icmp_unsigned(">=", wrapped, length)):
+            context.call_conv.return_user_exc(builder, IndexError, ("index out of range",))
+        builder.store(wrapped, place)
+    return builder.load(place)
 
 
 def _pulse() -> None:

@@ -1,56 +1,96 @@
 """The functions of one puzzle, each taken through the compiler for the types it is called with."""
 
+import gc
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
+from numba import typeof
 from numba.core import compiler, cpu, errors, ir, ir_utils, types, typing
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.inline_closurecall import InlineClosureCallPass
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typing.templates import AbstractTemplate
+from numba.extending import intrinsic
 
 from unriddle._errors import InputError, UnriddleError
 from unriddle.native.compiler import functions
 from unriddle.native.exclusive import compile_interruptibly
 from unriddle.native.marks import Function
-from unriddle.native.user import editing, folds, operations, rewrite, stand_ins, tuples
+from unriddle.native.user import (
+    calls,
+    editing,
+    folds,
+    frontend,
+    rewrite,
+    stand_ins,
+    strings,
+    tuples,
+)
+from unriddle.native.user.audit import audit
+from unriddle.native.user.constants import Frozen, freeze
 from unriddle.native.user.errors import cannot_compile
 from unriddle.native.user.folds import Fold
 from unriddle.native.user.operations import FloatCosts
 from unriddle.native.user.snapshot import python_function
-from unriddle.native.user.tables import freeze, tabulate, type_of
+from unriddle.native.user.tables import tabulate
+from unriddle.native.user.words import WHOLE, assemble, leaves, words_from
 
 
 class Program:
     """The functions of one puzzle, whose states are all like `example`."""
 
     def __init__(self, example: Any) -> None:
-        kind = type_of(tabulate(example))
-        self._width = len(kind) if isinstance(kind, types.BaseTuple) else 1
-        self._read_state = operations.state_reader(kind)
+        self._state = typeof(example)
+        self._width = len(leaves(self._state))
         self._units: dict[tuple[Any, ...], _Unit] = {}
-        self._tables: list[Any] = []  # machine code has their addresses
-        self.splice = tuples.splicer(self._width)
+        self._tables: list[Frozen] = []
+        self.splice = tuples.splicer(self._state)
 
     def expander(self, successors: Function, with_context: bool) -> Any:
         """Compiled `(record, moves, context)`: writes what fits of the moves, and counts them."""
-        unit, read_state = self._entry(successors, "moves"), self._read_state
-        if with_context:
-            return self.unit(
-                lambda record, moves, context: unit(moves, read_state(record), context)
+        unit = self._entry(successors, "moves")
+
+        @intrinsic
+        def expand(typing: Any, record: Any, moves: Any, context: Any) -> Any:
+            kinds = moves, self._state, context
+            result, call = self._call(unit, kinds[: 2 + with_context])
+            return result(record, moves, context), lambda c, builder, _, args: call(
+                c, builder, [args[1], self._read(c, builder, args[0]), args[2]]
             )
-        return self.unit(lambda record, moves, context: unit(moves, read_state(record)))
+
+        return expand
 
     def evaluator(self, function: Function, with_context: bool, number: bool = False) -> Any:
         """Compiled `(record, context)`: `function` of the record's state."""
-        unit, read_state = self._entry(function, None), self._read_state
+        unit = self._entry(function, None)
         unit.gives_number = number
-        if with_context:
-            return self.unit(lambda record, context: unit(read_state(record), context))
-        return self.unit(lambda record, context: unit(read_state(record)))
+
+        @intrinsic
+        def evaluate(typing: Any, record: Any, context: Any) -> Any:
+            result, call = self._call(unit, (self._state, context)[: 1 + with_context])
+            return result(record, context), lambda c, builder, _, args: call(
+                c, builder, [self._read(c, builder, args[0]), args[1]]
+            )
+
+        return evaluate
+
+    def _read(self, context: Any, builder: Any, record: Any) -> Any:
+        return assemble(context, builder, self._state, words_from(builder, record))
+
+    def _call(self, unit: "_Unit", kinds: tuple[Any, ...]) -> tuple[Any, Any]:
+        """The type that `unit` gives for these, and what emits a call. It ignores spare values."""
+        signature, result = unit.resolve(kinds, {})
+
+        def call(context: Any, builder: Any, values: list[Any]) -> Any:
+            omitted = [None] * (len(signature.args) - len(kinds))
+            context.add_linking_libs([result.library])
+            arguments = values[: len(kinds)] + omitted
+            return context.call_internal(builder, result.fndesc, signature, arguments)
+
+        return signature.return_type, call
 
     def _entry(self, function: Function, fold: Fold | None) -> Any:
         plain = python_function(function)
@@ -72,16 +112,25 @@ class Program:
         if function := python_function(value):
             return self.unit(function)
         if value is tuple:
-            return self.by_type(lambda kind: stand_ins.tuple_for(kind, self._width))
+            return self.by_type(lambda kind: stand_ins.tuple_for(kind, self._state))
         if value is reversed:
             return self.by_type(stand_ins.reversed_for)
+        if value is ord:
+            return strings.ordinal
         if value is any or value is all:
             return self.unit(stand_ins.any_of if value is any else stand_ins.all_of)
-        if callable(value) or isinstance(value, ModuleType | CodeType | slice | _Unit):
+        if callable(value) or isinstance(value, ModuleType | CodeType | slice | _Callable):
             return value
-        frozen = freeze(value)
+        frozen = freeze(value, self._width)
         self._tables.append(frozen)
         return frozen
+
+    def as_table(self, value: Any) -> Frozen | None:
+        """A constant tuple of like members as a table, which is quicker to index."""
+        if not isinstance(value, tuple) or not isinstance(typeof(value), types.UniTuple):
+            return None
+        self._tables.append(Frozen(tabulate(list(value), self._width)))
+        return self._tables[-1]
 
     def by_type(self, choose: Callable[[Any], Function]) -> Any:
         """An operation whose code is `choose(the type of its first argument)`."""
@@ -110,7 +159,7 @@ class _Unit(_Callable):
         super().__init__(self.resolve)
         self.program, self.function, self.fold = program, function, fold
         self.gives_number = False
-        self._is_ours = function.__module__ in (__name__, stand_ins.__name__)
+        self._is_ours = function.__module__ == stand_ins.__name__
         self._is_lifted = function.__code__.co_varnames[:1] == (".0",)
         self._results: dict[tuple[Any, ...], Any] = {}
         self._is_compiling = False
@@ -164,13 +213,15 @@ class _Unit(_Callable):
         contexts = cpu_target.typing_context, cpu_target.target_context
         pipeline = compiler.Compiler(*contexts, _wrapping_fragment(), args, None, flags, {})
         result = pipeline.compile_ir(code)
+        if not self._is_ours:
+            audit(result.type_annotation)
         kind = types.unliteral(result.signature.return_type)
-        if self.gives_number and not isinstance(kind, (*operations.WHOLE, types.Float)):
+        if self.gives_number and not isinstance(kind, (*WHOLE, types.Float)):
             raise errors.TypingError(f"<<it must always return a number, not {kind}>>")
         return result
 
     def _rewritten(self) -> Any:
-        program, code = self.program, compiler.run_frontend(self.function)
+        program, code = self.program, frontend.translate(self.function)
         if self._is_lifted:
             folds.take_captured_as_arguments(code)
         moves = editing.prepend_arguments(code, 1)[0] if self.fold == "moves" else None
@@ -182,11 +233,13 @@ class _Unit(_Callable):
         InlineClosureCallPass(code, cpu.ParallelOptions(False), {}).run()
         editing.edit(code, lambda statement, write: _name_inner_function(code, statement, write))
         if not self._is_ours:
+            calls.replace_calls(code, program.unit)
             rewrite.splice_tuples(code, program.splice, program.by_type(stand_ins.slice_for))
             rewrite.edit_tuples_on_the_stack(code)
             rewrite.adopt_globals(code, program.adopt)
-            rewrite.index_tuples_in_memory(code)
+            rewrite.index_in_memory(code, program.as_table)
             rewrite.keep_integers_plain(code)
+            rewrite.replace_operators(code)
             rewrite.tick_in_loops(code)
         ir_utils.fixup_var_define_in_scope(code.blocks)
         return code
@@ -223,13 +276,25 @@ def _wrapping_fragment() -> Any:
 def compile_loop(loop: Function, *examples: Any) -> Function:
     """`loop` as machine code for arguments like `examples`. It runs without the GIL."""
     options = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True}
-    dispatcher, argument_types = CPUDispatcher(loop, targetoptions=options), map(type_of, examples)
+    dispatcher, argument_types = CPUDispatcher(loop, targetoptions=options), map(typeof, examples)
 
     def compile_it() -> None:
-        with global_compiler_lock:
+        with global_compiler_lock, _no_garbage_collection():
             functions.register_marked()
             dispatcher.compile(tuple(argument_types))
 
     compile_interruptibly(compile_it)
     [result] = dispatcher.overloads.values()
     return result.entry_point
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Numba makes millions of objects that stay alive, and each collection would visit them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -10,16 +10,19 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-import numpy as np
 from numba.core import analysis, errors, ir
 
-from unriddle.native.user import editing, operations, tuples
+from unriddle.native.user import editing, operations, strings, tuples
+from unriddle.native.user.constants import Frozen
 from unriddle.native.user.editing import Writer, definition, edit, operation, readers
-from unriddle.native.user.tables import Pinned
+from unriddle.native.user.tables import Unfit
 
-_SHIFTS = {
+_OPERATORS = {
     **dict.fromkeys([operator.lshift, operator.ilshift], operations.shift_left),
     **dict.fromkeys([operator.rshift, operator.irshift], operations.shift_right),
+    operator.eq: strings.equals,
+    operator.ne: strings.differs,
+    operator.contains: strings.contains,
 }
 
 
@@ -38,9 +41,9 @@ def adopt_globals(code: Any, adopt: Callable[[Any], Any]) -> None:
             raise errors.TypingError(f"name '{name}' is not defined", statement.loc)
         try:
             adopted = adopt(value)
-        except TypeError as error:
+        except Unfit as error:
             raise errors.TypingError(f"{name}: {error}", statement.loc) from None
-        if isinstance(adopted, Pinned):
+        if isinstance(adopted, Frozen):
             write.call(adopted.fetch, target=statement.target)
         elif adopted is not value:
             write.let(ir.Global(name, adopted, write.loc), statement.target)
@@ -49,11 +52,7 @@ def adopt_globals(code: Any, adopt: Callable[[Any], Any]) -> None:
 
 
 def _module(code: Any, variable: Any) -> ModuleType | None:
-    source = definition(code, variable)
-    if operation(source) == "getattr":
-        value = getattr(_module(code, source.value), source.attr, None)
-    else:
-        value = editing.named(code, variable)
+    value = editing.named(code, variable)
     return value if isinstance(value, ModuleType) else None
 
 
@@ -148,15 +147,30 @@ def edit_tuples_on_the_stack(code: Any) -> None:
 
 
 def keep_integers_plain(code: Any) -> None:
-    """Make every integer that is read from a table an int64, and define every shift."""
+    """Make every integer that is read from a table an int64."""
 
     def rule(statement: Any, write: Writer) -> None:
         if _reads_a_table(code, statement):
             write.call(operations.widen, write.let(statement.value), target=statement.target)
-        elif operation(statement) in ("binop", "inplace_binop"):
-            expression = statement.value
-            if shift := _SHIFTS.get(expression.fn):
-                write.call(shift, expression.lhs, expression.rhs, target=statement.target)
+
+    edit(code, rule)
+
+
+def replace_operators(code: Any) -> None:
+    """Define every shift, check every power, and compare strings in place."""
+
+    def rule(statement: Any, write: Writer) -> None:
+        if operation(statement) not in ("binop", "inplace_binop"):
+            return
+        function, left, right = statement.value.fn, statement.value.lhs, statement.value.rhs
+        members: Any = function is operator.contains and left.is_temp and definition(code, left)
+        if operation(members) == "build_set":
+            editing.make_tuple_of(members, members.items)  # `x in {1, 4}` need not allocate
+        if function in _OPERATORS:
+            write.call(_OPERATORS[function], left, right, target=statement.target)
+        elif function in (operator.pow, operator.ipow):
+            write.call(operations.check_power, left, right)
+            write.let(statement.value, statement.target)
 
     edit(code, rule)
 
@@ -171,23 +185,19 @@ def _reads_a_table(code: Any, statement: Any) -> bool:
             return other in ("getitem", "static_getitem", "pair_first")
 
 
-def index_tuples_in_memory(code: Any) -> None:
-    """Index tuples by a load. Numba would jump to a case for each place, and mispredict."""
+def index_in_memory(code: Any, as_table: Callable[[Any], Any]) -> None:
+    """Index tuples and strings by a load, where Numba would jump to a case, or allocate."""
 
     def rule(statement: Any, write: Writer) -> None:
         if operation(statement) != "getitem" or _is_constant(code, statement.value.index):
             return
         whole, index = statement.value.value, statement.value.index
-        constant = write.let(ir.Global("table", _as_array(editing.named(code, whole)), write.loc))
+        table = as_table(editing.named(code, whole))
+        constant = write.call(table.fetch) if table else write.constant(None)
         array = write.call(tuples.spill, whole, index, constant)
         write.let(ir.Expr.getitem(array, index, write.loc), statement.target)
 
     edit(code, rule)
-
-
-def _as_array(value: Any) -> Any:
-    is_flat = isinstance(value, tuple) and all(type(member) is int for member in value)
-    return np.array(value, np.int64) if is_flat else None
 
 
 def tick_in_loops(code: Any) -> None:

@@ -1,7 +1,7 @@
 """The compiled engine: the user's functions and a search loop, as one piece of machine code.
 
 `bfs`, `astar` and `ida` are the loops, over `store` and `queue`. `build` compiles one, `machine`
-runs it, and `replay` checks what it found. Importing this package imports Numba.
+runs it, and `replay` and `spot_check` check what it found. Importing this package imports Numba.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,8 @@ import numpy as np
 
 from unriddle.search.compiled import astar, bfs, ida, replay
 from unriddle.search.compiled.machine import Machine
-from unriddle.search.compiled.table import Table, learn_signs
+from unriddle.search.compiled.spot_check import learn_signs, spot_check
+from unriddle.search.compiled.table import Table
 from unriddle.search.compiled.work import CEILING, GOAL, Node
 from unriddle.search.iddfs import deepen
 from unriddle.search.paths import PathGraph, ancestry
@@ -28,13 +29,14 @@ def shortest_path(problem: Problem, algorithm: str, table_size: int, watch: Watc
         return deepen(lambda floor, threshold: _pass(machine, floor, threshold), watch)
     for goal in _goals(machine):
         return _confirmed(machine, goal)
-    Table(machine)  # checks the claim that there is no way
+    spot_check(machine)
     return None
 
 
 def distances(problem: Problem, algorithm: str, watch: Watch) -> Table:
     machine = Machine(problem, _LOOPS[algorithm], watch)
     next(_goals(machine), None)
+    spot_check(machine)
     return Table(machine)
 
 
@@ -47,7 +49,7 @@ def all_shortest_paths(
         goals.append(goal)
         watch.horizon = machine.work.nodes["cost"].item(goal)
     if not goals:
-        Table(machine)  # checks the claim that there is no way
+        spot_check(machine)
         return None
     cost, _ = _confirmed(machine, goals[0])
     learn_signs(machine)
@@ -74,7 +76,7 @@ def _goals(machine: Machine, ties: bool = False) -> Iterator[Node]:
 
 def _confirmed(machine: Machine, goal: Node) -> Route:
     cost = machine.work.nodes["cost"].item(goal)
-    return replay.confirm(machine.problem, machine.shape, machine.path_to(goal), cost, True)
+    return replay.confirm(machine.problem, machine.shape, machine.path_to(goal), cost, is_goal=True)
 
 
 def _pass(machine: Machine, floor: Cost, threshold: Cost) -> Route | Cost:
@@ -92,7 +94,7 @@ def _pass(machine: Machine, floor: Cost, threshold: Cost) -> Route | Cost:
         machine.set_cost("to_beat", found[1])
     if found is None:
         return machine.get_cost("beyond")
-    return replay.confirm(machine.problem, machine.shape, *found, True)
+    return replay.confirm(machine.problem, machine.shape, *found, is_goal=True)
 
 
 def _ancestry(machine: Machine, goals: list[Node]) -> dict[Node, list[Node]]:

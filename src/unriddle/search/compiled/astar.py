@@ -22,6 +22,7 @@ from unriddle.search.compiled.work import (
     has_room,
     is_goal,
     note_tie,
+    survivor,
 )
 
 FIELDS = [("parent", "u4"), *queue.FIELDS]
@@ -35,7 +36,7 @@ def run(work: Work, puzzle: Puzzle) -> int:
         left, at.cheapest = batch.size(work), at.ceiling
         node = queue.front(work, at.ceiling)
         if not node:
-            return EXHAUSTED if queue.is_empty(work) else CEILING
+            return CEILING if at.summary else EXHAUSTED
         is_due = at.expanded >= at.due
         while node:
             at.node = node
@@ -57,9 +58,8 @@ def run(work: Work, puzzle: Puzzle) -> int:
 def _relax_moves(work: Work, puzzle: Puzzle) -> None:
     """Store and queue each pending move that is the cheapest way yet into its state."""
     at, nodes = work.cursor[0], work.nodes
-    count = batch.close(work)
-    for k in range(count):
-        move = work.moves[k]
+    for k in range(batch.close(work)):
+        move = survivor(work, k)
         cost = move.total
         if cost == inf:
             continue

@@ -6,11 +6,13 @@ size depends on nothing but the search so far, so that a search always finds the
 """
 
 from unriddle.native import helper
+from unriddle.native.hints import prefetch
+from unriddle.native.user import bits_of, same_state
 from unriddle.native.vectors import minimum
 from unriddle.search.compiled import store
 from unriddle.search.compiled.work import Node, Puzzle, Work, expand, extend
 
-NODES = 16
+NODES = 32
 CACHED_SLOTS = 1 << 15  # up to here there is no wait to hide
 DISTANT_SLOTS = 1 << 21  # past here the nodes that moves lead back to are worth asking for too
 
@@ -26,23 +28,37 @@ def size(work: Work) -> int:
 def include(work: Work, puzzle: Puzzle, node: Node) -> bool:
     """Add the moves from `node` to those pending, priced from the start. False if they overflow."""
     at, record = work.cursor[0], work.nodes[node]
-    first = at.pending
+    first, cheapest, cost, largest = at.pending, at.cheapest, record.cost, at.largest
     if not expand(work, puzzle, record):
         return False
     for k in range(first, at.pending):
         move = work.moves[k]
-        store.expect(work.index, move)
-        move.parent, move.total = node, extend(record.cost, move.cost, at.largest)
-        at.cheapest = move.total if move.total < at.cheapest else at.cheapest
+        move.code = store.hash_of(move)
+        store.expect(work.index, move.code)
+        total = extend(cost, move.cost, largest)
+        move.parent, move.total, cheapest = node, total, total if total < cheapest else cheapest
+    at.cheapest = cheapest
     return True
 
 
 @helper
 def close(work: Work) -> int:
-    """End the batch. Returns the number of its moves, which the caller must now file."""
-    at = work.cursor[0]
-    count, at.pending = at.pending, 0
-    if len(work.index) > DISTANT_SLOTS:
+    """End the batch. Returns how many of its moves may be news; `survivor` gives each to file.
+
+    Most moves lead to a known state for no less, but which do is a coin's toss to the branch
+    predictor. So they are sifted out with no branch, which lets their nodes load together too.
+    """
+    at, nodes, index, moves = work.cursor[0], work.nodes, work.index, work.moves
+    count, at.pending, kept = at.pending, 0, 0
+    slack = len(work.ties) > 0  # a move that only equals the best is news too, if ties are wanted
+    if len(index) > DISTANT_SLOTS:
         for k in range(count):
-            store.expect_node(work.nodes, work.index, work.moves[k])
-    return count
+            prefetch(nodes, store.guess(index, moves[k].code))
+    for k in range(count):
+        move = moves[k]
+        known = nodes[store.guess(index, move.code)]
+        is_cheaper = bits_of(move.total) - slack < bits_of(known.cost)
+        is_news = is_cheaper | (not same_state(known, move))
+        moves[kept].survivor = k
+        kept += is_news
+    return kept

@@ -17,6 +17,7 @@ from unriddle.search.compiled.work import (
     has_room,
     is_goal,
     note_tie,
+    survivor,
 )
 
 FIELDS = [("parent", "u4")]
@@ -51,20 +52,27 @@ def run(work: Work, puzzle: Puzzle) -> int:
 @helper
 def _append_moves(work: Work) -> None:
     """Store each pending move's state, if it is new."""
-    at, nodes = work.cursor[0], work.nodes
-    count = batch.close(work)
-    for k in range(count):
-        move = work.moves[k]
-        if unlikely(move.cost != at.unit) and move.parent:
-            if move.cost == inf:
-                continue
-            at.node = move.parent
-            if at.unit >= 0:
-                raise ValueError("breadth-first search needs moves of one cost")
-            at.unit = move.cost
+    nodes = work.nodes
+    _require_one_cost(work)
+    for k in range(batch.close(work)):
+        move = survivor(work, k)
+        if move.total == inf:
+            continue
         node, slot = store.find(nodes, work.index, move)
         if not node:
             node = store.add(work, move, slot)
             nodes[node].cost, nodes[node].parent = move.total, move.parent
         elif len(work.ties) and move.total == nodes[node].cost:
             note_tie(work, node, move)
+
+
+@helper
+def _require_one_cost(work: Work) -> None:
+    at = work.cursor[0]
+    for k in range(at.pending):
+        move = work.moves[k]
+        if unlikely(move.cost != at.unit) and move.parent and move.cost != inf:
+            at.node = move.parent
+            if at.unit >= 0:
+                raise ValueError("breadth-first search needs moves of one cost")
+            at.unit = move.cost

@@ -1,6 +1,7 @@
-"""An array that grows in place once it is large, so that it is never in memory twice."""
+"""An array that grows. On Linux it does so in place once it is large, and is never held twice."""
 
 import mmap
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -37,19 +38,23 @@ class Block:
         self.length = length
 
     def _remap(self, size: int) -> bool:
-        try:
-            self._pages.resize(size)
-        except (AttributeError, BufferError, OSError, SystemError):  # macOS cannot
-            return False
-        return True
+        """Only Linux can move pages with no copying."""
+        if sys.platform == "linux":
+            with suppress(BufferError, OSError):
+                self._pages.resize(size)
+                return True
+        return False
 
 
 def _map(size: int) -> mmap.mmap:
-    private: Any = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
     try:
-        pages = mmap.mmap(-1, size, **private)
+        if sys.platform == "win32":
+            pages = mmap.mmap(-1, size)
+        else:
+            pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
     except OSError as error:
         raise MemoryError from error
-    with suppress(AttributeError, OSError):  # a hash table's random reads would each miss the TLB
-        pages.madvise(mmap.MADV_HUGEPAGE)
+    if sys.platform == "linux":
+        with suppress(OSError):  # without huge pages, each read of the index would miss the TLB
+            pages.madvise(mmap.MADV_HUGEPAGE)
     return pages

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unriddle.native import user
-from unriddle.native.user import FloatCosts, Program, as_spans, borrow, snapshot
+from unriddle.native.user import FloatCosts, Packed, Program, share, snapshot, unpacker
 from unriddle.search.compiled import store
-from unriddle.search.compiled.work import FULL, Puzzle, Records, Work
+from unriddle.search.compiled.work import FULL, Puzzle, Work
 from unriddle.search.problem import Problem, State, wants_context
 from unriddle.search.shape import Shape
 
@@ -19,29 +19,34 @@ class Loop(NamedTuple):
 
     run: Callable[[Work, Any], int]
     cost_type: Any
+    program: Program  # it owns the globals' tables
 
 
 def compile_loop(
-    problem: Problem, shape: Shape, context: Any, run: Any, example: Callable[[Any], Work]
+    problem: Problem, shape: Shape, context: Packed, run: Any, example: Callable[[Any], Work]
 ) -> Loop:
     """`run` around the problem's functions, for work like `example(cost_type)`."""
     functions = problem.successors, problem.is_goal, problem.heuristic or _no_estimate
-    types = user.type_of(shape.zero), user.type_of(context)
-    known = _slot(run, types, *map(snapshot, functions))
+    state_type = user.type_of(shape.zero)
+    known = _slot(run, state_type, context.kind, *map(snapshot, functions))
     if not known:
         program = Program(shape.zero)
         wants = [wants_context(function, problem.context) for function in functions]
         whole = _whole(
             run,
+            unpacker(context.kind),
             program.expander(functions[0], wants[0]),
             program.evaluator(functions[1], wants[1]),
             program.evaluator(functions[2], wants[2], number=True),
         )
+
+        def for_costs(kind: Any) -> Loop:
+            return Loop(user.compile_loop(whole, example(kind), context.words), kind, program)
+
         try:
-            known.append(Loop(user.compile_loop(whole, example(np.int64), context), np.int64))
+            known.append(for_costs(np.int64))
         except FloatCosts:
-            run = user.compile_loop(whole, example(np.float64), context)
-            known.append(Loop(run, np.float64))
+            known.append(for_costs(np.float64))
     return known[0]
 
 
@@ -50,26 +55,22 @@ def _slot(*key: Any) -> list[Loop]:
     return []
 
 
-def _whole(run: Any, successors: Any, is_goal: Any, heuristic: Any) -> Callable[[Work, Any], int]:
+def _whole(
+    run: Any, unpack: Any, successors: Any, is_goal: Any, heuristic: Any
+) -> Callable[[Work, Any], int]:
     def whole(counted: Work, context: Any) -> int:
-        work = as_spans(borrow(counted))
+        work = share(counted)
         if not store.catch_up(work):
             return FULL
-        return run(work, Puzzle(successors, is_goal, heuristic, borrow(context)))
+        at = work.cursor[0]
+        for k in range(1 if at.is_over else at.pending):  # Python gives states with no hash
+            work.moves[k].code = store.hash_of(work.moves[k])
+        if at.is_over:
+            return store.find(work.nodes, work.index, work.moves[0])[0]
+        return run(work, share(Puzzle(successors, is_goal, heuristic, (unpack(context),))))
 
     return whole
 
 
 def _no_estimate(state: State) -> int:
     return 0
-
-
-@lru_cache
-def compile_find(node_type: Any) -> Callable[[Records, Any, Any], int]:
-    """A compiled `find(nodes, index, probe)`: the node with the state of `probe[0]`, or 0."""
-
-    def find(nodes: Records, index: Any, probe: Records) -> int:
-        return store.find(nodes, index, probe[0])[0]
-
-    nodes = np.zeros(1, node_type)
-    return user.compile_loop(find, nodes, np.zeros(0, np.uint32), nodes)

@@ -8,7 +8,9 @@ hash, to tell at once whether a state is on the path. The nodes are the transpos
 from math import inf
 
 from unriddle.native import helper
-from unriddle.native.bits import shift_down
+from unriddle.native.bits import i64, shift_down
+from unriddle.native.hints import unlikely
+from unriddle.native.user import copy_state, same_state
 from unriddle.search.compiled import store
 from unriddle.search.compiled.work import (
     DEAD_END,
@@ -16,6 +18,7 @@ from unriddle.search.compiled.work import (
     FULL,
     GOAL,
     PAUSED,
+    Node,
     Puzzle,
     Record,
     Work,
@@ -24,6 +27,7 @@ from unriddle.search.compiled.work import (
     extend,
     has_room,
     is_goal,
+    survivor,
 )
 
 CHAIN_BITS = 12
@@ -45,7 +49,7 @@ def run(work: Work, puzzle: Puzzle) -> int:
         if is_goal(puzzle, entry):
             return GOAL
         node, slot = store.find(work.nodes, work.index, entry)
-        if node and _is_beaten(entry, work.nodes[node], at.passes):
+        if _is_beaten(work, entry, node):
             at.top -= 1
             continue
         if at.expanded >= at.due:
@@ -53,44 +57,53 @@ def run(work: Work, puzzle: Puzzle) -> int:
         if not expand(work, puzzle, entry):
             break
         _remember(work, entry, node, slot)
-        entry.entered, entry.below = True, work.heads[_chain(entry)]
-        work.heads[_chain(entry)] = at.top
+        entry.entered, entry.below = True, work.heads[_chain(entry.code)]
+        work.heads[_chain(entry.code)] = at.top
     return FULL
 
 
 @helper
 def _stack_moves(work: Work, puzzle: Puzzle) -> None:
-    """Stack the pending moves that are within the threshold, with the first on top."""
+    """Stack the pending moves that are within the threshold, with the first on top.
+
+    Each step is a loop with no branch to mispredict, so the heuristic's cache misses overlap.
+    """
     at = work.cursor[0]
-    base, count, at.pending = work.stack[at.node].cost, at.pending, 0
-    for k in range(count):  # in a loop of their own, the heuristic's cache misses overlap
-        move = work.moves[k]
-        move.cost = extend(base, move.cost, at.largest)
-        move.total = _bound(work, puzzle, move)
+    count, top, ceiling = _drop_way_back(work), at.top, at.ceiling
+    for k in range(count):
+        move = survivor(work, k)
+        move.code, move.total = store.hash_of(move), at.never
+        if move.cost != inf and not _is_on_path(work, move):
+            remaining = estimate(puzzle, move)
+            if remaining != DEAD_END:
+                move.total = move.cost + remaining
     for k in range(count - 1, -1, -1):
-        move = work.moves[k]
-        bound = move.total
-        if bound == DEAD_END:
-            continue
-        if bound <= at.ceiling:
-            at.top += 1
-            entry = work.stack[at.top]
-            store.copy_state(move, entry)
-            entry.cost, entry.bound, entry.entered = move.cost, bound, False
-            store.expect(work.index, move)
-        elif bound < at.beyond:
-            node, _ = store.find(work.nodes, work.index, move)
-            if not (node and _is_beaten(move, work.nodes[node], at.passes)):
-                at.beyond = bound
+        move, entry = survivor(work, k), work.stack[top + 1]
+        copy_state(move, entry)
+        entry.cost, entry.total, entry.code = move.cost, move.total, move.code
+        entry.parent, entry.entered = at.node, False
+        store.expect(work.index, move.code)
+        top += (move.total <= ceiling) & (move.total < at.never)
+        if unlikely((move.total > ceiling) & (move.total < at.beyond)):
+            node, _ = store.find(work.nodes, work.index, entry)
+            if not _is_beaten(work, entry, node):
+                at.beyond = move.total
+    at.top = top
 
 
 @helper
-def _bound(work: Work, puzzle: Puzzle, move: Record) -> float:
-    """Cost plus estimate, or `DEAD_END`."""
-    if move.cost == inf or _is_on_path(work, move):
-        return DEAD_END
-    remaining = estimate(puzzle, move)
-    return DEAD_END if remaining == DEAD_END else move.cost + remaining
+def _drop_way_back(work: Work) -> int:
+    """Price the pending moves from the start. Returns how many do not just undo the last."""
+    at, kept = work.cursor[0], 0
+    entry = work.stack[at.node]
+    base, count, at.pending = entry.cost, at.pending, 0
+    back, is_start = work.stack[entry.parent], entry.parent == 0
+    for k in range(count):
+        move = work.moves[k]
+        move.cost = extend(base, move.cost, at.largest)
+        work.moves[kept].survivor = k
+        kept += (not same_state(back, move)) | is_start
+    return kept
 
 
 @helper
@@ -100,34 +113,37 @@ def _unwind(work: Work) -> None:
     while at.top:
         entry = work.stack[at.top]
         if entry.entered:
-            work.heads[_chain(entry)] = entry.below
-        elif entry.bound < at.to_beat:
+            work.heads[_chain(entry.code)] = entry.below
+        elif entry.total < at.to_beat:
             return
         at.top -= 1
 
 
 @helper
-def _chain(record: Record) -> int:
-    return shift_down(store.hash_of(record), 64 - CHAIN_BITS)
+def _chain(code: int) -> int:
+    return shift_down(code, 64 - CHAIN_BITS)
 
 
 @helper
 def _is_on_path(work: Work, move: Record) -> bool:
-    entry = work.heads[_chain(move)]
-    while entry and not store.same_state(work.stack[entry], move):
-        entry = work.stack[entry].below
+    entry = i64(work.heads[_chain(move.code)])
+    while unlikely(entry != 0) and not same_state(work.stack[entry], move):
+        entry = i64(work.stack[entry].below)
     return entry != 0
 
 
 @helper
-def _is_beaten(arrival: Record, known: Record, this_pass: int) -> bool:
-    return arrival.cost > known.cost or (
-        arrival.cost == known.cost and known.last_pass == this_pass
+def _is_beaten(work: Work, entry: Record, node: Node) -> bool:
+    """Whether the table knows a cheaper way to this state, or one as cheap in this pass."""
+    known = work.nodes[node]
+    return node != 0 and (
+        entry.cost > known.cost
+        or (entry.cost == known.cost and known.last_pass == work.cursor[0].passes)
     )
 
 
 @helper
-def _remember(work: Work, entry: Record, node: int, slot: int) -> None:
+def _remember(work: Work, entry: Record, node: Node, slot: int) -> None:
     at = work.cursor[0]
     if not node and at.stored < at.table_size:
         node = store.add(work, entry, slot)

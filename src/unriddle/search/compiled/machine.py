@@ -1,5 +1,6 @@
 """The Python side of a compiled search: its memory, its limits, and what it does about an error."""
 
+from functools import partial
 from math import floor, inf
 from types import ModuleType
 from typing import Any
@@ -31,17 +32,19 @@ class Machine:
         self._starts = [self._start_words(start) for start in problem.starts]
         try:
             with watch.compiling():
-                self._context = user.tabulate(problem.context)
-        except TypeError as error:
+                self._context = user.tabulate(problem.context, self.shape.width)
+        except user.Unfit as error:
             raise InputError(f"cannot compile with this context: {error}") from None
+        empty_work = partial(_empty_work, algorithm, self.shape.width)
         with watch.compiling():
             self._loop = build.compile_loop(
-                problem, self.shape, self._context, algorithm.run, self._new_work
+                problem, self.shape, self._context, algorithm.run, empty_work
             )
-        self.work = self._new_work(self._loop.cost_type)
+        self.work = empty_work(self._loop.cost_type)
         self._blocks = {name: Block(getattr(self.work, name).dtype) for name in _GROWING}
         self.at = self.work.cursor[0]
         self.at["largest"] = inf if self._loop.cost_type is np.float64 else LARGEST
+        self.set_cost("never", inf)
         self.at["unit"], self.at["max_states"] = -1, min(watch.max_states, LARGEST)
 
     def _start_words(self, start: State) -> list[int]:
@@ -52,26 +55,13 @@ class Machine:
         self.shape.learn_signs(start)
         return words
 
-    def _new_work(self, cost_type: Any) -> Work:
-        record = [("state", "i8", (self.shape.width,)), ("cost", cost_type)]
-        cursor = [(name, "i8") for name in COUNTS] + [(name, cost_type) for name in COSTS]
-        return Work(
-            cursor=np.zeros(1, cursor),
-            nodes=np.zeros(0, record + self.algorithm.FIELDS),
-            index=np.zeros(0, np.uint32),
-            moves=np.zeros(0, [*record, ("total", cost_type), ("parent", "i8")]),
-            ties=np.zeros(0, [("cost", cost_type), ("node", "u4"), ("parent", "u4")]),
-            stack=np.zeros(0, [*record, ("bound", cost_type), *ida.ENTRY_FIELDS]),
-            heads=np.zeros(max(queue.LEVELS * queue.RADIX, 1 << ida.CHAIN_BITS), np.uint32),
-            occupied=np.zeros(queue.LEVELS, np.int64),
-        )
-
     def start(self, ties: bool = False) -> None:
         """Make the starts the pending moves of the dummy node."""
         count = len(self._starts)
         self.at["node"], self.at["pending"], self.at["wanted"] = 0, count, count
         self._make_room(ties)
         self.work.moves[:count] = 0
+        self.work.nodes["cost"][0] = self.at["largest"]
         self.work.moves["state"][:count] = self._starts
 
     def set_cost(self, field: str, cost: Cost) -> None:
@@ -99,7 +89,7 @@ class Machine:
     def _run_slice(self) -> int:
         user.heartbeat.check = self.watch.check_time
         try:
-            return self._loop.run(self.work, self._context)
+            return self._loop.run(self.work, self._context.words)
         except (UnriddleError, MemoryError):
             raise
         except Exception as error:
@@ -128,16 +118,24 @@ class Machine:
                 checked_estimate(child, problem.heuristic(child))
         return state
 
+    def stored_cost(self, state: State) -> Cost:
+        """The cost in the node of `state`, or infinity. After this, the search cannot go on."""
+        words = self.shape.words(state)
+        if words is None or not self.shape.has_the_signs_of(state):
+            return inf
+        self.at["is_over"], probe = True, np.zeros(1, self.work.moves.dtype)
+        probe["state"] = words
+        node = self._loop.run(self.work._replace(moves=probe), self._context.words)
+        return self.work.nodes["cost"].item(node) if node else inf
+
     def path_to(self, node: Node) -> Any:
         """The words of the states from a start to `node`, which for `ida` is a stack entry."""
-        if self.algorithm is ida:
-            below = np.flatnonzero(self.work.stack["entered"][:node])
-            return self.work.stack["state"][[*below, node]]
-        parents, path = self.work.nodes["parent"], []
+        records = self.work.stack if self.algorithm is ida else self.work.nodes
+        parents, path = records["parent"], []
         while node:
             path.append(node)
             node = parents.item(node)
-        return self.work.nodes["state"][path[::-1]]
+        return records["state"][path[::-1]]
 
     def _make_room(self, ties: bool) -> None:
         """Grow whatever is too small for the pending moves."""
@@ -172,3 +170,20 @@ class Machine:
 
     def _reserve(self, more: int) -> None:
         self.watch.reserve(sum(block.nbytes for block in self._blocks.values()), more)
+
+
+def _empty_work(algorithm: ModuleType, width: int, cost_type: Any) -> Work:
+    record = [("state", "i8", (width,)), ("cost", cost_type)]
+    move = [*record, ("total", cost_type), ("code", "i8"), ("parent", "u4"), ("survivor", "u4")]
+    move += ida.ENTRY_FIELDS if algorithm is ida else []
+    cursor = [(name, "i8") for name in COUNTS] + [(name, cost_type) for name in COSTS]
+    return Work(
+        cursor=np.zeros(1, cursor),
+        nodes=np.zeros(0, record + algorithm.FIELDS),
+        index=np.zeros(0, np.uint32),
+        moves=np.zeros(0, move),
+        ties=np.zeros(0, [("cost", cost_type), ("node", "u4"), ("parent", "u4")]),
+        stack=np.zeros(0, move),
+        heads=np.zeros(max(queue.BUCKETS, 1 << ida.CHAIN_BITS), np.uint32),
+        occupied=np.zeros(queue.BUCKETS // 64, np.int64),
+    )

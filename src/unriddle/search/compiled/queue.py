@@ -1,81 +1,77 @@
 """The priority queue: a radix heap, whose buckets are lists threaded through the nodes.
 
 A node's *key* is its priority's bits, which for floats that aren't negative are in the same order
-as the numbers. The keys served never decrease, and the last is the *floor*. Read keys in base 64:
-a node's bucket is the highest digit in which its key differs from the floor, and its value there.
+as the numbers. No key is below the *floor*. Read keys in base 512: a node's bucket is the highest
+digit in which its key differs from the floor, and its value there.
 
-    floor   .. 07 21 05
-    key     .. 07 21 09     level 0, bucket 9: all the nodes here have this very key
-    key     .. 07 40 02     level 1, bucket 40
+    floor   .. 007 210 005
+    key     .. 007 210 009     level 0, bucket 9: all the nodes here have this very key
+    key     .. 007 400 002     level 1, bucket 400
 
-Nodes are served from level 0. When that is empty, the least key of the lowest bucket becomes the
-floor, and that bucket's nodes fall to lower levels. With small integer costs few nodes ever move.
+So the buckets are in the order of their keys, and two bit scans find the lowest that is occupied.
+If that is in level 0, or has few nodes, it is served. Otherwise its least key becomes the floor,
+and its nodes fall to lower levels. With small integer costs few nodes ever move.
 
 A key below the floor, which an inconsistent heuristic can give, counts as the floor: such a node
 is served at once. The lists are doubly linked, so a node that gets cheaper is moved, not copied,
-and the queue needs no memory of its own. A node that is its own `before` is in no list.
+and the queue needs no memory of its own. A node that is its own `before` is in no list, and the
+first of a list has its bucket there, counted from `_FIRST`.
 """
 
 from unriddle.native import helper
-from unriddle.native.bits import bit_length, trailing_zeros
+from unriddle.native.bits import bit_length, i64, trailing_zeros
 from unriddle.native.user import bits_of
-from unriddle.native.vectors import maximum, minimum
+from unriddle.native.vectors import maximum, minimum, select
 from unriddle.search.compiled.work import Node, Record, Work
 
-DIGIT_BITS = 6
+DIGIT_BITS = 9
 RADIX = 1 << DIGIT_BITS
-LEVELS = 11
+BUCKETS = 63 // DIGIT_BITS * RADIX
+FEW = 8  # so short a list is searched for its least key
 
 FIELDS = [("estimate", "f4"), ("before", "u4"), ("after", "u4")]
 
-
-@helper
-def priority(record: Record) -> float:
-    return record.cost + type(record.cost)(record.estimate)
+_FIRST = (1 << 32) - BUCKETS  # above every node
 
 
 @helper
 def _key(record: Record) -> int:
-    return bits_of(priority(record))
-
-
-@helper
-def _bucket(record: Record, floor: int) -> tuple[int, int]:
-    key = maximum(_key(record), floor)
-    level = bit_length((key ^ floor) >> 1) // DIGIT_BITS
-    return level, key >> level * DIGIT_BITS & RADIX - 1
+    return bits_of(record.cost + type(record.cost)(record.estimate))
 
 
 @helper
 def push(work: Work, node: Node) -> None:
-    record = work.nodes[node]
-    level, digit = _bucket(record, work.cursor[0].floor)
-    bucket = level * RADIX + digit
+    at, record = work.cursor[0], work.nodes[node]
+    key = maximum(_key(record), at.floor)
+    level = bit_length((key ^ at.floor) >> 1) // DIGIT_BITS
+    bucket = level * RADIX + (key >> level * DIGIT_BITS & RADIX - 1)
     first = work.heads[bucket]
-    record.before, record.after = 0, first
+    record.before, record.after = _FIRST + bucket, first
     work.nodes[first].before = work.heads[bucket] = node
-    work.occupied[level] |= 1 << digit
+    work.occupied[bucket >> 6] |= 1 << (bucket & 63)
+    at.summary |= 1 << (bucket >> 6)
 
 
 @helper
 def remove(work: Work, node: Node) -> None:
-    """Take `node` out of the queue, if it is there. Call this before changing its cost."""
+    """Take `node` out of the queue, if it is there."""
     record = work.nodes[node]
-    before, after = record.before, record.after
+    before, after = i64(record.before), i64(record.after)
     if before == node:
         return
     record.before, work.nodes[after].before = node, before
-    if before:
+    if before < _FIRST:
         work.nodes[before].after = after
-        return
-    level, digit = _bucket(record, work.cursor[0].floor)
-    work.heads[level * RADIX + digit] = after
-    work.occupied[level] ^= (after == 0) << digit
+    else:
+        _set_head(work, before - _FIRST, after)
 
 
 @helper
-def is_empty(work: Work) -> bool:
-    return _lowest_level(work) == LEVELS
+def _set_head(work: Work, bucket: int, node: Node) -> None:
+    """Let an occupied bucket begin with `node`, or with 0 be empty."""
+    word = work.occupied[bucket >> 6] ^ i64(node == 0) << (bucket & 63)
+    work.heads[bucket], work.occupied[bucket >> 6] = node, word
+    work.cursor[0].summary ^= i64(word == 0) << (bucket >> 6)
 
 
 @helper
@@ -83,40 +79,41 @@ def front(work: Work, limit: float) -> Node:
     """A node of the least priority, left in the queue. 0 if there is none up to `limit`."""
     at = work.cursor[0]
     highest = maximum(bits_of(limit), at.floor)
-    if not work.occupied[0] and not _refill(work, highest):
-        return 0
-    digit = trailing_zeros(work.occupied[0])
-    key = at.floor & -RADIX | digit
-    if key > highest:
-        return 0
-    at.floor = key
-    return int(work.heads[digit])
+    while at.summary:
+        word = trailing_zeros(at.summary)
+        bucket = word << 6 | trailing_zeros(work.occupied[word])
+        node = i64(work.heads[bucket])
+        if bucket < RADIX:
+            key = at.floor & -RADIX | bucket
+            if key > highest:
+                break
+            at.floor = key
+            return node
+        node, key, count = _least(work, node)
+        if key > highest:
+            break
+        if count <= FEW:
+            return node
+        _spread(work, bucket, key)
+    return 0
 
 
 @helper
-def _lowest_level(work: Work) -> int:
-    level = 0
-    while level < LEVELS and not work.occupied[level]:
-        level += 1
-    return level
-
-
-@helper
-def _refill(work: Work, highest: int) -> bool:
-    """Spread the lowest bucket over the levels below it, if it has a key up to `highest`."""
-    level = _lowest_level(work)
-    if level == LEVELS:
-        return False
-    digit = trailing_zeros(work.occupied[level])
-    node = first = work.heads[level * RADIX + digit]
-    least = _key(work.nodes[first])
+def _least(work: Work, node: Node) -> tuple[Node, int, int]:
+    """The node with the least key in the list from `node` on, that key, and the list's length."""
+    best, least, count = node, _key(work.nodes[node]), 0
     while node:
-        node, least = work.nodes[node].after, minimum(least, _key(work.nodes[node]))
-    if least > highest:
-        return False
-    work.cursor[0].floor, work.heads[level * RADIX + digit] = least, 0
-    work.occupied[level] ^= 1 << digit
+        key = _key(work.nodes[node])
+        best, least = select(key < least, node, best), minimum(key, least)
+        node, count = i64(work.nodes[node].after), count + 1
+    return best, least, count
+
+
+@helper
+def _spread(work: Work, bucket: int, least: int) -> None:
+    """Raise the floor to the least key of the lowest bucket, whose nodes fall to lower levels."""
+    first, work.cursor[0].floor = i64(work.heads[bucket]), least
+    _set_head(work, bucket, 0)
     while first:
-        node, first = first, work.nodes[first].after
+        node, first = first, i64(work.nodes[first].after)
         push(work, node)
-    return True

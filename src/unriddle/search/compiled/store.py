@@ -6,8 +6,10 @@ two above the number of nodes, so a 32-bit slot has bits to spare for a *tag*:
 
     with 2**20 slots     | 12 bits of the state's hash | node, 20 bits |     0 is an empty slot
 
-A state belongs to a *group* of eight slots, or to the next if that is full. One vector comparison
-finds the slots with its tag, so a look-up seldom loops, or reads the record of another state.
+A state's hash gives it a *home* slot. It lives somewhere in that slot's *group* of eight, or in the
+next if that is full. One vector comparison finds the slots with its tag, so a look-up seldom loops,
+or reads the record of another state. A newcomer takes its very home, and moves the tenant aside,
+so a single load is a good `guess` at any recent state.
 """
 
 from typing import Any
@@ -15,15 +17,16 @@ from typing import Any
 import numpy as np
 
 from unriddle.native import helper
-from unriddle.native.bits import i64, shift_down, trailing_zeros, u32, u64, without_lowest_bit
-from unriddle.native.hints import prefetch
-from unriddle.native.vectors import VectorType, bitmask, load, minimum, select
+from unriddle.native.bits import i64, shift_down, trailing_zeros, u32, u64
+from unriddle.native.hints import prefetch, scratch, unlikely
+from unriddle.native.user import copy_state, same_state
+from unriddle.native.vectors import VectorType, bitmask, load, minimum
 from unriddle.search.compiled.work import Node, Record, Records, Work
 
 _GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio
-_LOOKAHEAD = 32
 _NODES_A_SLICE = 1 << 16  # between two chances for Ctrl-C
 _GROUP = VectorType(np.uint32, 8)
+_CODES = VectorType(np.int64, 256)
 
 
 @helper
@@ -37,27 +40,8 @@ def hash_of(record: Record) -> int:
 
 
 @helper
-def same_state(first: Record, second: Record) -> bool:
-    difference = 0
-    for k in range(len(first.state)):
-        difference |= first.state[k] ^ second.state[k]
-    return difference == 0
-
-
-@helper
-def copy_state(source: Record, target: Record) -> None:
-    for k in range(len(source.state)):
-        target.state[k] = source.state[k]
-
-
-@helper
 def _home(index: Any, code: int) -> int:
-    return shift_down(code, 32) & len(index) - _GROUP.lanes
-
-
-@helper
-def _next_group(index: Any, group: int) -> int:
-    return group + _GROUP.lanes & len(index) - 1
+    return shift_down(code, 32) & len(index) - 1
 
 
 @helper
@@ -66,62 +50,76 @@ def _tag(index: Any, code: int) -> int:
 
 
 @helper
-def expect(index: Any, record: Record) -> None:
-    """Start fetching the slot where a search for this state will begin."""
-    prefetch(index, _home(index, hash_of(record)))
+def expect(index: Any, code: int) -> None:
+    """Start fetching the slot where a search for this hash will begin."""
+    prefetch(index, _home(index, code))
 
 
 @helper
-def expect_node(nodes: Records, index: Any, record: Record) -> None:
-    """Some time after `expect`, start fetching the node that probably has this state."""
-    code = hash_of(record)
-    group, tag = _home(index, code), _tag(index, code)
-    tagged = bitmask(load(_GROUP, index, group) & -len(index) == tag)
-    slot = index[group + trailing_zeros(tagged) % _GROUP.lanes]
-    prefetch(nodes, select(tagged != 0, slot ^ tag, 0))
+def guess(index: Any, code: int) -> Node:
+    """The node at this hash's home if the tags agree, or else 0. It takes no branch."""
+    node = index[_home(index, code)] ^ _tag(index, code)
+    return node & (node - len(index)) >> 63
 
 
 @helper
 def find(nodes: Records, index: Any, record: Record) -> tuple[Node, int]:
-    """The node that has this record's state, or 0, and the slot that it has or would have."""
-    code = hash_of(record)
-    group, tag = _home(index, code), _tag(index, code)
+    """The node that has this record's state. Or else 0, and an empty slot for `add`."""
+    group, tag = _home(index, record.code) & -_GROUP.lanes, _tag(index, record.code)
     while True:
         slots = load(_GROUP, index, group)
         empty = bitmask(slots == 0)
         tagged = bitmask(slots & -len(index) == tag) & ~empty
-        while tagged:
-            slot = group + trailing_zeros(tagged)
-            if same_state(nodes[index[slot] ^ tag], record):
-                return index[slot] ^ tag, slot
-            tagged = without_lowest_bit(tagged)
+        while unlikely(tagged != 0):
+            node = index[group + trailing_zeros(tagged)] ^ tag
+            if same_state(nodes[node], record):
+                return node, 0
+            tagged &= tagged - 1
         if empty:
             return 0, group + trailing_zeros(empty)
-        group = _next_group(index, group)
+        group = group + _GROUP.lanes & len(index) - 1
 
 
 @helper
-def add(work: Work, record: Record, slot: int) -> Node:
-    """A new node with this record's state, at the empty slot that `find` gave."""
+def add(work: Work, record: Record, empty: int) -> Node:
+    """A new node with this record's state, given the empty slot that `find` came to."""
     at = work.cursor[0]
     node = at.stored = at.indexed = at.stored + 1
     copy_state(record, work.nodes[node])
-    work.index[slot] = _tag(work.index, hash_of(record)) | node
+    _settle(work.index, record.code, node, empty)
     return node
+
+
+@helper
+def _settle(index: Any, code: int, node: Node, empty: int) -> None:
+    """Put `node` in its home, and whatever was there in the empty slot."""
+    home = _home(index, code)
+    index[empty] = index[home]
+    index[home] = _tag(index, code) | node
 
 
 @helper
 def catch_up(work: Work) -> bool:
     """Go on filling an index that Python has enlarged and emptied. True once it is whole."""
     at, nodes, index = work.cursor[0], work.nodes, work.index
-    last = minimum(at.stored, at.indexed + _NODES_A_SLICE)
-    for node in range(at.indexed + 1, last + 1):
-        expect(index, nodes[minimum(node + _LOOKAHEAD, at.stored)])
-        code = hash_of(nodes[node])
-        group = _home(index, code)
-        while index[group + _GROUP.lanes - 1]:
-            group = _next_group(index, group)
-        empty = bitmask(load(_GROUP, index, group) == 0)
-        index[group + trailing_zeros(empty)] = _tag(index, code) | node
+    last, codes = minimum(at.stored, at.indexed + _NODES_A_SLICE), scratch(_CODES)
+    for first in range(at.indexed + 1, last + 1, _CODES.lanes):
+        count = minimum(_CODES.lanes, last + 1 - first)
+        for k in range(count):
+            codes[k] = hash_of(nodes[first + k])
+            expect(index, codes[k])
+        for k in range(count):
+            _settle(index, codes[k], first + k, _vacancy(index, codes[k]))
     at.indexed = last
     return last == at.stored
+
+
+@helper
+def _vacancy(index: Any, code: int) -> int:
+    """The first empty slot on the way from this hash's home."""
+    group = _home(index, code) & -_GROUP.lanes
+    while True:
+        empty = bitmask(load(_GROUP, index, group) == 0)
+        if empty:
+            return group + trailing_zeros(empty)
+        group = group + _GROUP.lanes & len(index) - 1

@@ -38,12 +38,15 @@ COUNTS = (
     "max_states",
     "ties",  # how many are in use
     "floor",  # best-first: the key of the last node served
+    "summary",  # best-first: which words of `occupied` are not zero
     "top",  # depth-first: the last entry of the stack in use; breadth-first: the last node served
+    "is_over",  # the loop now only looks up the state of `moves[0]`
     "passes",
     "table_size",
 )
 COSTS = (
     "largest",  # what no path may cost: LARGEST for integers, infinity for floats
+    "never",  # above any cost plus estimate
     "ceiling",  # the dearest priority to serve, or the threshold of a depth-first pass
     "beyond",  # depth-first: the least cost plus estimate that was cut off
     "cheapest",  # best-first: the least total of a pending move
@@ -56,7 +59,7 @@ class Work(NamedTuple):
     cursor: Records  # one record, with the fields COUNTS and COSTS
     nodes: Records
     index: Any  # see `store`
-    moves: Records  # `successors` writes a state and a cost; a loop adds a `total` and a `parent`
+    moves: Records  # `successors` writes a state and a cost; a loop adds the other fields
     ties: Records  # further ways into a node, as cheap as its best; empty unless they are wanted
     stack: Records  # see `ida`
     heads: Any  # the first member of each linked list, in `queue` or `ida`
@@ -69,7 +72,7 @@ class Puzzle(NamedTuple):
     successors: Any
     is_goal: Any
     heuristic: Any
-    context: Any
+    context: Any  # in a tuple of one: `share` would take an array for one of ours
 
 
 @helper
@@ -84,7 +87,7 @@ def has_room(work: Work) -> bool:
 def expand(work: Work, puzzle: Puzzle, record: Record) -> bool:
     """Add the moves from `record` to those pending. False if they overflow the buffer."""
     at = work.cursor[0]
-    count = puzzle.successors(record, work.moves[at.pending :], puzzle.context)
+    count = puzzle.successors(record, work.moves[at.pending :], puzzle.context[0])
     if unlikely(at.pending + count > len(work.moves)):
         at.wanted = at.pending + count
         return False
@@ -95,8 +98,14 @@ def expand(work: Work, puzzle: Puzzle, record: Record) -> bool:
 
 
 @helper
+def survivor(work: Work, k: int) -> Record:
+    """The k-th of the moves that a sifting has kept."""
+    return work.moves[work.moves[k].survivor]
+
+
+@helper
 def is_goal(puzzle: Puzzle, record: Record) -> bool:
-    answer = puzzle.is_goal(record, puzzle.context)
+    answer = puzzle.is_goal(record, puzzle.context[0])
     return answer is not None and bool(answer)
 
 
@@ -111,7 +120,7 @@ def extend(cost: float, step: float, largest: float) -> float:
 @helper
 def estimate(puzzle: Puzzle, record: Record) -> float:
     """The heuristic's value, rounded down to the type of the costs, or `DEAD_END`."""
-    value, as_cost = puzzle.heuristic(record, puzzle.context), type(record.cost)
+    value, as_cost = puzzle.heuristic(record, puzzle.context[0]), type(record.cost)
     if unlikely(value != value):
         raise ValueError("the heuristic gives NaN")
     if value > 0:
