@@ -21,8 +21,9 @@ _WORTH_THREADS = 1 << 22  # bytes
 
 def blank_layout(height: int, width: int, memory: Memory) -> Layout:
     """All floor, if the budget allows it."""
-    require(16 * height * word_count(width), "this layout", memory)
-    return Layout.blank(height, width)
+    words = word_count(width)
+    require(16 * height * words, "this layout", memory)
+    return Layout(np.zeros((2, height, words), np.uint64), width)
 
 
 def pack_rows(

@@ -32,7 +32,7 @@ _LINE_BYTES = 200  # what Python spends on a numbered line
 
 def read_layout(source: GridSource, memory: Memory = None, threads: int | None = None) -> Layout:
     """The layout in a text, a file or an array."""
-    if isinstance(source, np.ndarray | list):
+    if isinstance(source, (np.ndarray, list)):
         return _from_array(source, memory, threads)
     data = read_bytes(source, _size_limit(source, memory))
     if layout := _from_clean_text(data, memory, threads):
@@ -49,7 +49,7 @@ def read_layout(source: GridSource, memory: Memory = None, threads: int | None =
 
 def _size_limit(source: Source, memory: Memory) -> int:
     """A file may be as large as memory allows. A stream or a gzip file, which may not end, less."""
-    if not isinstance(source, os.PathLike):
+    if isinstance(source, str) or not isinstance(source, os.PathLike):  # the first test is quicker
         return _LARGEST_STREAM
     try:
         size = Path(source).stat().st_size
