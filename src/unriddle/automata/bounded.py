@@ -27,6 +27,7 @@ from unriddle.compute.threads import choose_threads, run_all
 
 _ROWS_AT_ONCE = 24
 _CACHED_BYTES = 400 << 10  # what a second-level cache holds comfortably
+_BANDS_A_THREAD = 4  # so that a quick core can take over from a slow one
 _WORTH_THREADS = 1 << 24  # cell updates in one leap
 _UPDATES_PER_CALL = 1 << 26
 
@@ -38,6 +39,13 @@ def bytes_needed(height: int, width: int, masked: bool = False) -> int:
 
 def _stride(width: int) -> int:
     return word_count(width, WORDS.lanes) + WORDS.lanes
+
+
+def _band_count(most: int, threads: int) -> int:
+    """A whole number of bands for each thread, if there is room for one each."""
+    if threads == 1 or most < threads:
+        return min(most, threads)
+    return threads * min(_BANDS_A_THREAD, most // threads)
 
 
 class Rectangle(ABC):
@@ -164,9 +172,9 @@ class Bounded(Rectangle):
         generations = min(most, max(8, _CACHED_BYTES // (24 * board.stride)) & ~1, 64)
         work = board.height * board.stride * 64
         threads = choose_threads(self._threads, work * generations >= _WORTH_THREADS)
-        bands = min(threads, board.height // (2 * generations))
+        bands = _band_count(board.height // (2 * generations), threads)
         if bands > 1 or (bands and work * 3 // 8 > _CACHED_BYTES):
-            changed = self._leap_in_bands(generations, bands)
+            changed = self._leap_in_bands(generations, bands, threads)
         else:
             changed = np.zeros(min(most, max(2, min(1024, _UPDATES_PER_CALL // work) & ~1)), bool)
             whole = Band(0, board.height, 0, board.height + 2 * len(changed))
@@ -174,7 +182,7 @@ class Bounded(Rectangle):
         self._current ^= len(changed) & 1
         return int(np.count_nonzero(changed)), not changed[-1]
 
-    def _leap_in_bands(self, generations: int, count: int) -> Cells:
+    def _leap_in_bands(self, generations: int, count: int, threads: int) -> Cells:
         board = self._board
         changed = np.zeros(generations, bool)  # shared, so that one band's news spares the others
         cuts = [board.height * i // count for i in range(count + 1)]
@@ -185,6 +193,6 @@ class Bounded(Rectangle):
         def advance(band: Band) -> None:
             self._kernel(board, self._current, band, changed)
 
-        run_all(advance, [Band(*ends, 1, _ROWS_AT_ONCE) for ends in pairwise(cuts)], count)
-        run_all(advance, [Band(y, y, -1, _ROWS_AT_ONCE) for y in seams], count)
+        run_all(advance, [Band(*ends, 1, _ROWS_AT_ONCE) for ends in pairwise(cuts)], threads)
+        run_all(advance, [Band(y, y, -1, _ROWS_AT_ONCE) for y in seams], threads)
         return changed

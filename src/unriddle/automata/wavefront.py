@@ -11,7 +11,7 @@ Spare cells are dead, except on a torus, where they are written with the rows th
 
 A row can advance as soon as its two neighbours have. So a few rows are taken through all the
 generations of a *leap* while they are in the cache, each generation one row behind the last. That
-also lets threads work apart. Each takes a band that narrows by a row a generation at both ends,
+also lets threads work apart. They take bands that narrow by a row a generation at both ends,
 and then the widening *seams* between the bands are filled in. No cell is computed twice.
 
     generation 3    ssAAAAssssBBBBss
