@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from unriddle import InputError, InputWarning, LimitExceeded, words
-from unriddle.words import loading
+from unriddle.words import loading, sifting
 
 # "count" and "words" would both qualify, and neither is in the list.
 CLEAN = ["fjord", "gucks", "nymph", "vibex", "waltz", "chunk", "gymps", "hello", "cat", "quartz"]
@@ -183,7 +183,7 @@ def test_the_scanner_agrees_with_the_parser(seed, monkeypatch):
 
 
 def test_the_scanner_takes_crlf_and_more_words_than_one_harvest(monkeypatch):
-    monkeypatch.delattr(loading, "_sift")
+    monkeypatch.delattr(loading, "sift")
     assert words.Puzzle("\ufeff" + "A\r\nb\n" * 30_000, 1, 2).reading.usable == 60_000
 
 
@@ -213,7 +213,8 @@ def test_a_wrong_list_gets_its_cause(source, message):
 
 
 def test_an_endless_list_is_refused(monkeypatch):
-    monkeypatch.setattr(loading, "ENTRY_LIMIT", 100)
+    for module in (loading, sifting):
+        monkeypatch.setattr(module, "ENTRY_LIMIT", 100)
     for source in (itertools.repeat("fjord"), "fjord\n" * 101, "fjord " * 101):
         with pytest.raises(LimitExceeded, match="100 entries"):
             words.find(source)

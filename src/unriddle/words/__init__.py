@@ -14,9 +14,10 @@ from typing import Any, Unpack
 
 from unriddle.words.counting import Count
 from unriddle.words.generator import Generated, generate
-from unriddle.words.loading import Reading, Source
+from unriddle.words.loading import Source
 from unriddle.words.puzzle import NearMiss, Options, Puzzle
 from unriddle.words.render import Solution
+from unriddle.words.sifting import Reading
 from unriddle.words.solver import ENGINES
 
 __all__ = [

@@ -16,7 +16,8 @@ import numpy as np
 from unriddle.native import Array, Text, helper, kernel
 from unriddle.native.bits import has_bit
 from unriddle.native.vectors import VectorType, load, select, store
-from unriddle.words.index import MAX_LETTERS, Groups, Index, Pieces
+from unriddle.words.index import Groups, Index, Pieces
+from unriddle.words.ranks import MAX_LETTERS
 from unriddle.words.render import Solution
 from unriddle.words.walk import Batch
 

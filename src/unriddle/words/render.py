@@ -8,7 +8,8 @@ import numpy as np
 
 from unriddle.native import Array, Array2D, Const, kernel
 from unriddle.native.bits import trailing_zeros, without_lowest_bit
-from unriddle.words.index import MAX_LETTERS, Groups, Index, Pieces
+from unriddle.words.index import Groups, Index, Pieces
+from unriddle.words.ranks import MAX_LETTERS
 from unriddle.words.walk import Batch
 
 Group = tuple[str, ...]

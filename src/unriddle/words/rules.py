@@ -6,7 +6,7 @@ from math import prod
 from typing import NamedTuple
 
 from unriddle._errors import InputError, LimitExceeded, whole_number
-from unriddle.words.index import MAX_LETTERS
+from unriddle.words.ranks import MAX_LETTERS
 from unriddle.words.spelling import flaw, letters_of, normalise
 
 _DEFAULT_SHAPE = (5, 5)

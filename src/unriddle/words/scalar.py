@@ -12,7 +12,8 @@ import numpy as np
 from unriddle.compute.memory import Memory, require
 from unriddle.native import Array, Array2D, helper, kernel
 from unriddle.native.bits import bit_length, popcount
-from unriddle.words.index import MAX_LETTERS, Index, Pieces
+from unriddle.words.index import Index, Pieces
+from unriddle.words.ranks import MAX_LETTERS
 from unriddle.words.walk import walk_with
 
 _TIER_LETTERS = 6

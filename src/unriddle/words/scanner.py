@@ -148,7 +148,7 @@ def _map_letters(text: Text, start: int, letters: Array[np.int64]) -> bool:
     for i in range(_STRIP_BITMAP.lanes):
         block = load(_BLOCK, text, start + 64 * (i - 1))
         letter = (block | _SMALL) - _A  # a to z are 0 to 25, and a line end has its top bit set
-        line_end = add_saturated(block - _LF, _Z - (_CR - _LF))  # LF to CR are 22 to 25
+        line_end = add_saturated(block - _LF, _Z - (_CR - _LF))  # LF, VT, FF and CR: 22 to 25
         letters[i] = ~bitmask(letter)
         strays = maximum(strays, minimum(letter, line_end))
     return not any_lane(strays > _Z)

@@ -22,7 +22,8 @@ from unriddle.native import Array, helper, kernel
 from unriddle.native.bits import bit_length, low_bits, popcount, trailing_zeros, without_lowest_bit
 from unriddle.native.hints import scratch
 from unriddle.native.vectors import Vector, VectorType, bitmask, load, splat, store
-from unriddle.words.index import MAX_LETTERS, Index, Pieces
+from unriddle.words.index import Index, Pieces
+from unriddle.words.ranks import MAX_LETTERS
 from unriddle.words.walk import walk_with
 
 _ROW = VectorType(np.int64)

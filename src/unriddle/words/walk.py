@@ -22,9 +22,10 @@ from unriddle.native import Array, Array2D, Kernel, helper, kernel
 from unriddle.native.bits import bit_length, popcount, trailing_zeros, without_lowest_bit
 from unriddle.native.hints import unlikely
 from unriddle.words.capacity import Capacity, most_words, table_after
-from unriddle.words.index import MAX_LETTERS, Pieces, skip_of
+from unriddle.words.index import Pieces, skip_of
 from unriddle.words.memo import UNKNOWN, Slots, expect, recall, remember
 from unriddle.words.plan import DONE, LENGTHS, Plan
+from unriddle.words.ranks import MAX_LETTERS
 
 SATURATED = (1 << 62) - 1
 """Counts stop here, and the caller splits the state to get an exact one."""
