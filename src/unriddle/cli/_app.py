@@ -1,6 +1,5 @@
 """The group of commands, and how each kind of ending becomes a message and an exit status."""
 
-import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
@@ -9,7 +8,7 @@ from typing import Any
 import click
 
 import unriddle
-from unriddle.cli._output import complain
+from unriddle.cli._output import complain, is_closed_pipe, prepare_streams
 
 _MODULES = {
     "seats": "seats",
@@ -38,8 +37,10 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:  # the reader has all that it wants; Click would exit with 1
-            return None
+        except OSError as error:
+            if not is_closed_pipe(error):
+                raise
+            return None  # the reader has all that it wants; Click would exit with 1
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -59,9 +60,7 @@ def commands() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and give its exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):  # a letter that the terminal lacks must not end the run
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     with warnings.catch_warnings():
         warnings.simplefilter("default", unriddle.InputWarning)
         warnings.showwarning = lambda message, *_: complain(f"warning: {message}")

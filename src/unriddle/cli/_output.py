@@ -1,5 +1,6 @@
 """Writing to the user: answers to standard output, everything else to standard error."""
 
+import errno
 import os
 import sys
 import threading
@@ -31,6 +32,26 @@ class _Screen:
 
 
 screen = _Screen()
+
+
+def prepare_streams() -> None:
+    """See that no letter ends the run, and that a file or a pipe on Windows gets them all."""
+    would_be_code_page = os.name == "nt" and not os.environ.get("PYTHONIOENCODING")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(
+                encoding="utf-8" if would_be_code_page else None, errors="backslashreplace"
+            )
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the error says that standard output's reader has gone."""
+    if os.name == "nt" and error.errno == errno.EINVAL:  # which has other causes too
+        try:
+            os.write(sys.stdout.fileno(), b"\n")
+        except OSError:
+            return True
+    return isinstance(error, BrokenPipeError)
 
 
 def say(text: str = "") -> None:
