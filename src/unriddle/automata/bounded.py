@@ -12,6 +12,7 @@ from unriddle.automata.planes import (
     Cells,
     Plane,
     Runs,
+    band_count,
     joined,
     pack,
     population,
@@ -27,7 +28,6 @@ from unriddle.compute.threads import choose_threads, run_all
 
 _ROWS_AT_ONCE = 24
 _CACHED_BYTES = 400 << 10  # what a second-level cache holds comfortably
-_BANDS_A_THREAD = 4  # so that a quick core can take over from a slow one
 _WORTH_THREADS = 1 << 24  # cell updates in one leap
 _UPDATES_PER_CALL = 1 << 26
 
@@ -39,13 +39,6 @@ def bytes_needed(height: int, width: int, masked: bool = False) -> int:
 
 def _stride(width: int) -> int:
     return word_count(width, WORDS.lanes) + WORDS.lanes
-
-
-def _band_count(most: int, threads: int) -> int:
-    """A whole number of bands for each thread, if there is room for one each."""
-    if threads == 1 or most < threads:
-        return min(most, threads)
-    return threads * min(_BANDS_A_THREAD, most // threads)
 
 
 class Rectangle(ABC):
@@ -172,7 +165,7 @@ class Bounded(Rectangle):
         generations = min(most, max(8, _CACHED_BYTES // (24 * board.stride)) & ~1, 64)
         work = board.height * board.stride * 64
         threads = choose_threads(self._threads, work * generations >= _WORTH_THREADS)
-        bands = _band_count(board.height // (2 * generations), threads)
+        bands = band_count(board.height // (2 * generations), threads)
         if bands > 1 or (bands and work * 3 // 8 > _CACHED_BYTES):
             changed = self._leap_in_bands(generations, bands, threads)
         else:

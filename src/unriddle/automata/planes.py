@@ -22,6 +22,7 @@ RUN_BYTES = 100
 """A run, with the temporary arrays that sort or cut it."""
 
 _BLOCK_CELLS = 1 << 20
+_BANDS_A_THREAD = 4
 
 
 class Box(NamedTuple):
@@ -42,6 +43,13 @@ def row_blocks(height: int, width: int) -> list[slice]:
     """A grid's rows in blocks, small enough for temporary arrays to stay in the cache."""
     rows = max(1, _BLOCK_CELLS // max(1, width))
     return [slice(top, min(top + rows, height)) for top in range(0, height, rows)]
+
+
+def band_count(most: int, threads: int) -> int:
+    """The bands of rows to cut: a few for each thread, so that a quick one can help a slow one."""
+    if threads == 1 or most < threads:
+        return min(most, threads)
+    return threads * min(_BANDS_A_THREAD, most // threads)
 
 
 def checked_cells(name: str, cells: Any) -> Cells:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from unriddle.automata.planes import Plane, pack, row_blocks, unpack
+from unriddle.automata.planes import Plane, band_count, pack, row_blocks, unpack
 from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
 from unriddle.seats.frontier import turns
 from unriddle.seats.frontier.hall import (
@@ -30,7 +30,6 @@ from unriddle.seats.frontier.hall import (
 from unriddle.seats.layout import Rule
 
 _LEAST_BAND_ROWS = 256
-_BANDS_A_THREAD = 8  # at most, so that those with a short front can help with a long one
 _SEATS_PER_CALL = 1 << 20
 _MOST_ROUNDS = 1 << 62
 
@@ -43,7 +42,7 @@ def bytes_needed(height: int, width: int, threads: int | None) -> int:
 def _threads_and_bands(height: int, threads: int | None) -> tuple[int, int]:
     most_bands = max(1, height // _LEAST_BAND_ROWS)
     threads = min(choose_threads(threads), most_bands)
-    return threads, 1 if threads == 1 else threads * min(_BANDS_A_THREAD, most_bands // threads)
+    return threads, band_count(most_bands, threads)
 
 
 class Frontier:
