@@ -67,7 +67,7 @@ def test_moves_match_the_web_game(engine, shared_data):
             assert {"after": list(sum(after.rows, ())), "gain": gain, "moved": moved} == known
 
 
-@pytest.mark.parametrize("depth", [None, 1, 8, 37])
+@pytest.mark.parametrize("depth", [None, 1, 10, 37])
 def test_playouts_match_the_reference(depth):
     expected = as_lists(game2048.playouts(70, seed=2**64 - 1, depth=depth, engine="functional"))
     for engine in OTHERS:
@@ -91,6 +91,18 @@ def test_values_match_the_reference_from_any_board():
         expected = game2048.hint(board, branches=3, depth=20, engine="functional")
         for engine in OTHERS:
             assert game2048.hint(board, branches=3, depth=20, engine=engine) == expected
+
+
+@pytest.mark.parametrize("depth", [None, 9, 10, 11])
+def test_lanes_agree_where_starts_and_rounds_end(depth):
+    """A spawn may still be waiting when a playout ends, and one round serves several starts."""
+    rng = random.Random(3)
+    for board in (random_board(rng) for _ in range(40)):
+        if board.legal_moves:
+            options = {"branches": rng.randint(1, 70), "depth": depth}
+            assert game2048.hint(board, **options) == game2048.hint(
+                board, **options, engine="array"
+            )
 
 
 def test_the_compiled_engines_agree_on_many_games():

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unriddle import InputError, UnriddleError
+from unriddle import InputError, LimitExceeded, UnriddleError
 from unriddle.game2048 import Board, parse, parse_all
 
 ROWS = [[0, 2, 0, 0], [0, 0, 0, 0], [4, 0, 16, 0], [2048, 8, 0, 2]]
@@ -154,6 +154,22 @@ def test_a_board_is_a_value():
     assert BOARD.move("UP") == BOARD.move(0) != BOARD.move("down")
     with pytest.raises(InputError, match="not a direction"):
         BOARD.move("north")
+
+
+def test_numbers_as_numpy_and_other_keyboards_write_them(tmp_path):
+    np.savetxt(tmp_path / "board", ROWS)
+    assert parse(tmp_path / "board") == BOARD
+    assert parse("\uff12 0 0/0 1.024E3 0/0 0 0") == parse("2 0 0/0 1024 0/0 0 0")
+    with pytest.raises(InputError, match=r"'1\.024' is not a tile"):
+        parse("2 0 0/0 1.024 0/0 0 0")
+
+
+@pytest.mark.parametrize(
+    ("piece", "cause"), [("a\n", "500,000 lines"), ("[]", "1,000,000 lists"), ("[", "1,000,000")]
+)
+def test_floods_are_refused(piece, cause):
+    with pytest.raises(LimitExceeded, match=cause):
+        parse_all(piece * 1_000_001)
 
 
 PIECES = [*'024.-_ ,;/|\t\n[]{}():"x#', "16", "null", '"grid"', '"cells"', '"board"', "2 2 2\n"]

@@ -1,5 +1,11 @@
+import io
+import json
+import zlib
+
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from unriddle import InputError, NoSolution, game2048
 from unriddle import _confidence as confidence
@@ -93,6 +99,12 @@ def test_students_t_matches_the_tables(level, degrees, t):
     assert confidence.critical_t(level, degrees) == pytest.approx(t, abs=0.001)
 
 
+def test_the_report_of_no_games():
+    results = game2048.playouts(0)
+    assert np.isnan(results.mean)
+    assert (results.interval, results.reached) == (None, {})
+
+
 def test_an_illegal_move_changes_nothing():
     game = played(10_000, seed=3, size=3)
     before = game.position
@@ -129,3 +141,23 @@ def test_damaged_and_foreign_games_are_refused(tmp_path):
         write_record(path, "2048-game", 1, payload)
         with pytest.raises(InputError, match="do not replay"):
             Game.load(path)
+
+
+FIELDS = {"size": 4, "seed": 1, "index": 0, "score": 0, "moves": ""}
+VALUES = st.none() | st.integers() | st.floats() | st.text("urdlx") | st.lists(st.text("ul"))
+
+
+@given(st.dictionaries(st.sampled_from(list(FIELDS)), VALUES, max_size=2))
+@example({"seed": None})
+@example({"moves": [""]})
+def test_any_fields_give_one_game_or_our_error(changes):
+    fields = FIELDS | changes
+    payload = json.dumps(fields).encode()
+    record = b"unriddle 2048-game 1 %d %08x\n%s" % (len(payload), zlib.crc32(payload), payload)
+    try:
+        game = Game.load(io.BytesIO(record))
+    except InputError as error:
+        assert "the input is damaged" in str(error)
+    else:
+        assert game.seed == fields["seed"]
+        assert "".join(move[0] for move in game.moves) == fields["moves"]

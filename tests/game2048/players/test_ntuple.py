@@ -15,7 +15,7 @@ from unriddle import InputError, LimitExceeded, game2048
 from unriddle.game2048 import DIRECTIONS, Board, Game
 from unriddle.game2048.players import make_player
 from unriddle.game2048.players.expectimax import reference as search
-from unriddle.game2048.players.ntuple import network, reference, training, weights
+from unriddle.game2048.players.ntuple import curve, network, reference, training, weights
 from unriddle.game2048.ranks import cells_of
 from unriddle.native.random import split
 
@@ -234,6 +234,23 @@ def test_any_change_to_the_header_is_noticed(copy):
         for byte in {*b" 9-\n\0\xff"} - {data[index]}:
             with pytest.raises(InputError):
                 weights._parse(copy, data[:index] + bytes([byte]) + data[index + 1 : 4096])
+
+
+@pytest.mark.parametrize(("field", "value"), [(2, -1), (2, 2**64), (3, 2**63), (6, -1)])
+def test_impossible_counts_are_refused_despite_a_right_checksum(copy, field, value):
+    fields = copy.read_bytes().partition(b"\n")[0].decode().split()[2:-1]
+    assert weights._parse(copy, weights._header(fields))
+    fields[field] = value
+    with pytest.raises(InputError, match="header is wrong"):
+        weights._parse(copy, weights._header(fields))
+
+
+@pytest.mark.parametrize("games", ["inf", "nan", "x", "1,1"])
+def test_a_spoilt_curve_is_begun_again(copy, games):
+    path = copy.with_name("curve.csv")
+    path.write_text(f"{curve.HEADING}\n2.0,{games},1,1,1,1,0,0,0,0,0\n")
+    reports = game2048.train(copy, games=1, curve=path).reports
+    assert len(path.read_text().splitlines()) == 1 + len(reports)
 
 
 def test_damaged_coherence_stops_training_but_not_play(copy):

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from unriddle._errors import InputError
+from unriddle._errors import InputError, LimitExceeded
 from unriddle.game2048.board import SIZES, Board
 from unriddle.game2048.parser.tables import folded, is_flat_board, is_title
+
+MOST_BRACKETS = 1_000_000
 
 
 def boards_in_json(lines: list[str]) -> list[Board] | None:
@@ -17,6 +19,8 @@ def boards_in_json(lines: list[str]) -> list[Board] | None:
     opening = text.lstrip()[:1]
     if opening not in ("[", "{"):
         return None
+    if text.count("[") + text.count("{") > MOST_BRACKETS:
+        raise LimitExceeded(f"the JSON has over {MOST_BRACKETS:,} lists and objects")
     try:
         values = list(_json_values(text))
     except json.JSONDecodeError as error:
@@ -40,6 +44,8 @@ def _json_values(text: str) -> Iterator[tuple[int, Any]]:
         line, start = line + text.count("\n", start, found.start()), found.start()
         value, end = decode(text, start)
         yield line, value
+        if not isinstance(value, list | dict):  # It is no board, so what follows cannot matter.
+            return
 
 
 def _nesting(value: Any) -> int:

@@ -14,7 +14,8 @@ LONGEST_LINE = 4096  # Of a table. A board of the largest size and tiles takes a
 
 _BARS = str.maketrans("│┃║¦", "||||")
 _EMPTY = re.compile(r"0+|[-._·–—]|null|None")
-_NUMBER = re.compile(r"([0-9]+)(\.0*)?")
+_NUMBER = re.compile(r"(\d+)(?:\.(\d*))?(?:[eE]\+?(\d\d?))?")  # Or 1.024e+03, as NumPy saves.
+_CELL = re.compile(f"{_EMPTY.pattern}|{_NUMBER.pattern}")
 _RULE = re.compile(r"(?=.*(--|==|[\u2500-\u257f]))[-=+|:\s\u2500-\u257f]+")
 _ROW = re.compile(r"[^/;\[\]()]+")
 _ROW_WITH_SEMICOLONS = re.compile(r"[^/\[\]()]+")
@@ -83,13 +84,15 @@ def is_title(line: str) -> bool:
 
     Tiles among copies of one letter, as in `2 x x x`, are a row with the wrong mark for empty.
     """
-    words = _WORD.findall(line[:LONGEST_LINE])
-    others = [word for word in words if not (_EMPTY.fullmatch(word) or _NUMBER.fullmatch(word))]
-    tiles = len(words) - len(others)
-    if tiles and len(words) >= 3 and len(set(others)) == 1 and len(others[0]) == 1:
+    head = line[:LONGEST_LINE]
+    if not any(map(str.isalpha, set(head))) or head.lstrip()[0] in "[{":
         return False
-    has_letters = any(letter.isalpha() for word in words for letter in word)
-    return has_letters and 2 * tiles <= len(words) and line.lstrip()[0] not in "[{"
+    words = _WORD.findall(head)
+    others = {word for word in set(words) if not _CELL.fullmatch(word)}
+    tiles = len(words) - sum(map(others.__contains__, words))
+    if tiles and len(words) >= 3 and [len(word) for word in others] == [1]:
+        return False
+    return 2 * tiles <= len(words)
 
 
 def _rows_on(line: str, number: int) -> list[_Row]:
@@ -129,15 +132,22 @@ def _row(text: str, line: int, column: int) -> _Row:
 def _tile(word: str, line: int, column: int) -> int:
     if _EMPTY.fullmatch(word):
         return 0
-    number = _NUMBER.fullmatch(word)
-    if not number:
+    tile = _whole_number(word)
+    if tile is None:
         raise InputError(
             f"{word[:40]!r} is not a tile, nor 0 . - _ for an empty cell", line, column
         )
-    tile = int(number[1])
     if fault := tile_fault(tile):
         raise InputError(fault, line, column)
     return tile
+
+
+def _whole_number(word: str) -> int | None:
+    if not (number := _NUMBER.fullmatch(word)):
+        return None
+    whole, decimals, exponent = number.groups("")
+    value, rest = divmod(int(whole + decimals) * 10 ** int(exponent or 0), 10 ** len(decimals))
+    return None if rest else value
 
 
 def _tiles(rows: list[_Row]) -> list[list[int]]:
