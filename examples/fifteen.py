@@ -106,7 +106,8 @@ def look_up(placing, databases):
 
 # A database is a breadth-first search from the group's home, a whole layer at a time. The other
 # tiles move for nothing, so all that matters of the blank is its region: the cells that it can
-# reach without moving the group. A set of cells is a 16-bit mask.
+# reach without moving the group. A set of cells is a 16-bit mask. `search.distances` could do this
+# too, but a placing is its own index, and plain arrays beat a hash table several times over.
 
 
 def shifted(cells):
@@ -115,6 +116,7 @@ def shifted(cells):
 
 
 def flood(region, free):
+    """All the free cells that can be reached from `region`."""
     while True:
         up, left, right, down = shifted(region).values()
         region, before = (region | up | left | right | down) & free, region
@@ -128,7 +130,7 @@ def database(group):
     known = np.zeros_like(blanks)  # and where it had been before this layer
     blanks[pack(group)] = 1
     for moves in itertools.count():
-        layer = np.flatnonzero(blanks != known).astype(np.int32)
+        layer = np.flatnonzero(blanks != known)
         if not len(layer):
             break
         table[layer] = np.minimum(table[layer], moves)
@@ -141,13 +143,14 @@ def database(group):
             for step, sources in shifted(region).items():
                 for slot, tile in enumerate(tiles):
                     movable = np.flatnonzero(tile & sources != 0)
-                    blanks[placings[movable] + (step << 4 * slot)] |= tile[movable]
+                    moved = placings.take(movable) + (step << 4 * slot)
+                    blanks[moved] = blanks.take(moved) | tile.take(movable)
     return table
 
 
 def in_pieces(array):
     """NumPy is fastest on what fits the cache."""
-    return np.array_split(array, len(array) // 30_000 + 1)
+    return np.array_split(array, len(array) // 60_000 + 1)
 
 
 def solve(board, databases):

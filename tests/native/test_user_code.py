@@ -128,6 +128,8 @@ def new_tuples(tiles):
 
 def generator_expressions(tiles):
     limit = tiles[0]
+    doubles = (2 * tile for tile in tiles)
+    yield tiles, sum(doubles)
     yield tiles, sum(abs(a - b) for a, b in zip(tiles, (0, 1, 2, 3)))  # noqa: B905
     yield tiles, max(tile * k for k, tile in enumerate(tiles) if tile != limit)
     yield tiles, any(tiles[k] == 0 for k in range(99))  # stops before the index is too large
@@ -135,10 +137,10 @@ def generator_expressions(tiles):
     yield tiles, all([tile < 9 for tile in tiles])  # noqa: C419
 
 
-def appended_list(n):
+def appended_list(n, *, first=9):
     if n < 0:
         return []
-    moves = [(0, 9)]
+    moves = [(0, first)]
     for k in reversed(range(1, 2 * n, 2)):
         moves.append((k, 0.5))
     return moves
@@ -319,6 +321,11 @@ def uses_an_object(n):
 OBJECT = object()
 
 
+def would_run_twice(n):
+    halves = (k // 2 for k in range(n))
+    yield sum(halves), sum(halves)
+
+
 def would_truncate(n):
     costs = [0, 0]
     costs[0] = 0.5
@@ -336,6 +343,7 @@ def would_truncate(n):
         (lambda n: [(factorial(n), 1)], "return 1 if n < 2", "recursion"),
         (writes_a_global, "SQUARES[n] = 0", "cannot be changed"),
         (uses_an_object, "yield n, OBJECT.size", "OBJECT: compiled code cannot use"),
+        (would_run_twice, "halves = (k", "make it a list"),
         (would_truncate, "costs[0] = 0.5", "cannot take float64"),
         (lambda n: [(n, n is Tool.TORCH)], "(lambda n: [(n, n is", "compare with `==`"),
         (lambda n: [(~(n > 0), 1)], "(lambda n: [(~", "`~` on a bool"),

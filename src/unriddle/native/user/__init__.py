@@ -16,7 +16,8 @@ from numba import typeof as type_of
 
 from unriddle.native.user import containers  # noqa: F401 (it teaches Numba our types)
 from unriddle.native.user.operations import FloatCosts, heartbeat
-from unriddle.native.user.program import Program, compile_loop
+from unriddle.native.user.pipeline import compile_loop
+from unriddle.native.user.program import Program
 from unriddle.native.user.sharing import share, unpacker
 from unriddle.native.user.snapshot import snapshot
 from unriddle.native.user.states import bits_of, copy_state, same_state

@@ -1,6 +1,7 @@
 """Edits to the calls in a user's function that Numba would refuse."""
 
 import itertools
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -22,6 +23,8 @@ def replace_calls(code: Any, compiled: Callable[[Any], Any]) -> None:
         method = callee.attr if operation(callee) == "getattr" else None
         if function is int and len(call.args) == 1 and not call.kws:
             write.call(strings.integer, *call.args, target=target)
+        elif function is pow and len(call.args) == 2:
+            write.let(ir.Expr.binop(operator.pow, *call.args, write.loc), target)
         elif stand_in := _stand_in(code, function, call):
             spent.append(callee if call.func.is_temp else None)
             call.func = write.let(ir.Global("stand_in", compiled(stand_in), write.loc))

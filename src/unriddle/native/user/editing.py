@@ -93,6 +93,10 @@ def operation(node: Any) -> str | None:
     return value.op if isinstance(value, ir.Expr) else None
 
 
+def is_alias(statement: Any) -> bool:
+    return isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Var)
+
+
 def definition(code: Any, variable: Any) -> Any:
     """The one expression that gives `variable` its value, or None if there are several."""
     return ir_utils.guard(ir_utils.get_definition, code, variable)

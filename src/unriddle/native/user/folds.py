@@ -15,10 +15,11 @@ that it captures, folded into the `sum`, `any` or `all` around it, or else into 
 
 import operator
 from collections.abc import Callable
+from itertools import dropwhile
 from types import CodeType
 from typing import Any, Literal, TypeAlias
 
-from numba.core import ir
+from numba.core import errors, ir
 
 from unriddle.native.user import editing
 from unriddle.native.user.editing import Writer, definition, edit, operation, prologue, readers
@@ -41,6 +42,9 @@ def lift_comprehensions(code: Any, lift: Callable[[CodeType, Fold], Any], moves:
         if not _makes_comprehension(maker):
             return
         captured = definition(code, maker.closure).items if maker.closure else []
+        if maker.code.co_name == "<genexpr>" and not _is_used_at_once(code, statement, captured):
+            cause = "a generator expression cannot be kept for later; make it a list, with [...]"
+            raise errors.TypingError(f"<<{cause}>>", statement.loc)
         fold: Fold = "list"
         hidden = []
         match readers(code, statement.target):
@@ -59,6 +63,22 @@ def lift_comprehensions(code: Any, lift: Callable[[CodeType, Fold], Any], moves:
 
 def _makes_comprehension(maker: Any) -> bool:
     return operation(maker) == "make_function" and maker.code.co_name in ("<genexpr>", "<listcomp>")
+
+
+def _is_used_at_once(code: Any, creation: Any, captured: list[Any]) -> bool:
+    """Whether a lazy value may be computed now: it is read once, before anything changes."""
+    if creation.target.is_temp:
+        return True
+    uses, names = readers(code, creation.target), {variable.name for variable in captured}
+    [body] = (
+        block.body for block in code.blocks.values() if any(s is creation for s in block.body)
+    )
+    for statement in dropwhile(lambda s: s is not creation, body):
+        if len(uses) != 1 or (isinstance(statement, ir.Assign) and statement.target.name in names):
+            return False
+        if statement is uses[0]:
+            return not editing.is_alias(statement)
+    return False
 
 
 def _consumer(code: Any, statement: Any) -> Any:
@@ -189,7 +209,7 @@ def _names_of_outbox(code: Any, creation: Any) -> set[str]:
                 returned = True
             elif operation(reader) == "getattr" and _is_called_append(code, reader):
                 appended = True
-            elif not (isinstance(reader, ir.Assign) and isinstance(reader.value, ir.Var)):
+            elif not editing.is_alias(reader):
                 return set()
             elif reader.target not in holders:
                 holders.append(reader.target)

@@ -1,6 +1,5 @@
 """The functions of one puzzle, each taken through the compiler for the types it is called with."""
 
-import gc
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,16 +7,13 @@ from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 from numba import typeof
-from numba.core import compiler, cpu, errors, ir, ir_utils, types, typing
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core import cpu, errors, ir, ir_utils, types
 from numba.core.inline_closurecall import InlineClosureCallPass
-from numba.core.registry import CPUDispatcher, cpu_target
+from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 from numba.extending import intrinsic
 
 from unriddle._errors import InputError, UnriddleError
-from unriddle.native.compiler import functions
-from unriddle.native.exclusive import compile_interruptibly
 from unriddle.native.marks import Function
 from unriddle.native.user import (
     calls,
@@ -34,6 +30,7 @@ from unriddle.native.user.constants import Frozen, freeze
 from unriddle.native.user.errors import cannot_compile
 from unriddle.native.user.folds import Fold
 from unriddle.native.user.operations import FloatCosts
+from unriddle.native.user.pipeline import compile_fragment
 from unriddle.native.user.snapshot import python_function
 from unriddle.native.user.tables import tabulate
 from unriddle.native.user.words import WHOLE, assemble, leaves, words_from
@@ -169,13 +166,9 @@ class _Unit(_Callable):
         if self._is_compiling:  # a deep recursion would overflow the machine's stack
             raise errors.TypingError("<<recursion is not supported; write it as a loop>>")
         parameters = self._parameters()
-        args = typing.fold_arguments(
-            parameters,
-            args,
-            {name: types.unliteral(kind) for name, kind in dict(keywords).items()},
-            lambda index, parameter, kind: kind,
-            lambda index, parameter, default: types.Omitted(default),
-            lambda index, parameter, kinds: types.StarArgTuple(kinds),
+        given = parameters.bind(*args, **dict(keywords)).arguments
+        args = tuple(
+            _argument_type(parameter, given) for parameter in parameters.parameters.values()
         )
         if args not in self._results:
             with self._taking_blame():
@@ -207,12 +200,7 @@ class _Unit(_Callable):
             self._is_compiling = False
 
     def _compile(self, args: tuple[Any, ...]) -> Any:
-        code, flags = self._rewritten(), compiler.Flags()
-        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-        flags.nrt = flags.boundscheck = flags.forceinline = True
-        contexts = cpu_target.typing_context, cpu_target.target_context
-        pipeline = compiler.Compiler(*contexts, _wrapping_fragment(), args, None, flags, {})
-        result = pipeline.compile_ir(code)
+        result = compile_fragment(self._rewritten(), args)
         if not self._is_ours:
             audit(result.type_annotation)
         kind = types.unliteral(result.signature.return_type)
@@ -249,52 +237,17 @@ class _Unit(_Callable):
         return self.program.unit(FunctionType(code, self.function.__globals__, closure=cells), fold)
 
 
+def _argument_type(parameter: inspect.Parameter, given: dict[str, Any]) -> Any:
+    if parameter.kind is parameter.VAR_POSITIONAL:
+        return types.StarArgTuple(given.get(parameter.name, ()))
+    if parameter.name not in given:
+        return types.Omitted(parameter.default)
+    return types.unliteral(given[parameter.name])
+
+
 def _name_inner_function(code: Any, statement: Any, write: editing.Writer) -> None:
     """Let a lambda that is passed on, such as a `key=`, be compiled as any global function is."""
     if editing.operation(statement) == "make_function":
         function = ir_utils.convert_code_obj_to_function(statement.value, code)
         function.__code__ = function.__code__.replace(co_filename=statement.loc.filename)
         write.let(ir.Global(function.__name__, function, write.loc), statement.target)
-
-
-def _wrapping_fragment() -> Any:
-    """A library in which signed arithmetic wraps. Numba tells LLVM that it never overflows."""
-    library = functions.new_fragment("user")
-    add = library.add_ir_module
-
-    def add_wrapping(module: Any) -> None:
-        for block in (block for function in module.functions for block in function.blocks):
-            for instruction in block.instructions:
-                if "nsw" in getattr(instruction, "flags", ()):
-                    instruction.flags.remove("nsw")
-        add(module)
-
-    library.add_ir_module = add_wrapping
-    return library
-
-
-def compile_loop(loop: Function, *examples: Any) -> Function:
-    """`loop` as machine code for arguments like `examples`. It runs without the GIL."""
-    options = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True}
-    dispatcher, argument_types = CPUDispatcher(loop, targetoptions=options), map(typeof, examples)
-
-    def compile_it() -> None:
-        with global_compiler_lock, _no_garbage_collection():
-            functions.register_marked()
-            dispatcher.compile(tuple(argument_types))
-
-    compile_interruptibly(compile_it)
-    [result] = dispatcher.overloads.values()
-    return result.entry_point
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """Numba makes millions of objects that stay alive, and each collection would visit them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -14,7 +14,7 @@ from numba.core import analysis, errors, ir
 
 from unriddle.native.user import editing, operations, strings, tuples
 from unriddle.native.user.constants import Frozen
-from unriddle.native.user.editing import Writer, definition, edit, operation, readers
+from unriddle.native.user.editing import Writer, definition, edit, is_alias, operation, readers
 from unriddle.native.user.tables import Unfit
 
 _OPERATORS = {
@@ -69,7 +69,7 @@ def splice_tuples(code: Any, splice: Any, slice_to_list: Any) -> None:
         return bool(uses) and len(code._definitions[variable.name]) == 1 and all(map(is_term, uses))
 
     def is_term(use: Any) -> bool:
-        passes_on = _is_alias(use) or _is_call_of(tuple, code, use) or _slice_ends(code, use)
+        passes_on = is_alias(use) or _is_call_of(tuple, code, use) or _slice_ends(code, use)
         return _is_sum(use) or (bool(passes_on) and feeds_sum(use.target))
 
     def rule(statement: Any, write: Writer) -> None:
@@ -82,7 +82,7 @@ def splice_tuples(code: Any, splice: Any, slice_to_list: Any) -> None:
             write.call(cut, expression.value, expression.index, target=statement.target)
             if is_deferred:
                 terms.add(statement.target.name)
-        elif _is_alias(statement) and expression.name in terms:
+        elif is_alias(statement) and expression.name in terms:
             terms.add(statement.target.name)
         elif _is_call_of(tuple, code, statement) and expression.args[0].name in terms:
             terms.add(write.let(expression.args[0], statement.target).name)  # from `(*a[:i], x)`
@@ -93,10 +93,6 @@ def splice_tuples(code: Any, splice: Any, slice_to_list: Any) -> None:
                 write.call(splice, write.let(expression), target=statement.target)
 
     edit(code, rule)
-
-
-def _is_alias(statement: Any) -> bool:
-    return isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Var)
 
 
 def _is_sum(statement: Any) -> bool:
@@ -127,7 +123,7 @@ def edit_tuples_on_the_stack(code: Any) -> None:
 
     def stays_put(variable: Any) -> bool:
         uses = readers(code, variable)
-        if variable.is_temp and len(uses) == 1 and _is_alias(uses[0]):
+        if variable.is_temp and len(uses) == 1 and is_alias(uses[0]):
             return stays_put(uses[0].target)
         is_single = len(code._definitions[variable.name]) == 1
         return is_single and all(is_harmless(use, variable) for use in uses)

@@ -1,7 +1,7 @@
-"""A NamedTuple that a loop's many small helpers pass on as one pointer.
+"""How a loop takes its arguments: the user's context as words, and its own arrays as one pointer.
 
 Numba passes a tuple of eight arrays as 56 arguments, and counts references to each. LLVM would
-remove most of that, but writing it out takes longer than all the rest of a helper does.
+remove most of that, but writing it out for each of a loop's many helpers is slow.
 """
 
 from functools import cache

@@ -17,7 +17,7 @@ from numba.extending import intrinsic, lower_builtin, register_model
 
 from unriddle.native.marks import helper
 from unriddle.native.user.operations import checked_index, standard
-from unriddle.native.user.words import I64
+from unriddle.native.user.words import I64, WHOLE
 
 I32 = ir.IntType(32)
 
@@ -141,6 +141,8 @@ def _parse(text: Any) -> int:
 @intrinsic
 def integer(typing: Any, value: Any) -> Any:
     """`int(value)`."""
+    if isinstance(value, WHOLE):  # Numba's own takes long to compile
+        return types.int64(value), lambda c, b, _, args: c.cast(b, args[0], value, types.int64)
     return standard(typing, _parse if value == types.unicode_type else int, value)
 
 

@@ -33,7 +33,7 @@ FEWEST_BYTES = 1 << 16  # a shorter table has words, so that one compilation ser
 LONGEST_TUPLE = 16  # a longer one is a table, unless it could be a state
 LONGEST_RECORD = 4  # a longer tuple of unequal tuples, such as lists of neighbours, is a table too
 
-_CHUNK = 2048  # numbers packed at a time: `struct` goes over them three times
+_CHUNK = 4096  # numbers packed at a time: `struct` goes over them three times
 _FAMILIES: dict[str, Any] = {
     "enums": Enum,
     "numbers": int | float | np.integer | np.floating | np.bool_,
@@ -246,15 +246,20 @@ def _plain_numbers(values: Sequence[Any]) -> Any:
     code = {int: "q", float: "d"}.get(type(values[0]) if values else int)
     if code is None:
         return None
-    numbers, whole_chunk = np.empty(len(values), code), struct.Struct(f"{_CHUNK}{code}")
+    numbers = _empty(len(values), code)
     try:
         for start in range(0, len(values), _CHUNK):
             chunk = values[start : start + _CHUNK]
-            packer = whole_chunk if len(chunk) == _CHUNK else struct.Struct(f"{len(chunk)}{code}")
-            packer.pack_into(numbers.data, 8 * start, *chunk)
+            packed = struct.Struct(f"{len(chunk)}{code}").pack(*chunk)
+            numbers[start : start + _CHUNK] = np.frombuffer(packed, code)
     except (struct.error, TypeError, OverflowError):
         return None
     return numbers
+
+
+def _empty(length: int, code: str) -> Any:
+    """NumPy asks for huge pages from 4 MiB up, and a table is worth them well before that."""
+    return np.empty(length + (length > 1 << 17) * (1 << 19), code)[:length]
 
 
 def _as_float(number: Any) -> float:

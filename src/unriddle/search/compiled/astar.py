@@ -30,7 +30,7 @@ FIELDS = [("parent", "u4"), *queue.FIELDS]
 
 @helper
 def run(work: Work, puzzle: Puzzle) -> int:
-    at = work.cursor[0]
+    at = work.cursor
     while has_room(work):
         _relax_moves(work, puzzle)
         left, at.cheapest = batch.size(work), at.ceiling
@@ -57,7 +57,7 @@ def run(work: Work, puzzle: Puzzle) -> int:
 @helper
 def _relax_moves(work: Work, puzzle: Puzzle) -> None:
     """Store and queue each pending move that is the cheapest way yet into its state."""
-    at, nodes = work.cursor[0], work.nodes
+    at, nodes = work.cursor, work.nodes
     for k in range(batch.close(work)):
         move = survivor(work, k)
         cost = move.total

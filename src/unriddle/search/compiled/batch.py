@@ -20,14 +20,14 @@ DISTANT_SLOTS = 1 << 21  # past here the nodes that moves lead back to are worth
 @helper
 def size(work: Work) -> int:
     """How many nodes the next batch may have. It is at least 1, unless a pause is due."""
-    at = work.cursor[0]
+    at = work.cursor
     return minimum(NODES if len(work.index) > CACHED_SLOTS else 1, at.max_states - at.expanded)
 
 
 @helper
 def include(work: Work, puzzle: Puzzle, node: Node) -> bool:
     """Add the moves from `node` to those pending, priced from the start. False if they overflow."""
-    at, record = work.cursor[0], work.nodes[node]
+    at, record = work.cursor, work.nodes[node]
     first, cheapest, cost, largest = at.pending, at.cheapest, record.cost, at.largest
     if not expand(work, puzzle, record):
         return False
@@ -43,12 +43,12 @@ def include(work: Work, puzzle: Puzzle, node: Node) -> bool:
 
 @helper
 def close(work: Work) -> int:
-    """End the batch. Returns how many of its moves may be news; `survivor` gives each to file.
+    """End the batch. Returns how many of its moves may be news; `survivor` gives each.
 
     Most moves lead to a known state for no less, but which do is a coin's toss to the branch
     predictor. So they are sifted out with no branch, which lets their nodes load together too.
     """
-    at, nodes, index, moves = work.cursor[0], work.nodes, work.index, work.moves
+    at, nodes, index, moves = work.cursor, work.nodes, work.index, work.moves
     count, at.pending, kept = at.pending, 0, 0
     slack = len(work.ties) > 0  # a move that only equals the best is news too, if ties are wanted
     if len(index) > DISTANT_SLOTS:

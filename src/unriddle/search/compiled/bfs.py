@@ -25,7 +25,7 @@ FIELDS = [("parent", "u4")]
 
 @helper
 def run(work: Work, puzzle: Puzzle) -> int:
-    at = work.cursor[0]
+    at = work.cursor
     while has_room(work):
         _append_moves(work)
         if at.top == at.stored:
@@ -68,7 +68,7 @@ def _append_moves(work: Work) -> None:
 
 @helper
 def _require_one_cost(work: Work) -> None:
-    at = work.cursor[0]
+    at = work.cursor
     for k in range(at.pending):
         move = work.moves[k]
         if unlikely(move.cost != at.unit) and move.parent and move.cost != inf:

@@ -62,7 +62,7 @@ def _whole(
         work = share(counted)
         if not store.catch_up(work):
             return FULL
-        at = work.cursor[0]
+        at = work.cursor
         for k in range(1 if at.is_over else at.pending):  # Python gives states with no hash
             work.moves[k].code = store.hash_of(work.moves[k])
         if at.is_over:

@@ -38,7 +38,7 @@ ENTRY_FIELDS = [("entered", "u4"), ("below", "u4")]  # `below` is the next entry
 
 @helper
 def run(work: Work, puzzle: Puzzle) -> int:
-    at = work.cursor[0]
+    at = work.cursor
     while has_room(work) and at.top + at.pending < len(work.stack):
         _stack_moves(work, puzzle)
         _unwind(work)
@@ -66,9 +66,9 @@ def run(work: Work, puzzle: Puzzle) -> int:
 def _stack_moves(work: Work, puzzle: Puzzle) -> None:
     """Stack the pending moves that are within the threshold, with the first on top.
 
-    Each step is a loop with no branch to mispredict, so the heuristic's cache misses overlap.
+    Their estimates are made in a loop of their own, so that the heuristic's cache misses overlap.
     """
-    at = work.cursor[0]
+    at = work.cursor
     count, top, ceiling = _drop_way_back(work), at.top, at.ceiling
     for k in range(count):
         move = survivor(work, k)
@@ -94,7 +94,7 @@ def _stack_moves(work: Work, puzzle: Puzzle) -> None:
 @helper
 def _drop_way_back(work: Work) -> int:
     """Price the pending moves from the start. Returns how many do not just undo the last."""
-    at, kept = work.cursor[0], 0
+    at, kept = work.cursor, 0
     entry = work.stack[at.node]
     base, count, at.pending = entry.cost, at.pending, 0
     back, is_start = work.stack[entry.parent], entry.parent == 0
@@ -109,7 +109,7 @@ def _drop_way_back(work: Work) -> int:
 @helper
 def _unwind(work: Work) -> None:
     """Drop the entries on top that are finished, or that can't beat the best goal."""
-    at = work.cursor[0]
+    at = work.cursor
     while at.top:
         entry = work.stack[at.top]
         if entry.entered:
@@ -138,13 +138,13 @@ def _is_beaten(work: Work, entry: Record, node: Node) -> bool:
     known = work.nodes[node]
     return node != 0 and (
         entry.cost > known.cost
-        or (entry.cost == known.cost and known.last_pass == work.cursor[0].passes)
+        or (entry.cost == known.cost and known.last_pass == work.cursor.passes)
     )
 
 
 @helper
 def _remember(work: Work, entry: Record, node: Node, slot: int) -> None:
-    at = work.cursor[0]
+    at = work.cursor
     if not node and at.stored < at.table_size:
         node = store.add(work, entry, slot)
     work.nodes[node].cost, work.nodes[node].last_pass = entry.cost, at.passes  # or to the dummy

@@ -42,7 +42,7 @@ class Machine:
             )
         self.work = empty_work(self._loop.cost_type)
         self._blocks = {name: Block(getattr(self.work, name).dtype) for name in _GROWING}
-        self.at = self.work.cursor[0]
+        self.at = self.work.cursor
         self.at["largest"] = inf if self._loop.cost_type is np.float64 else LARGEST
         self.set_cost("never", inf)
         self.at["unit"], self.at["max_states"] = -1, min(watch.max_states, LARGEST)
@@ -178,7 +178,7 @@ def _empty_work(algorithm: ModuleType, width: int, cost_type: Any) -> Work:
     move += ida.ENTRY_FIELDS if algorithm is ida else []
     cursor = [(name, "i8") for name in COUNTS] + [(name, cost_type) for name in COSTS]
     return Work(
-        cursor=np.zeros(1, cursor),
+        cursor=np.zeros(1, cursor)[0],
         nodes=np.zeros(0, record + algorithm.FIELDS),
         index=np.zeros(0, np.uint32),
         moves=np.zeros(0, move),

@@ -41,7 +41,7 @@ def _key(record: Record) -> int:
 
 @helper
 def push(work: Work, node: Node) -> None:
-    at, record = work.cursor[0], work.nodes[node]
+    at, record = work.cursor, work.nodes[node]
     key = maximum(_key(record), at.floor)
     level = bit_length((key ^ at.floor) >> 1) // DIGIT_BITS
     bucket = level * RADIX + (key >> level * DIGIT_BITS & RADIX - 1)
@@ -71,13 +71,13 @@ def _set_head(work: Work, bucket: int, node: Node) -> None:
     """Let an occupied bucket begin with `node`, or with 0 be empty."""
     word = work.occupied[bucket >> 6] ^ i64(node == 0) << (bucket & 63)
     work.heads[bucket], work.occupied[bucket >> 6] = node, word
-    work.cursor[0].summary ^= i64(word == 0) << (bucket >> 6)
+    work.cursor.summary ^= i64(word == 0) << (bucket >> 6)
 
 
 @helper
 def front(work: Work, limit: float) -> Node:
     """A node of the least priority, left in the queue. 0 if there is none up to `limit`."""
-    at = work.cursor[0]
+    at = work.cursor
     highest = maximum(bits_of(limit), at.floor)
     while at.summary:
         word = trailing_zeros(at.summary)
@@ -112,7 +112,7 @@ def _least(work: Work, node: Node) -> tuple[Node, int, int]:
 @helper
 def _spread(work: Work, bucket: int, least: int) -> None:
     """Raise the floor to the least key of the lowest bucket, whose nodes fall to lower levels."""
-    first, work.cursor[0].floor = i64(work.heads[bucket]), least
+    first, work.cursor.floor = i64(work.heads[bucket]), least
     _set_head(work, bucket, 0)
     while first:
         node, first = first, i64(work.nodes[first].after)

@@ -4,26 +4,31 @@ from math import inf, isclose
 from typing import Any
 
 from unriddle._errors import InputError
-from unriddle.search.problem import Cost, Problem, Route, State, checked_cost, show
+from unriddle.search.problem import Cost, Move, Problem, Route, State, checked_cost, show
 from unriddle.search.shape import Shape
 
 
 def walk(problem: Problem, shape: Shape, rows: Any) -> Route:
     """The path whose states have these words, as plain Python computes its states and its cost."""
+    first, *others = shape.states(rows)
     cost: Cost = 0
-    path: list[State] = []
-    for words, expected in zip(rows.tolist(), shape.states(rows), strict=True):
-        moves = list(problem.successors(path[-1])) if path else [(s, 0) for s in problem.starts]
-        matches = [move for move in moves if move[0] == expected]
-        matches = matches or [move for move in moves if shape.words(move[0]) == words]
-        if not matches:
-            raise disagreement(
-                f"only compiled code moves from {show(path[-1])} to {show(expected)}"
-            )
-        state, step = matches[0] if len(matches) == 1 else min(matches, key=lambda move: move[1])
-        cost += checked_cost(path[-1], step) if path else 0
+    path = [_choose([(start, 0) for start in problem.starts], first, shape)[0]]
+    for expected in others:
+        state, step = _choose(list(problem.successors(path[-1])), expected, shape, path[-1])
+        cost += checked_cost(path[-1], step)
         path.append(state)
     return cost, path
+
+
+def _choose(moves: list[Move], expected: State, shape: Shape, source: State = None) -> Move:
+    """The cheapest of the moves to `expected`, or to a state with the same bits."""
+    matches = [move for move in moves if move[0] == expected]
+    if len(matches) == 1:
+        return matches[0]
+    matches = matches or [move for move in moves if shape.words(move[0]) == shape.words(expected)]
+    if not matches:
+        raise disagreement(f"only compiled code moves from {show(source)} to {show(expected)}")
+    return min(matches, key=lambda move: move[1])
 
 
 def confirm(problem: Problem, shape: Shape, rows: Any, cost: Cost, is_goal: bool) -> Route:

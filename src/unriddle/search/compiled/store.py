@@ -83,7 +83,7 @@ def find(nodes: Records, index: Any, record: Record) -> tuple[Node, int]:
 @helper
 def add(work: Work, record: Record, empty: int) -> Node:
     """A new node with this record's state, given the empty slot that `find` came to."""
-    at = work.cursor[0]
+    at = work.cursor
     node = at.stored = at.indexed = at.stored + 1
     copy_state(record, work.nodes[node])
     _settle(work.index, record.code, node, empty)
@@ -101,7 +101,7 @@ def _settle(index: Any, code: int, node: Node, empty: int) -> None:
 @helper
 def catch_up(work: Work) -> bool:
     """Go on filling an index that Python has enlarged and emptied. True once it is whole."""
-    at, nodes, index = work.cursor[0], work.nodes, work.index
+    at, nodes, index = work.cursor, work.nodes, work.index
     last, codes = minimum(at.stored, at.indexed + _NODES_A_SLICE), scratch(_CODES)
     for first in range(at.indexed + 1, last + 1, _CODES.lanes):
         count = minimum(_CODES.lanes, last + 1 - first)

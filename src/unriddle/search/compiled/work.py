@@ -56,7 +56,7 @@ COSTS = (
 
 
 class Work(NamedTuple):
-    cursor: Records  # one record, with the fields COUNTS and COSTS
+    cursor: Record  # with the fields COUNTS and COSTS
     nodes: Records
     index: Any  # see `store`
     moves: Records  # `successors` writes a state and a cost; a loop adds the other fields
@@ -78,7 +78,7 @@ class Puzzle(NamedTuple):
 @helper
 def has_room(work: Work) -> bool:
     """Whether the pending moves can be filed, whatever they turn out to be."""
-    at = work.cursor[0]
+    at = work.cursor
     ties_fit = len(work.ties) == 0 or at.ties + at.pending < len(work.ties)
     return at.stored + at.pending < len(work.nodes) and ties_fit
 
@@ -86,7 +86,7 @@ def has_room(work: Work) -> bool:
 @helper
 def expand(work: Work, puzzle: Puzzle, record: Record) -> bool:
     """Add the moves from `record` to those pending. False if they overflow the buffer."""
-    at = work.cursor[0]
+    at = work.cursor
     count = puzzle.successors(record, work.moves[at.pending :], puzzle.context[0])
     if unlikely(at.pending + count > len(work.moves)):
         at.wanted = at.pending + count
@@ -133,7 +133,7 @@ def estimate(puzzle: Puzzle, record: Record) -> float:
 @helper
 def note_tie(work: Work, node: Node, move: Record) -> None:
     """Note that `move` also leads to `node`, at the best cost so far."""
-    at = work.cursor[0]
+    at = work.cursor
     tie = work.ties[at.ties]
     tie.node, tie.parent, tie.cost = node, move.parent, move.total
     at.ties += 1
