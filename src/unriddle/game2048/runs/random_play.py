@@ -4,7 +4,8 @@ import numpy as np
 
 from unriddle.compute.memory import Memory, require
 from unriddle.compute.progress import progress
-from unriddle.compute.threads import Share
+from unriddle.compute.threads import Share, run_all
+from unriddle.game2048.engines import load_engine
 from unriddle.game2048.engines.jobs import OUTCOME_BYTES, Job, Outcomes, new_outcomes
 from unriddle.game2048.engines.tasks import Task, cut, play_out, tasks_of
 from unriddle.game2048.reference import OPENING_TILES
@@ -33,14 +34,22 @@ def random_games(
     empty = np.zeros((1, size * size), np.uint8)
     job = Job(size, empty, np.array([seed], np.uint64), 0, games, OPENING_TILES, depth)
 
+    def room_for(task: Task) -> Outcomes:
+        return Outcomes(*(column[task.job.first :][: task.job.each] for column in outcomes))
+
+    def play_in_place(task: Task) -> None:
+        load_engine(engine).playouts(task.job, room_for(task))
+        bar.advance(task.job.each)
+
     def keep(task: Task, part: Outcomes) -> None:
-        for column, values in zip(outcomes, part, strict=True):
-            column[task.job.first : task.job.first + task.job.each] = values
+        for column, values in zip(room_for(task), part, strict=True):
+            column[:] = values
 
     with progress("playouts", games) as bar:
         if place.gpu:
             run_tasks(play_out_on_gpu, cut(engine, job, GPU_PLAYOUTS), keep, place, bar)
+        elif place.client is not None:
+            run_tasks(play_out, tasks_of(engine, job, CLUSTER_SLICES), keep, place, bar)
         else:
-            tasks = tasks_of(engine, job, 1 if place.client is None else CLUSTER_SLICES)
-            run_tasks(play_out, tasks, keep, place, bar)
+            run_all(play_in_place, tasks_of(engine, job), place.threads)
     return Results(*outcomes, seed)
