@@ -74,10 +74,10 @@ def test_the_memory_budget(engine):
 @pytest.mark.parametrize(
     ("letters", "work"),
     [
-        ("BCBDADCA", "stored 25 states and tried 5"),
-        (unfolded("BCBDADCA"), "stored 317 states and tried 245"),
-        (unfolded("CBADCDAB"), "stored 72 states and tried 72"),
-        (UNSOLVABLE, "stored 0 states and tried 0"),
+        ("BCBDADCA", "stored 14 states"),
+        (unfolded("BCBDADCA"), "stored 303 states"),
+        (unfolded("CBADCDAB"), "stored 72 states"),
+        (UNSOLVABLE, "stored 0 states"),
     ],
 )
 def test_the_work_is_pinned(letters, work):

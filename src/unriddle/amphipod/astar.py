@@ -97,5 +97,5 @@ def _run(setting: Setting, cells: bytes, space: Space) -> tuple[int, int]:
                 status, count, surveyed, stored, queued = advance(
                     setting, cells, space, surveyed, stored, queued, _WORK_A_SLICE
                 )
-    note(f"stored {stored} states and tried {stored - queued}")
+    note(f"stored {stored} states")
     return status, count

@@ -55,7 +55,7 @@ def clear(space: Space) -> None:
 def advance(
     setting: Setting, cells: Text, space: Space, surveyed: int, stored: int, queued: int, work: int
 ) -> tuple[int, int, int, int, int]:
-    """Survey `work` more stages, and once all are done try `work` more nodes.
+    """Survey `work` more stages, and once all are done do `work` more tasks.
 
     Gives a status, the number of moves if that is SOLVED, and the three counts, which start at 0.
     """

@@ -1,4 +1,9 @@
-"""A* over the states of `stacks`, guided by `outlook`, in slices of bounded work."""
+"""A* over the states of `stacks`, guided by `outlook`, in slices of bounded work.
+
+Most moves out of a room cost far more than the best solution leaves to spare, and the outlook can
+tell before they are played. Such a room goes back on the heap, and mostly never comes off again. So
+a *task* on the heap is a node and one of its rooms, or a node and _EVERY_SOURCE.
+"""
 
 from unriddle.amphipod.frontier import (
     COST,
@@ -11,7 +16,7 @@ from unriddle.amphipod.frontier import (
     state_of,
     step,
 )
-from unriddle.amphipod.outlook import Outlook, estimate
+from unriddle.amphipod.outlook import Outlook, estimate, estimate_by_way_of, stage_of
 from unriddle.amphipod.stacks import (
     HOME,
     LEFT,
@@ -32,6 +37,7 @@ from unriddle.native.bits import trailing_zeros, without_lowest_bit
 SOLVED, UNSOLVABLE, FULL, PAUSED = range(4)
 
 _MOST_CHILDREN = 3 * MOST_ROOMS + 2
+_EVERY_SOURCE = 15
 
 
 @subroutine
@@ -44,29 +50,62 @@ def search(
     queued: int,
     work: int,
 ) -> tuple[int, int, int, int]:
-    """Try `work` more nodes. Gives a status, the last node tried, and the two counts anew."""
+    """Do `work` more tasks. Gives a status, the last node tried, and the two counts anew."""
     node = NO_NODE
     if stored == 0:
         stored, queued = _offer(game, outlook, frontier, 0, 0, start, 0, step(NO_NODE, 0, 0))
     for _ in range(work):
         if queued == 0:
             return UNSOLVABLE, node, stored, queued
-        if stored + _MOST_CHILDREN >= len(frontier.nodes):
+        if max(stored, queued) + _MOST_CHILDREN >= len(frontier.nodes):
             return FULL, node, stored, queued
-        node, queued = pop(frontier, queued), queued - 1
+        bound, task = pop(frontier, queued)
+        node, source, queued = task >> 4, task & 15, queued - 1
         if is_sorted(state_of(frontier, node)):
             return SOLVED, node, stored, queued
         if frontier.nodes[node, COST] != OUTDONE:
-            stored, queued = _expand(game, outlook, frontier, stored, queued, node)
+            sources = 1 << source
+            if source == _EVERY_SOURCE:
+                sources, queued = _due_sources(game, outlook, frontier, queued, node, bound)
+            stored, queued = _expand(game, outlook, frontier, stored, queued, node, sources)
     return PAUSED, node, stored, queued
 
 
 @helper
+def _task(node: int, source: int) -> int:
+    return node << 4 | source
+
+
+@helper
+def _due_sources(
+    game: Game, outlook: Outlook, frontier: Frontier, queued: int, node: int, bound: int
+) -> tuple[int, int]:
+    """A bit for each source that may keep within `bound`, and the count with the rest queued."""
+    state, cost = state_of(frontier, node), frontier.nodes[node, COST]
+    sources = (state.left != 0) << LEFT | (state.right != 0) << RIGHT
+    stage = stage_of(game, outlook, state.rooms)
+    for room in range(len(game.leavers)):
+        if not is_open(state, room):
+            least = cost + estimate_by_way_of(game, outlook, state.rooms, stage, room)
+            if least <= bound:
+                sources |= 1 << room
+            elif least < NEVER:
+                push(frontier, queued, least, _task(node, room))
+                queued += 1
+    return sources, queued
+
+
+@helper
 def _expand(
-    game: Game, outlook: Outlook, frontier: Frontier, stored: int, queued: int, node: int
+    game: Game,
+    outlook: Outlook,
+    frontier: Frontier,
+    stored: int,
+    queued: int,
+    node: int,
+    sources: int,
 ) -> tuple[int, int]:
     state, cost = state_of(frontier, node), frontier.nodes[node, COST]
-    sources = _sources(game, state)
     while sources:
         source, sources = trailing_zeros(sources), without_lowest_bit(sources)
         first = LEFT if source < LEFT else HOME
@@ -79,15 +118,6 @@ def _expand(
                     game, outlook, frontier, stored, queued, child, cost + detour, way
                 )
     return stored, queued
-
-
-@helper
-def _sources(game: Game, state: State) -> int:
-    """A bit for each place that has an amphipod to move."""
-    sources = (state.left != 0) << LEFT | (state.right != 0) << RIGHT
-    for room in range(len(game.leavers)):
-        sources |= (not is_open(state, room)) << room
-    return sources
 
 
 @helper
@@ -106,5 +136,5 @@ def _offer(
     to_come = estimate(game, outlook, state)
     if to_come >= NEVER or not recorded(frontier, stored + 1, state, cost, way):
         return stored, queued
-    push(frontier, queued, cost + to_come, stored + 1)
+    push(frontier, queued, cost + to_come, _task(stored + 1, _EVERY_SOURCE))
     return stored + 1, queued + 1

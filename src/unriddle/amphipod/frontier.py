@@ -1,4 +1,4 @@
-"""The states that A* has found: a list of nodes, a hash table over it, and a heap of those to try.
+"""The states that A* has found: a list of nodes, a hash table over it, and a heap of tasks.
 
 Python owns the arrays, and the search stops when they are full. A node is never changed. When a
 state is reached more cheaply it gets a new one, and the old is marked as outdone.
@@ -14,7 +14,7 @@ from unriddle.native.bits import i64, mul_high
 
 # A node's fields. STEP has the node before, and the source and target of the move from there.
 _LEFT, _RIGHT, _ROOMS, COST, _STEP = range(5)
-_BOUND, _NODE = range(2)
+_BOUND, _TASK = range(2)
 
 OUTDONE = -1
 NO_NODE = 0
@@ -81,27 +81,27 @@ def _slot_of(frontier: Frontier, state: State) -> int:
 
 
 @helper
-def push(frontier: Frontier, queued: int, bound: int, node: int) -> None:
-    """Add to a heap of `queued` nodes. Among equals the newest comes first, to go deep."""
-    _rise(frontier.heap, queued + 1, bound, node)
+def push(frontier: Frontier, queued: int, bound: int, task: int) -> None:
+    """Add to a heap of `queued` tasks. Among equals the newest comes first, to go deep."""
+    _rise(frontier.heap, queued + 1, bound, task)
 
 
 @helper
-def pop(frontier: Frontier, queued: int) -> int:
-    """Take the node with the least bound from a heap of `queued` nodes."""
+def pop(frontier: Frontier, queued: int) -> tuple[int, int]:
+    """Take the least bound, and its task, from a heap of `queued` tasks."""
     heap = frontier.heap
-    best, hole = heap[1, _NODE], 1
+    best, hole = (heap[1, _BOUND], heap[1, _TASK]), 1
     while 2 * hole < queued:  # all the way down, which needs no branch that is hard to predict
         child = 2 * hole + (heap[2 * hole + 1, _BOUND] < heap[2 * hole, _BOUND])
-        heap[hole, _BOUND], heap[hole, _NODE] = heap[child, _BOUND], heap[child, _NODE]
+        heap[hole, _BOUND], heap[hole, _TASK] = heap[child, _BOUND], heap[child, _TASK]
         hole = child
-    _rise(heap, hole, heap[queued, _BOUND], heap[queued, _NODE])
+    _rise(heap, hole, heap[queued, _BOUND], heap[queued, _TASK])
     return best
 
 
 @helper
-def _rise(heap: Array2D[np.int64], hole: int, bound: int, node: int) -> None:
+def _rise(heap: Array2D[np.int64], hole: int, bound: int, task: int) -> None:
     while hole > 1 and bound <= heap[hole >> 1, _BOUND]:
-        heap[hole, _BOUND], heap[hole, _NODE] = heap[hole >> 1, _BOUND], heap[hole >> 1, _NODE]
+        heap[hole, _BOUND], heap[hole, _TASK] = heap[hole >> 1, _BOUND], heap[hole >> 1, _TASK]
         hole >>= 1
-    heap[hole, _BOUND], heap[hole, _NODE] = bound, node
+    heap[hole, _BOUND], heap[hole, _TASK] = bound, task

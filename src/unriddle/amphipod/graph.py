@@ -39,7 +39,7 @@ def solve(burrow: Burrow, costs: Costs, algorithm: str, memory: Memory) -> tuple
         )
     except NoSolution:
         return None
-    note(f"stored {found.stats.stored} states and tried {found.stats.expanded}")
+    note(f"stored {found.stats.stored} states")
     return tuple(move_between(*pair, costs) for pair in pairwise(map(graph.burrow, found.path)))
 
 

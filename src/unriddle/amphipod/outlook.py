@@ -46,12 +46,26 @@ class Outlook(NamedTuple):
 @helper
 def estimate(game: Game, outlook: Outlook, state: State) -> int:
     """A lower bound on the detours still to come, or NEVER."""
-    stage = 0
-    for room in range(len(game.leavers)):
-        stage += nibble(state.rooms, room) * outlook.strides[room]
+    stage = stage_of(game, outlook, state.rooms)
     if _is_alive(outlook, stage, 0, state.left) and _is_alive(outlook, stage, 1, state.right):
         return outlook.detours[stage]
     return NEVER
+
+
+@helper
+def estimate_by_way_of(game: Game, outlook: Outlook, rooms: int, stage: int, room: int) -> int:
+    """A lower bound on the detours to come if the next to move leaves `room`, or NEVER or more."""
+    kind = next_to_leave(game, rooms, room)
+    step_aside = 2 * game.costs[kind] if nibble(rooms, kind) else 0
+    return step_aside + outlook.detours[stage - outlook.strides[room]]
+
+
+@helper
+def stage_of(game: Game, outlook: Outlook, rooms: int) -> int:
+    stage = 0
+    for room in range(len(game.leavers)):
+        stage += nibble(rooms, room) * outlook.strides[room]
+    return stage
 
 
 @helper
@@ -84,8 +98,7 @@ def _surveyed(game: Game, outlook: Outlook, stage: int, rooms: int) -> int:
     while ways_on:
         room, ways_on = trailing_zeros(ways_on), without_lowest_bit(ways_on)
         kind, after = next_to_leave(game, rooms, room), stage - outlook.strides[room]
-        detour = 0 if has_bit(open_rooms, kind) else 2 * game.costs[kind]
-        least = min(least, detour + outlook.detours[after])
+        least = min(least, estimate_by_way_of(game, outlook, rooms, stage, room))
         _add_leaving(game, outlook, stage, after, room, kind, open_rooms, waiters)
     _add_going_home(outlook, stage, open_rooms, waiters)
     return least if _has_life(outlook, stage) else NEVER
