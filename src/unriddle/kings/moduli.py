@@ -1,6 +1,7 @@
 """Counting modulo primes, and rebuilding the count by the Chinese remainder theorem."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from math import gcd, lcm
 
 from unriddle._errors import LimitExceeded
@@ -45,7 +46,14 @@ def rebuild(primes: Sequence[int], residues: Sequence[int]) -> int:
 
 
 def _primes_descending() -> Iterator[int]:
-    return filter(_is_prime, range((1 << PRIME_BITS) - 1, 1 << PRIME_BITS - 1, -2))
+    odd = (1 << PRIME_BITS) + 1
+    while True:
+        yield (odd := _prime_below(odd))
+
+
+@cache  # every term of a long table asks for the same ones
+def _prime_below(odd: int) -> int:
+    return next(filter(_is_prime, range(odd - 2, 1 << PRIME_BITS - 1, -2)))
 
 
 def _is_prime(odd: int) -> bool:
