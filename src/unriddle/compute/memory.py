@@ -48,7 +48,7 @@ def allocate(shape: int | tuple[int, ...], dtype: Any, zeroed: bool = True) -> n
         raw = (np.zeros if zeroed else np.empty)(size + _CACHE_LINE, np.uint8)
     except (MemoryError, ValueError):
         raise LimitExceeded(f"the system would not give {format_size(size)} of memory") from None
-    address = ctypes.addressof(ctypes.c_char.from_buffer(raw))  # far quicker than `raw.ctypes`
+    address = ctypes.addressof(ctypes.c_char.from_buffer(raw.data))  # far quicker than `raw.ctypes`
     return np.ndarray(shape, dtype, raw, -address % _CACHE_LINE)
 
 
