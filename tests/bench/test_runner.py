@@ -36,6 +36,19 @@ def test_entrants_take_turns_and_are_timed_a_call(clock):
     assert (second.mean, second.ratio) == pytest.approx((2**-10, 2**-10 / 3))
 
 
+@pytest.mark.parametrize(("seconds", "samples"), [(0.001, 15), (0.25, 12), (10, 5)])
+def test_a_slow_case_gets_fewer_samples(clock, seconds, samples):
+    def run():
+        clock[0] += seconds
+
+    assert measure(Case("", {"only": run}))[0].samples == samples
+
+
+def test_memory_that_tracing_cannot_see_is_added():
+    [timing] = measure(Case("", {"only": lambda: 10**6}, mapped=lambda size: size), 2)
+    assert timing.allocated == pytest.approx(10**6, rel=0.01)
+
+
 def test_memory_is_the_peak_of_one_call():
     small, large = measure(Case("", {"small": lambda: 0, "large": lambda: bytearray(10**6)[0]}), 2)
     assert small.allocated < 1000

@@ -7,7 +7,7 @@ import click
 from unriddle import bench
 from unriddle._text import Source
 from unriddle.bench import machine
-from unriddle.bench.runner import REPEATS, Case, Timing, measure
+from unriddle.bench.runner import FEWEST_REPEATS, USUAL_REPEATS, Case, Timing, measure
 from unriddle.cli._options import INPUT_FILE, json_option, verbose_option
 from unriddle.cli._output import complain, format_seconds, say, say_json
 from unriddle.compute.memory import format_size
@@ -21,10 +21,14 @@ Allocated: the most memory that one call holds at once."""
 @click.command()
 @click.argument("puzzle", type=click.Choice(list(bench.PUZZLES)), required=False)
 @click.argument("file", type=INPUT_FILE, required=False)
-@click.option("--repeats", default=REPEATS, show_default=True, help="Samples of each engine.")
+@click.option(
+    "--repeats",
+    type=int,
+    help=f"Samples of each engine.  [default: {USUAL_REPEATS}, down to {FEWEST_REPEATS} if slow]",
+)
 @json_option
 @verbose_option
-def command(puzzle: str | None, file: Source | None, repeats: int, as_json: bool) -> None:
+def command(puzzle: str | None, file: Source | None, repeats: int | None, as_json: bool) -> None:
     """Time every engine of a puzzle, or of all, and check that they agree.
 
     The input is generated, unless FILE is given. If an engine disagrees, the exit status is 1.
@@ -39,7 +43,7 @@ def command(puzzle: str | None, file: Source | None, repeats: int, as_json: bool
             with phase(case.title):
                 timings = measure(case, repeats)
             if as_json:
-                about = {"puzzle": name, "case": case.title, "work": case.work, "repeats": repeats}
+                about = {"puzzle": name, "case": case.title, "work": case.work}
                 say_json(about | {"engines": [t._asdict() for t in timings], "machine": described})
             else:
                 say(f"{_heading(case)}\n{_table(timings)}\n")

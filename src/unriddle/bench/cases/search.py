@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from heapq import heappop, heappush
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,11 +14,17 @@ from unriddle.bench.runner import Case
 
 Moves: TypeAlias = Iterator[tuple[int, int]]
 
-SIDE, SEED = 400, 1
+SIDE, SEED = 250, 1
 
 # The eight puzzle has a hexadecimal digit for each place, and 0 for the blank.
-SCRAMBLED, SORTED = 0x867_254_301, 0x123_456_780
+SCRAMBLED, SORTED = 0x102_348_765, 0x123_456_780  # 19 moves apart
 BESIDE = [[1, 3], [0, 2, 4], [1, 5], [0, 4, 6], [1, 3, 5, 7], [2, 4, 8], [3, 7], [4, 6, 8], [5, 7]]
+
+
+class _Found(NamedTuple):
+    cost: float
+    goal: int
+    table_bytes: int
 
 
 def cases(source: Source | None) -> Iterator[Case]:
@@ -60,7 +66,7 @@ def _case(
     is_goal: Callable[[int], bool],
     context: Any,
 ) -> Case:
-    def by_heapq() -> tuple[int, int]:
+    def by_heapq() -> _Found:
         costs, parents, heap = {start: 0}, {start: start}, [(0, start)]
         while not is_goal(heap[0][1]):
             cost, state = heappop(heap)
@@ -69,11 +75,16 @@ def _case(
                     if after not in costs or cost + price < costs[after]:
                         costs[after], parents[after] = cost + price, state
                         heappush(heap, (cost + price, after))
-        return heap[0]
+        return _Found(*heap[0], 0)
 
-    def by_engine(engine: str) -> tuple[float, int]:
+    def by_engine(engine: str) -> _Found:
         found = search.shortest_path(start, successors, is_goal, engine=engine, context=context)
-        return found.cost, found.path[-1]
+        return _Found(found.cost, found.path[-1], found.stats.memory or 0)
 
     engines = {engine: partial(by_engine, engine) for engine in search.ENGINES}
-    return Case(f"search: {title}", {"heapq": by_heapq, **engines})
+    return Case(
+        title=f"search: {title}",
+        entrants={"heapq": by_heapq, **engines},
+        answer=lambda found: (found.cost, found.goal),
+        mapped=lambda found: found.table_bytes,
+    )
