@@ -127,6 +127,7 @@ def test_many_boards(text):
         (f"2 0 0/0 0 0/0 0 {2**33}", "at most 4294967296"),
         ("[[2,0,0],[0,6,0],[0,0,0]]", "line 1: row 2, column 2: 6 is not a tile"),
         ("[[2,0,0],[0,2.5,0],[0,0,0]]", "2.5 is not a whole number"),
+        ('[[2,0,0],[0,"2",0],[0,0,0]]', "'2' is text, not a whole number"),
         ("[[2,0,0],[0,0,0],[0,0,2", "line 1, column 24: this is not valid JSON"),
         ("[" * 100_000, "nested too deeply"),
         ('{"grid": {"cells": 3}}', "grid.cells"),

@@ -162,7 +162,9 @@ def _checked_tile(cell: Any, y: int, x: int) -> int:
     try:
         tile = 0 if cell is None else int(cell) if whole else index(cell)
     except TypeError:
-        raise InputError(f"row {y}, column {x}: {cell!r:.40} is not a whole number") from None
+        kind = "text, " if isinstance(cell, str) else ""
+        cause = f"{cell!r:.40} is {kind}not a whole number"
+        raise InputError(f"row {y}, column {x}: {cause}") from None
     if fault := tile_fault(tile):
         raise InputError(f"row {y}, column {x}: {fault}")
     return tile
