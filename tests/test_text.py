@@ -64,7 +64,7 @@ def test_a_fence_and_its_prose_turn_blank_and_line_numbers_stay():
         (b"a\r\n\x81", "line 2, column 1: the byte 0x81"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         (bytes(100), "binary"),
-        (gzip.compress(b"abc" * 100)[:-6], "gzip file is damaged"),
+        (gzip.compress(b"abc" * 100, mtime=0)[:-6], "gzip file is damaged"),
         (io.TextIOWrapper(io.BytesIO(b"caf\xe9 noir"), "utf-8"), "opened as utf-8"),
         (42, "not int"),
     ],

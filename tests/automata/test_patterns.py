@@ -36,7 +36,7 @@ from unriddle.automata import Stepper, rle, soup
         "\n" * 200_000 + GLIDER_RLE,
         "Two\n.O.\n..O\nOOO",
         " O\n  O\nOOO",
-        gzip.compress(GLIDER_RLE.encode("utf-16")),
+        gzip.compress(GLIDER_RLE.encode("utf-16"), mtime=0),
         "```\n" + GLIDER_RLE + "```",
         "!Name: Glider\n!\n.O\n..O\nOOO\n",
         "Glider\n\n.*.\n..*\n***",

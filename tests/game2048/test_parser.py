@@ -70,7 +70,7 @@ def test_separators_and_empty_cells(between, rows, empty):
         "Score: 20480\n\n" + typed(frame="  {}  # a row") + "\n\nWhat now?",
         f"Here:\n```\n{typed()}\n```",
         typed().encode("utf-16"),
-        gzip.compress(typed().encode()),
+        gzip.compress(typed().encode(), mtime=0),
     ],
     ids=lambda text: ascii(text[:24]) if isinstance(text, str) else "bytes",
 )

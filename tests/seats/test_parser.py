@@ -28,7 +28,7 @@ GRID = np.array([[".L#".index(cell) for cell in row] for row in ROWS])
         SMALL.replace("\n", "\n\n"),
         "\n\n" + SMALL + "\n" * 100,
         SMALL.encode("utf-16"),
-        gzip.compress(SMALL.encode()),
+        gzip.compress(SMALL.encode(), mtime=0),
         f"Here it is:\n```text\n{SMALL}```\nThanks!",
         f"Day 11\n{SMALL}",
         f"# Day 11: Seating\n\n{SMALL}",

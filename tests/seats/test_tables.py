@@ -65,7 +65,7 @@ def test_the_whole_csv_reads_back():
     [
         (LINE, "lacks 43,046,720 of the 43,046,721 chunks, such as [.]{16}"),
         (b"\xef\xbb\xbfstate,next\r\n\r\n" + LINE.strip() + b" \r\n", "lacks 43,046,720"),
-        (gzip.compress(LINE.decode().encode("utf-16")), "lacks 43,046,720"),
+        (gzip.compress(LINE.decode().encode("utf-16"), mtime=0), "lacks 43,046,720"),
         (LINE + LINE, "line 2, column 1: the chunk .* second time"),
         (LINE + LINE.replace(b"L,", b"x,").replace(b",#.", b",#x"), "line 2, column 19"),
         (LINE.replace(b",", b":"), "line 1, column 17"),
@@ -74,7 +74,7 @@ def test_the_whole_csv_reads_back():
         (b"2020-12-11;\n" + LINE.replace(b",", b"; ") + b";;\n", "lacks 43,046,720"),
         (b'"#.L#L#..L###..##"\t"#.#L",', "lacks 43,046,720"),
         (b"L" * 5000, "not a table"),
-        (gzip.compress(LINE)[:-9], "cannot read"),
+        (gzip.compress(LINE, mtime=0)[:-9], "cannot read"),
     ],
     ids=lambda _: "",
 )
