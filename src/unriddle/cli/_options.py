@@ -37,7 +37,7 @@ def grid_size(text: str) -> tuple[int, int]:
     """The rows and columns in `90x100`, or in `90` for a square. Click takes this as a type."""
     found = re.fullmatch(r"(\d{1,18})(?:[x×](\d{1,18}))?", text.strip().lower())
     if not found:
-        raise ValueError(f"{text!r} is not rows and columns, such as 90x100")
+        raise click.BadParameter(f"{text!r} is not rows and columns, such as 90x100")
     return int(found[1]), int(found[2] or found[1])
 
 

@@ -18,8 +18,10 @@ def animate(frames: Iterable[str], seconds: float) -> None:
     from rich.live import Live
     from rich.text import Text
 
-    console = Console()
-    with Live(console=console, auto_refresh=False, vertical_overflow="crop") as live:
+    # Frames ask whether standard output is a terminal, and Rich 14.0's stand-in for it says no.
+    with Live(
+        console=Console(), auto_refresh=False, redirect_stdout=False, vertical_overflow="crop"
+    ) as live:
         due = time.monotonic()
         for frame in frames:
             time.sleep(max(0.0, due - time.monotonic()))

@@ -42,10 +42,8 @@ def gif(path: Path, start: Grid, settings: dict[str, Any], rounds: int | None) -
             yield from islice(seats.rounds(start, **settings), pictures.GIF_FRAMES - 1)
 
     def some_rounds(rounds: int) -> Iterator[Grid]:
-        grid, stride = (
-            start,
-            2 * -(-rounds // (2 * pictures.GIF_FRAMES - 2)),
-        )  # even, so nothing flickers
+        stride = 2 * -(-rounds // (2 * pictures.GIF_FRAMES - 2))  # even, so nothing flickers
+        grid = start
         for done in range(0, rounds, stride):
             stretch: dict[str, Any] = {**settings, "steps": min(stride, rounds - done)}
             grid = seats.settle(grid, **stretch).grid

@@ -71,7 +71,7 @@ def side(text: str) -> int:
     """The side of a square such as `5` or `5x5`. Click takes this as a type."""
     rows, columns = grid_size(text)
     if rows != columns:
-        raise ValueError(f"the board must be square, not {rows}x{columns}")
+        raise click.BadParameter(f"the board must be square, not {rows}x{columns}")
     return rows
 
 
