@@ -30,15 +30,17 @@ _MARKS = (  # UTF-32's little-endian mark begins with UTF-16's, so it comes firs
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
 
 
-def read_lines(source: Source, limit: int = SIZE_LIMIT, keep_tabs: bool = False) -> list[str]:
+def read_lines(
+    source: Source, limit: int = SIZE_LIMIT, keep_tabs: bool = False, most_lines: int = MOST_LINES
+) -> list[str]:
     """The source's lines without trailing spaces. A code fence, and prose around it, turn blank.
 
     `keep_tabs` is for tables, in which a tab at the end of a line opens an empty cell.
     """
     text = source if isinstance(source, str) else decode(read_bytes(source, limit))
     text = _with_newlines(text.removeprefix("\ufeff").removesuffix("\x1a"))
-    if len(text) > MOST_LINES and text.count("\n") > MOST_LINES:
-        raise LimitExceeded(f"the input is longer than the limit of {MOST_LINES:,} lines")
+    if len(text) > most_lines and text.count("\n") > most_lines:
+        raise LimitExceeded(f"the input is longer than the limit of {most_lines:,} lines")
     lines = text.split("\n")
     if keep_tabs:
         lines = [line[: max(len(line.rstrip()), line.rfind("\t") + 1)] for line in lines]

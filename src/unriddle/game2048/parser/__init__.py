@@ -2,7 +2,7 @@
 
 import re
 
-from unriddle._errors import InputError, LimitExceeded
+from unriddle._errors import InputError
 from unriddle._text import Source, read_lines, suggesting_path
 from unriddle.game2048.board import Board
 from unriddle.game2048.parser.json_boards import boards_in_json
@@ -25,9 +25,7 @@ def parse(source: Source) -> Board:
 def parse_all(source: Source) -> list[Board]:
     """Every board in a text or a file. There is at least one."""
     with suggesting_path(source):
-        lines = read_lines(source, SIZE_LIMIT, keep_tabs=True)
-        if len(lines) > MOST_LINES + 1:  # The last may be what follows the last line end.
-            raise LimitExceeded(f"the input is longer than the limit of {MOST_LINES:,} lines")
+        lines = read_lines(source, SIZE_LIMIT, keep_tabs=True, most_lines=MOST_LINES)
         lines = [_COMMENT.sub("", line) if "#" in line else line for line in lines]
         boards = boards_in_json(lines)
         if boards is None:
