@@ -22,7 +22,9 @@ from unriddle.words.walker import TRIAL_SLICES, Branch, Search, Walker
 _FIRST_ROWS = 1 << 10
 _ROWS = 1 << 13
 _BATCHES_AHEAD = 16  # full ones, in each branch
-_CUTS = (64, 16)  # the parts of the whole search, and of a part that is put down unfinished
+_CUTS = (8, 2)  # a thread's parts of the whole search, and of a part that is put down unfinished
+_MOST_SHARES = 8  # each part costs some work under the GIL, so further threads get none added
+_PROGRESS_STEPS = 64  # the parts for a lone thread
 LISTING_MEMO_BYTES = 64 << 20
 
 
@@ -33,7 +35,8 @@ def list_solutions(search: Search, width: int, threads: int) -> Iterator[Batch]:
     yield from _not_empty(islice(listing.slices(first, _FIRST_ROWS), TRIAL_SLICES))
     if not first.finished:
         search.prepare_for_long_run()
-        yield from listing.shared_out(first, _CUTS if threads > 1 else _CUTS[:1])
+        cuts = tuple(parts * min(threads, _MOST_SHARES) for parts in _CUTS)
+        yield from listing.shared_out(first, cuts if threads > 1 else (_PROGRESS_STEPS,))
 
 
 class _Listing(NamedTuple):
