@@ -4,6 +4,7 @@ Each puzzle is a package: `from unriddle import seats, amphipod, kings, words, g
 """
 
 from unriddle._errors import InputError, InputWarning, LimitExceeded, NoSolution, UnriddleError
+from unriddle.compute.progress import Progress
 
 __version__ = "0.1.0"
 
@@ -12,6 +13,7 @@ __all__ = [
     "InputWarning",
     "LimitExceeded",
     "NoSolution",
+    "Progress",
     "UnriddleError",
     "__version__",
 ]

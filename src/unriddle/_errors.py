@@ -1,7 +1,11 @@
 """The three ways in which a puzzle goes unanswered, and the checks on arguments that all share."""
 
+import numbers
 import operator
-from collections.abc import Collection
+import sys
+from collections.abc import Callable, Collection
+from contextvars import ContextVar
+from math import inf
 from typing import Any, TypeVar
 
 _T = TypeVar("_T")
@@ -47,20 +51,42 @@ class InputWarning(UserWarning):
     __module__ = "unriddle"
 
 
+flag_finder: ContextVar[Callable[[str], str | None] | None] = ContextVar("flags", default=None)
+"""Set by the command: gives the flag that stands for a Python argument, if there is one."""
+
+
+def argument(name: str, value: object = None) -> str:
+    """An argument as this user writes it: `memory='2G'` in Python, `--memory 2G` in the command."""
+    find = flag_finder.get()
+    if flag := find and find(name):
+        return flag if value is None or value is True else f"{flag} {value}"
+    return name if value is None else f"{name}={value!r}"
+
+
 def whole_number(name: str, value: Any, least: int = 0, most: int | None = None) -> int:
     """`value` as an int, if it is a whole number from `least` to `most`."""
     if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise InputError(f"{name} must be a whole number, not {value!r}")
+        raise InputError(f"{argument(name)} must be a whole number, not {value!r}")
     number = operator.index(value)
     if number < least or (most is not None and number > most):
         allowed = f"at least {least}" if most is None else f"from {least} to {most}"
         shown = number if number.bit_length() < 200 else "a number that large"
-        raise InputError(f"{name} must be {allowed}, not {shown}")
+        raise InputError(f"{argument(name)} must be {allowed}, not {shown}")
     return number
 
 
 def one_of(name: str, value: _T, choices: Collection[_T]) -> _T:
     """`value`, if it is among the choices."""
     if value not in tuple(choices):
-        raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+        listed = ", ".join(map(str, choices))
+        raise InputError(f"{argument(name)} must be one of {listed}, not {value!r}")
     return value
+
+
+def limit(name: str, value: float | None) -> float:
+    """`value`, if it is a number from zero up. None is no limit, which is infinity."""
+    if value is None:
+        return inf
+    if not isinstance(value, numbers.Number) or not value >= 0:
+        raise InputError(f"{argument(name)} must be a number, zero or more, not {value!r}")
+    return value if value < sys.float_info.max else inf

@@ -10,7 +10,7 @@ import pytest
 import unriddle
 from unriddle.cli import _app, _observer
 from unriddle.cli._output import format_seconds, say
-from unriddle.compute.progress import observed_by, progress
+from unriddle.compute.progress import Meter, observed_by
 
 
 def every_command(group=_app.commands, path=()):
@@ -124,7 +124,7 @@ def test_a_bar_shows_on_a_terminal_only_and_makes_way_for_answers(capsys, monkey
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     monkeypatch.setattr(_observer, "_PATIENCE", 0)
     shown = ""
-    with observed_by(_observer.TerminalObserver(False)), progress("Counting [red]", 4, done=1):
+    with observed_by(_observer.TerminalObserver(False)), Meter("Counting [red]", 4, done=1):
         while terminal and "25%" not in shown:
             shown += capsys.readouterr().err
         say("answer")

@@ -8,11 +8,11 @@ import unriddle
 from tests.compute import cluster_tasks as tasks
 from unriddle import InputError, LimitExceeded, NoSolution
 from unriddle.compute.cluster import as_finished, connect
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 
 
 def test_every_task_runs_once_and_is_counted(client):
-    bar = progress("Squaring", 20)
+    bar = Meter("Squaring", 20)
     assert sorted(as_finished(tasks.square, range(20), client, bar)) == [
         (n, n * n) for n in range(20)
     ]
@@ -37,7 +37,7 @@ def test_a_tasks_error_arrives_as_itself(client):
 
 
 def test_a_killed_worker_costs_only_its_task(client, tmp_path):
-    marks, bar = [tmp_path / name for name in ("a", "b", "fatal", "c")], progress("", 4)
+    marks, bar = [tmp_path / name for name in ("a", "b", "fatal", "c")], Meter("", 4)
     results = dict(as_finished(tasks.die_unless_marked, marks, client, bar, one_per_worker=True))
     assert results == {0: "a", 1: "b", 2: "fatal", 3: "c"}
     assert [mark.read_text().count("ran") for mark in marks] == [1, 1, 2, 1]

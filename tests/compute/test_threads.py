@@ -7,7 +7,7 @@ import pytest
 
 from unriddle import InputError
 from unriddle.compute.machine import usable_cores
-from unriddle.compute.progress import Observer, note, observed_by, phase, progress
+from unriddle.compute.progress import Meter, Observer, note, observed_by, phase
 from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled, stream
 
 
@@ -106,7 +106,7 @@ def test_news_from_tasks_reaches_the_observer():
         def progress_ended(self, job):
             heard.append(job.done)
 
-    with observed_by(Listener()), phase("all"), progress("Working", 4) as job:
+    with observed_by(Listener()), phase("all"), Meter("Working", 4) as job:
         streamed(lambda _: (note("task"), job.advance()), range(4), 2)
     note("unheard")
     assert heard == ["task"] * 4 + [4, "all"]

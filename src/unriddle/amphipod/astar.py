@@ -17,7 +17,7 @@ from unriddle.amphipod.frontier import BYTES_A_NODE, MOST_NODES
 from unriddle.amphipod.packing import measured
 from unriddle.amphipod.replay import MoveNames
 from unriddle.compute.memory import Memory, require
-from unriddle.compute.progress import note, progress
+from unriddle.compute.progress import Meter, note
 
 _FIRST_NODES = 1024
 _FIRST_WORDS = 12  # stacks four high in the usual hallway, where that is fastest
@@ -91,7 +91,7 @@ def _run(setting: Setting, cells: bytes, space: Space) -> tuple[int, int]:
     """Call the kernel until it is done. Its status, and the number of moves."""
     status, count, surveyed, stored, queued = advance(setting, cells, space, 0, 0, 0, _WORK_A_SLICE)
     if status == PAUSED:
-        with progress("searching") as job:
+        with Meter("searching") as job:
             while status == PAUSED:
                 job.done = stored
                 status, count, surveyed, stored, queued = advance(

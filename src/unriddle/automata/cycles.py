@@ -9,7 +9,7 @@ from math import isqrt
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 from unriddle.automata.planes import Box
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.compute.threads import stop_if_cancelled
 
 _FIRST_STRETCH = 64
@@ -40,7 +40,7 @@ class Grid(Protocol):
 _G = TypeVar("_G", bound=Grid)
 
 
-def advanced(grid: _G, generations: int, bar: progress | None = None) -> _G:
+def advanced(grid: _G, generations: int, bar: Meter | None = None) -> _G:
     """The same grid, after that many generations."""
     while generations:
         stop_if_cancelled()
@@ -54,7 +54,7 @@ def advanced(grid: _G, generations: int, bar: progress | None = None) -> _G:
 def first_cycle(grid: Grid, limit: int) -> Cycle | None:
     """The grid's cycle, unless no generation up to `limit` repeats another. The grid stays."""
     scout, generation = grid.copy(), 0
-    with progress("looking for a repeat", limit) as bar:
+    with Meter("looking for a repeat", limit) as bar:
         while True:
             stretch = min(limit - generation, max(_FIRST_STRETCH, generation))
             advanced(scout, stretch, bar)

@@ -9,15 +9,15 @@ from unriddle._errors import InputError, LimitExceeded, one_of, whole_number
 from unriddle._text import Source, suggesting_path
 from unriddle.automata import cycles, patterns, planes
 from unriddle.automata.cycles import Cycle
-from unriddle.automata.interrupts import HeldInterrupt
 from unriddle.automata.patterns import Pattern
 from unriddle.automata.planes import Box, Cells, checked_cells
 from unriddle.automata.rules import LIFE
 from unriddle.automata.sketches import Sketch
 from unriddle.automata.topology import EDGES, Topology, overridden, placed, split_topology
 from unriddle.automata.universe import ENGINES, Means, Universe
+from unriddle.compute.interrupts import HeldInterrupt
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.compute.threads import stop_if_cancelled
 
 _FARTHEST = 1 << 60
@@ -154,7 +154,7 @@ class Stepper:
             self._grid = self._universe.after_reference(self._grid, generations)
             self._generation = last
             return self
-        with progress("generations", min(generations, _FARTHEST)) as bar, HeldInterrupt() as held:
+        with Meter("generations", min(generations, _FARTHEST)) as bar, HeldInterrupt() as held:
             while self._generation < last and not held.arrived:  # half a leap is no generation
                 stop_if_cancelled()
                 done, still = self._grid.leap(last - self._generation)

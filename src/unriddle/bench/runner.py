@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from unriddle import _confidence as confidence
 from unriddle._errors import whole_number
-from unriddle.compute.progress import Observer, observed_by, progress
+from unriddle.compute.progress import Meter, Observer, observed_by
 
 FEWEST_REPEATS, USUAL_REPEATS, MOST_REPEATS = 5, 15, 10_000
 CASE_SECONDS = 3.0  # Unless the repeats are given, a slow case has as many as fit in this.
@@ -55,7 +55,7 @@ def measure(case: Case, repeats: int | None = None) -> list[Timing]:
     calls = {name: ceil(SAMPLE_SECONDS / seconds) for name, seconds in a_call.items()}
     repeats = repeats or _repeats_that_fit(sum(calls[name] * a_call[name] for name in calls))
     samples: dict[str, list[float]] = {name: [] for name in case.entrants}
-    with progress(case.title, repeats + 1) as bar, observed_by(Observer()):
+    with Meter(case.title, repeats + 1) as bar, observed_by(Observer()):
         for _ in range(repeats):
             for name, run in case.entrants.items():
                 seconds, result = _sample(run, calls[name])

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 import unriddle
+from unriddle._errors import flag_finder
 from unriddle.cli._output import complain, is_closed_pipe, prepare_streams
 
 _MODULES = {
@@ -35,12 +36,25 @@ class _Commands(click.Group):
         return import_module(f"{__package__}.{_MODULES[cmd_name]}").command
 
     def invoke(self, ctx: click.Context) -> Any:
+        token = flag_finder.set(_flag_for)
         try:
             return super().invoke(ctx)
         except OSError as error:
             if not is_closed_pipe(error):
                 raise
             return None  # the reader has all that it wants; Click would exit with 1
+        finally:
+            flag_finder.reset(token)
+
+
+def _flag_for(name: str) -> str | None:
+    """The running command's option that is spelled like this Python argument, or that fills it."""
+    context = click.get_current_context(silent=True)
+    for option in context.command.params if context else ():
+        flags = [flag for flag in option.opts if flag.startswith("--")]
+        if flags and name in (option.name, flags[0][2:].replace("-", "_")):
+            return flags[0]
+    return None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -4,7 +4,7 @@ import sys
 import threading
 
 from unriddle.cli._output import complain, format_seconds, screen
-from unriddle.compute.progress import Observer, progress
+from unriddle.compute.progress import Meter, Observer
 
 _PATIENCE = 1.0  # seconds before a bar appears
 _REFRESH = 0.1
@@ -15,7 +15,7 @@ class TerminalObserver(Observer):
 
     def __init__(self, verbose: bool) -> None:
         self._verbose = verbose
-        self._shown: progress | None = None
+        self._shown: Meter | None = None
         self._choosing = threading.Lock()
 
     def phase_ended(self, name: str, seconds: float) -> None:
@@ -25,7 +25,7 @@ class TerminalObserver(Observer):
         if self._verbose:
             complain(remark, prefix="")
 
-    def progress_started(self, job: progress) -> None:
+    def progress_started(self, job: Meter) -> None:
         with self._choosing:
             if self._shown is None and sys.stderr is not None and sys.stderr.isatty():
                 self._shown, self._ended = job, threading.Event()
@@ -34,14 +34,14 @@ class TerminalObserver(Observer):
                 )
                 self._painter.start()
 
-    def progress_ended(self, job: progress) -> None:
+    def progress_ended(self, job: Meter) -> None:
         if job is self._shown:
             self._ended.set()
             self._painter.join()
             self._shown = None
 
 
-def _paint(job: progress, ended: threading.Event) -> None:
+def _paint(job: Meter, ended: threading.Event) -> None:
     if ended.wait(_PATIENCE):
         return
     from rich import progress as bars

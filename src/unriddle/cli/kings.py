@@ -21,7 +21,7 @@ from unriddle.cli._options import (
 )
 from unriddle.cli._output import complain, format_seconds, say, say_json
 from unriddle.compute.memory import budget, format_size
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 
 _MOST_SHOWN = 5000  # `--show` draws every placement up to this many
 _MOST_SQUARES_SHOWN = 10_000
@@ -148,7 +148,7 @@ def _chosen(
     if is_small and samples is None and seed is None:
         yield from kings.placements(board=board, **what)
         return
-    with progress("Drawing placements", samples) as bar:
+    with Meter("Drawing placements", samples) as bar:
         drawn = kings.samples(board=board, seed=seed, memory=memory, **what)
         for placement in islice(drawn, samples or 1):
             bar.advance()

@@ -17,7 +17,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 import unriddle
 from unriddle._errors import InputError, LimitExceeded
 from unriddle.compute.memory import format_size
-from unriddle.compute.progress import note, progress
+from unriddle.compute.progress import Meter, note
 from unriddle.compute.threads import Share, stop_if_cancelled
 
 _Item = TypeVar("_Item")
@@ -62,7 +62,7 @@ def as_finished(
     task: Callable[[_Item, Share], _Result],
     items: Iterable[_Item],
     client: Client,
-    bar: progress | None = None,
+    bar: Meter | None = None,
     memory_each: int = 0,
     one_per_worker: bool = False,
 ) -> Generator[tuple[int, _Result], None, None]:
@@ -72,7 +72,7 @@ def as_finished(
     """
     if not hasattr(client, "scheduler_info") or client.asynchronous:
         raise InputError(f"client must be a synchronous Dask client, not {type(client).__name__}")
-    dispatch = _Dispatch(task, items, client, bar or progress(""), memory_each, one_per_worker)
+    dispatch = _Dispatch(task, items, client, bar or Meter(""), memory_each, one_per_worker)
     try:
         yield from dispatch.results()
     except OSError as error:
@@ -103,7 +103,7 @@ class _Dispatch(Generic[_Item, _Result]):
         task: Callable[[_Item, Share], _Result],
         items: Iterable[_Item],
         client: Client,
-        bar: progress,
+        bar: Meter,
         memory_each: int,
         one_per_worker: bool,
     ) -> None:

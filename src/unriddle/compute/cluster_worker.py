@@ -6,7 +6,7 @@ from typing import Any
 
 from distributed import get_worker
 
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.compute.threads import Share, run_all
 
 _REPORT_SECONDS = 0.25
@@ -21,7 +21,7 @@ def perform(payload: bytes) -> tuple[bool, Any, float]:
     worker = get_worker()
     key = worker.get_current_task()
     task, item, threads, topic = pickle.loads(payload)
-    tally, finished = progress(""), threading.Event()
+    tally, finished = Meter(""), threading.Event()
 
     def work() -> Any:
         try:

@@ -4,6 +4,7 @@ import functools
 import os
 import sys
 from collections.abc import Iterator
+from math import ceil
 from pathlib import Path, PurePosixPath
 
 _CGROUPS = Path("/sys/fs/cgroup")
@@ -37,7 +38,7 @@ def _cpu_quotas() -> list[int]:
     shares = [_words(group / "cpu.max") for group in _groups("")]
     for group in _groups("cpu"):
         shares.append(_words(group / "cpu.cfs_quota_us") + _words(group / "cpu.cfs_period_us"))
-    return [-(-int(s[0]) // int(s[1])) for s in shares if len(s) == 2 and s[0].isdigit()]
+    return [ceil(int(s[0]) / int(s[1])) for s in shares if len(s) == 2 and s[0].isdigit()]
 
 
 def _cgroup_memory() -> Iterator[int]:

@@ -5,12 +5,13 @@ import math
 import re
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias, TypeVar
 
-import numpy as np
-
-from unriddle._errors import InputError, LimitExceeded, whole_number
+from unriddle._errors import InputError, LimitExceeded, argument, whole_number
 from unriddle.compute.machine import free_memory
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -18,7 +19,9 @@ _R = TypeVar("_R")
 Memory: TypeAlias = int | str | None
 """A solver's `memory=`: bytes, a size such as "2G", or None for what is free."""
 
-_NEGLIGIBLE = 32 << 20  # asking the system costs more than such a job does
+NEGLIGIBLE = 32 << 20
+"""So few bytes that asking the system what is free would cost more than the job does."""
+
 _CACHE_LINE = 64
 _PREFIXES = "KMGTPE"
 
@@ -32,17 +35,20 @@ def budget(memory: Memory) -> int:
 
 def require(needed: int, job: str, memory: Memory = None) -> None:
     """Refuse `job`, a phrase such as "a 40×40 board", if it needs more than the budget."""
-    if memory is None and needed <= _NEGLIGIBLE:
+    if memory is None and needed <= NEGLIGIBLE:
         return
     if needed > (allowed := budget(memory)):
-        limit = "is free (--memory overrides that)" if memory is None else "is allowed"
+        override = f"a larger {argument('memory')} overrides that"
+        limit = f"is free ({override})" if memory is None else "is allowed"
         raise LimitExceeded(
             f"{job} needs {format_size(needed)} of memory, and {format_size(allowed)} {limit}"
         )
 
 
-def allocate(shape: int | tuple[int, ...], dtype: Any, zeroed: bool = True) -> np.ndarray[Any, Any]:
+def allocate(shape: int | tuple[int, ...], dtype: Any, zeroed: bool = True) -> "NDArray[Any]":
     """An array that starts on a cache line, so that no vector in it straddles two."""
+    import numpy as np  # only here: a small search needs the budget, and no arrays
+
     size = (math.prod(shape) if isinstance(shape, tuple) else shape) * np.dtype(dtype).itemsize
     try:
         raw = (np.zeros if zeroed else np.empty)(size + _CACHE_LINE, np.uint8)
@@ -69,7 +75,7 @@ def parse_size(text: str) -> int:
     """The bytes in "4096", "512M" or "1.5 GiB". Every prefix is a power of 1024."""
     found = re.fullmatch(r"(\d{1,24}(?:\.\d{1,9})?) *(?:([KMGTPE])I?)?B?", text.strip().upper())
     if not found or not float(found[1]):
-        raise InputError(f"memory must be a size such as 512M or 4G, not {text!r}")
+        raise InputError(f"{argument('memory')} must be a size such as 512M or 4G, not {text!r}")
     return math.ceil(float(found[1]) * 1024 ** (_PREFIXES.index(found[2]) + 1 if found[2] else 0))
 
 

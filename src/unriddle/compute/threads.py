@@ -17,6 +17,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from unriddle._errors import LimitExceeded, whole_number
 from unriddle.compute.machine import usable_cores
+from unriddle.compute.progress import check_in
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -92,7 +93,11 @@ def stream(
 
 
 def stop_if_cancelled() -> None:
-    """End this task if its job was interrupted or has failed. Call it between slices of work."""
+    """End this task if its job was interrupted, has failed or is out of time.
+
+    Call it between slices of work.
+    """
+    check_in()
     job = _current_job.get()
     while job is not None:
         if job.cancelled:

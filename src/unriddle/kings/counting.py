@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from unriddle.compute.memory import Memory, format_size, out_of_memory_is_a_limit, require
-from unriddle.compute.progress import note, phase, progress
+from unriddle.compute.progress import Meter, note, phase
 from unriddle.compute.threads import run_all
 from unriddle.kings.moduli import CheckFailed, primes_for, rebuild
 from unriddle.kings.plans import Method, Plain, Term
@@ -104,7 +104,7 @@ class _Run:
 
     def __init__(self, tallies: dict[str, _Tally], resources: Resources) -> None:
         self._tallies, self._resources = tallies, resources
-        self._bar = progress("Counting kings")
+        self._bar = Meter("Counting kings")
         self._from_cluster = self._run_on_cluster()
 
     def answers(self, plans: list[list[Term]], is_measured: bool) -> Iterator[int]:

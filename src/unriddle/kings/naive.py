@@ -5,7 +5,7 @@ from itertools import product
 
 from unriddle._errors import LimitExceeded
 from unriddle.compute.memory import Memory
-from unriddle.compute.progress import phase, progress
+from unriddle.compute.progress import Meter, phase
 from unriddle.kings.plans import check_size, described, trivial_count
 from unriddle.kings.problem import Placement, Problem, Square, images, upper_bound
 from unriddle.kings.squares import Grid, first
@@ -63,6 +63,6 @@ def count(problem: Problem, distinct: bool) -> int:
     """The count, by visiting every placement."""
     if (trivial := trivial_count(problem)) is not None:
         return trivial
-    with phase("count"), progress("Enumerating placements"):
+    with phase("count"), Meter("Enumerating placements"):
         squares = product(range(problem.rows), range(problem.columns))
         return sum(1 for _ in _backtrack(problem, squares, distinct))

@@ -16,6 +16,9 @@ from unriddle.native.marks import helper, primitive
 Bits = TypeVar("Bits", int, np.ndarray[Any, Any])
 """An integer, or a vector of them."""
 
+GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
+"""2**64 over the golden ratio, as a signed word: the multiplier of Fibonacci hashing."""
+
 
 def _wrapped(x: Any, width: int, signed: bool) -> Any:
     if isinstance(x, np.ndarray):
@@ -114,3 +117,15 @@ def low_bits(count: int) -> int:
 def shift_down(x: int, by: int) -> int:
     """`x >> by` with zeros shifted in, whatever the sign, for shifts from 0 to 63."""
     return i64(u64(x) >> by)
+
+
+@helper
+def ceil_div(x: int, divisor: int) -> int:
+    """`x / divisor`, rounded up."""
+    return -(-x // divisor)
+
+
+@helper
+def round_up(x: int, multiple: int) -> int:
+    """The least multiple of `multiple` that is at least `x`."""
+    return ceil_div(x, multiple) * multiple

@@ -9,10 +9,8 @@ one word, so work can be cut up freely: `split` names a stream by its place in t
     state, die = draw_below(state, 6)
 """
 
-from unriddle.native.bits import Bits, i64, mul_high, u64
+from unriddle.native.bits import GOLDEN, Bits, i64, mul_high, u64
 from unriddle.native.marks import helper
-
-_GOLDEN = 0x9E3779B97F4A7C15
 
 
 @helper
@@ -27,13 +25,13 @@ def mix(x: Bits) -> Bits:
 @helper
 def split(seed: Bits | int, index: Bits) -> Bits:
     """The first state of stream number `index` under `seed`."""
-    return mix(mix(u64(seed) + u64(_GOLDEN)) + u64(index) * u64(_GOLDEN))
+    return mix(mix(u64(seed) + u64(GOLDEN)) + u64(index) * u64(GOLDEN))
 
 
 @helper
 def draw(state: Bits) -> tuple[Bits, Bits]:
     """The next state, and 64 random bits."""
-    following = u64(u64(state) + u64(_GOLDEN))
+    following = u64(u64(state) + u64(GOLDEN))
     return following, mix(following)
 
 

@@ -18,7 +18,7 @@ import numpy as np
 from unriddle._errors import LimitExceeded
 from unriddle.automata.planes import population, word_count
 from unriddle.compute.memory import Memory, require
-from unriddle.compute.progress import note, progress
+from unriddle.compute.progress import Meter, note
 from unriddle.compute.threads import stop_if_cancelled
 from unriddle.seats import narrow
 from unriddle.seats.layout import OCCUPANTS, Grid, Layout, NeverSettles, Rule, Seating
@@ -57,7 +57,7 @@ def settle(layout: Layout, rule: Rule, steps: int | None, resources: Resources) 
         if ending == narrow.BLINKING:
             raise NeverSettles(2, layout.planes[OCCUPANTS], layout.width)
     run = _Run(layout, rule, resources)
-    with progress("seating") as bar:
+    with Meter("seating") as bar:
         run.advance(steps, bar)
     layout.planes[OCCUPANTS] = run.planes.plane()
     return Seating(layout, population(layout.planes[OCCUPANTS]), run.rounds, run.rounds != steps)
@@ -99,7 +99,7 @@ class _Run:
         self.rounds = 0
         self._looks: list[tuple[int, int]] = []  # the open seats at a few recent rounds
 
-    def advance(self, steps: int | None, bar: progress) -> None:
+    def advance(self, steps: int | None, bar: Meter) -> None:
         """Go on until the layout settles, or until `steps` rounds have passed."""
         last, moved = _FOR_EVER if steps is None else steps, 0
         while self._leap(min(self._stretch(), last - self.rounds)) and self.rounds < last:
@@ -142,7 +142,7 @@ class _Run:
                 return False
         return True
 
-    def _peel_if_slow(self, open_seats: int, left: int, last: int, bar: progress) -> None:
+    def _peel_if_slow(self, open_seats: int, left: int, last: int, bar: Meter) -> None:
         """Peel, if a round has just filled seats and emptied none, and planes gain too little."""
         if left and self._leap(1):
             open_seats, left = self.planes.turnover()
@@ -175,7 +175,7 @@ class _Run:
             return False
         return True
 
-    def _peel(self, open_seats: int, last: int, bar: progress) -> None:
+    def _peel(self, open_seats: int, last: int, bar: Meter) -> None:
         """Go back to before the round that filled the open seats, and peel from there."""
         from unriddle.seats.frontier import Frontier
 

@@ -18,7 +18,7 @@ import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded
 from unriddle.compute.memory import allocate
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.native import Array, Text, helper, kernel
 from unriddle.native.bits import i64
 from unriddle.seats.layout import SYMBOLS
@@ -44,7 +44,7 @@ def csv_blocks(entries: Entries) -> Iterator[bytes]:
     results = _SYMBOLS[np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3].view("u4").ravel()
     lines = np.empty(HALVES, _LINE)
     lines["lower"], lines["comma"], lines["end"] = halves, _COMMA, _LF
-    with progress("writing the table", HALVES) as bar:
+    with Meter("writing the table", HALVES) as bar:
         for upper, row in zip(halves, entries.reshape(HALVES, HALVES), strict=True):
             lines["upper"], lines["next"] = upper, results.take(row)
             yield lines.tobytes()
@@ -55,7 +55,7 @@ def read_csv(source: str | os.PathLike[str] | BinaryIO) -> Entries:
     """The table in a file, whose lines may come in any order but must name every chunk once."""
     entries, listed = allocate(HALVES**2, np.uint8), allocate(HALVES**2, np.uint8)
     number = 0
-    with progress("reading the table", HALVES**2) as bar:
+    with Meter("reading the table", HALVES**2) as bar:
         for block in _whole_lines(_blocks(source)):
             at = 0
             while at < len(block):

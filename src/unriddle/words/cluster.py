@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from unriddle.compute.cluster import Client, as_finished
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.compute.threads import Share
 from unriddle.words.counting import BRANCHES, BranchCounter, Count, total
 from unriddle.words.index import Groups, Index
@@ -59,7 +59,7 @@ def count_on_cluster(search: Search, client: Client) -> Count:
     task = _Task(os.urandom(16), index, search.plan, search.engine, memory)
     branches = list(search.cut(search.whole, BRANCHES))
     hands = [branches[first::_HANDS] for first in range(min(_HANDS, len(branches)))]
-    with progress("counting", len(branches)) as bar:
+    with Meter("counting", len(branches)) as bar:
         finished = as_finished(task, hands, client, bar, memory, one_per_worker=True)
         return total(count for _, count in finished)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.compute.threads import Share, run_all, stop_if_cancelled
 from unriddle.words.index import Index
 from unriddle.words.memo import Memo
@@ -42,7 +42,7 @@ def count_solutions(search: Search, threads: int) -> Count:
 
     search.prepare_for_long_run()
     branches = list(search.cut(search.whole, BRANCHES))
-    with progress("counting", len(branches)) as bar:
+    with Meter("counting", len(branches)) as bar:
         return counter.count_all(branches, Share(threads, bar.advance))
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.compute.threads import stop_if_cancelled, stream
 from unriddle.words.memo import Memo
 from unriddle.words.walk import Batch
@@ -60,7 +60,7 @@ class _Listing(NamedTuple):
             return
         branches = [part for rest in walker.remainder() for part in self.search.cut(rest, cuts[0])]
         started = stream(self._head_start, branches, self.threads)
-        with progress("searching", len(branches)) as bar, closing(started):
+        with Meter("searching", len(branches)) as bar, closing(started):
             for batches, put_down in started:
                 yield from batches
                 yield from self.shared_out(put_down, cuts[1:])

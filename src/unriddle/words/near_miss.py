@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.words.listing import LISTING_MEMO_BYTES
 from unriddle.words.memo import Memo
 from unriddle.words.plan import Plan, for_cover, for_lengths
@@ -25,7 +25,7 @@ _FEWEST_SLICES = 4  # more than it takes to find a single word, which is the las
 def find_near_miss(solver: Solver) -> tuple[Batch | None, bool]:
     """The best near miss found, if any word fits, and whether every harder goal was disproved."""
     slices, proven = MOST_SLICES, True
-    with progress("looking for a near miss"):
+    with Meter("looking for a near miss"):
         for goal in _easier_goals(solver):
             found, settled = _first_solution(solver.search(goal), solver.width, slices)
             if found:

@@ -18,7 +18,7 @@ from unriddle.cli._options import (
 )
 from unriddle.cli._output import say, say_json
 from unriddle.cli.game2048 import common
-from unriddle.compute.progress import phase, progress
+from unriddle.compute.progress import Meter, phase
 from unriddle.game2048 import Results
 from unriddle.game2048.board import USUAL_SIZE, Position
 from unriddle.game2048.players import make_player
@@ -106,7 +106,7 @@ def _one_game(
         if speed:
             common.watch(positions(), speed)
         else:
-            with progress("playing") as bar:
+            with Meter("playing") as bar:
                 for position in positions():
                     bar.description = common.summary(position)
     finally:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from unriddle._errors import whole_number
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.compute.threads import Share, choose_threads, run_all
 from unriddle.game2048.board import Position, trusted_board
 from unriddle.game2048.chance import Stream, move_stream
@@ -75,6 +75,6 @@ class MonteCarlo(Player):
             return scores.reshape(len(job.starts), -1).sum(axis=1).tolist()
 
         tasks = tasks_of(self.engine, job)
-        with progress("playouts", job.each) as bar:
+        with Meter("playouts", job.each) as bar:
             parts = run_all(run, tasks, choose_threads(threads, worthwhile=len(tasks) > 1))
         return [sum(totals) for totals in zip(*parts, strict=True)]

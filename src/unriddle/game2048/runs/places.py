@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import Any, NamedTuple, TypeVar
 
 from unriddle._errors import InputError
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.compute.threads import Share, choose_threads, run_all
 
 _Task = TypeVar("_Task")
@@ -34,7 +34,7 @@ def run_tasks(
     tasks: Sequence[_Task],
     keep: Callable[[_Task, _Result], None],
     place: Place,
-    bar: progress,
+    bar: Meter,
 ) -> None:
     """`keep(task, work(task, share))` for every task, in any order and maybe on several threads."""
     if place.client is None:

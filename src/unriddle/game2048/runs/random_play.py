@@ -3,7 +3,7 @@
 import numpy as np
 
 from unriddle.compute.memory import Memory, require
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.compute.threads import Share, run_all
 from unriddle.game2048.engines import load_engine
 from unriddle.game2048.engines.jobs import OUTCOME_BYTES, Job, Outcomes, new_outcomes
@@ -45,7 +45,7 @@ def random_games(
         for column, values in zip(room_for(task), part, strict=True):
             column[:] = values
 
-    with progress("playouts", games) as bar:
+    with Meter("playouts", games) as bar:
         if place.gpu:
             run_tasks(play_out_on_gpu, cut(engine, job, GPU_PLAYOUTS), keep, place, bar)
         elif place.client is not None:

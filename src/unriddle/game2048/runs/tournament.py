@@ -7,7 +7,7 @@ import numpy as np
 
 from unriddle._errors import InputError, whole_number
 from unriddle.compute.memory import Memory, require
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.compute.threads import Share, choose_threads, stop_if_cancelled
 from unriddle.game2048 import reference
 from unriddle.game2048.board import Position, checked_size, opening
@@ -91,7 +91,7 @@ def play_games(match: Match, games: int, place: Place, memory: Memory) -> Result
     def keep(task: Task, batch: Endings) -> None:
         endings[task.games.start : task.games.stop] = batch
 
-    with progress("games", games) as bar:
+    with Meter("games", games) as bar:
         run_tasks(play_batch_on_gpu if place.gpu else play_batch, tasks, keep, place, bar)
     scores, lengths, top_tiles = endings.T.copy()
     return Results(scores, lengths, top_tiles, match.seed)

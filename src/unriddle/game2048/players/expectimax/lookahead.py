@@ -11,7 +11,7 @@ import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded, whole_number
 from unriddle.compute.memory import Memory, allocate, require
-from unriddle.compute.progress import progress
+from unriddle.compute.progress import Meter
 from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
 from unriddle.game2048.board import Position, trusted_board
 from unriddle.game2048.chance import Stream
@@ -85,7 +85,7 @@ class Lookahead(Player):
         self.judge().search.think.load()  # Compiling is not thinking.
         with self._table() as table:
             if self.seconds == inf:
-                with progress("searching"):
+                with Meter("searching"):
                     values = self._search(cells, table, self.plies, inf, threads)
             else:
                 values = self._deepen(cells, table, threads)

@@ -13,7 +13,7 @@ import numpy as np
 from unriddle._errors import InputError, one_of, whole_number
 from unriddle._files import refuse_unwritable
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
-from unriddle.compute.progress import phase, progress
+from unriddle.compute.progress import Meter, phase
 from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
 from unriddle.game2048.chance import choose_seed
 from unriddle.game2048.players.ntuple import learning, weights
@@ -135,7 +135,7 @@ class _Run:
             bar.done = self._begun - end + games if games else monotonic() - self.started
 
         try:
-            with progress("training", games or seconds) as bar:
+            with Meter("training", games or seconds) as bar:
                 for pause in report_times():
                     busy = self._learn(min(self.started + pause, finish), end, show_progress)
                     if report := self._report():
