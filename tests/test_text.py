@@ -23,6 +23,7 @@ FORMS = {
     "utf-16 unmarked": CLEAN.encode("utf-16-le"),
     "utf-16 big-endian unmarked": CLEAN.encode("utf-16-be"),
     "utf-32": CLEAN.encode("utf-32"),
+    "utf-32 unmarked": CLEAN.encode("utf-32-le"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "crlf twice over": CLEAN.replace("\n", "\r\r\n"),
@@ -43,9 +44,45 @@ def test_ordinary_forms_give_the_clean_text(form, tmp_path):
         assert read_text(io.StringIO(source, newline="")) == CLEAN
 
 
-def test_windows_1252_is_read_with_a_warning():
-    with pytest.warns(InputWarning, match="Windows-1252"):
-        assert read_text(CLEAN.encode("cp1252")) == CLEAN
+@pytest.mark.parametrize("text", [CLEAN, "café", "é", "\x1b[1mété\x1b[0m", "x" * 300_000 + "é."])
+def test_windows_1252_is_read_with_a_warning(text):
+    with pytest.warns(InputWarning, match="not UTF-8.*read as Windows-1252.*encoding="):
+        assert read_text(text.encode("cp1252")) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize(
+    "text", ["L", "L.L", "L.L\x1b[0m\nLLL\nLLL", "привет\nмирок", "一二三\n四五"]
+)
+def test_unicode_is_read_in_silence_however_short(text, encoding):
+    with warnings.catch_warnings(action="error"):
+        assert read_text(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "KOI8-R", "utf-16", "UTF8", "utf-8-sig"])
+def test_a_named_encoding_decides(encoding):
+    with warnings.catch_warnings(action="error"):
+        assert read_text("привет".encode(encoding), encoding=encoding) == "привет"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "message"),
+    [
+        ("utf-8", "line 2, column 3: the byte 0xff is not utf-8"),
+        ("klingon", "must name an encoding"),
+        ("base64", "must name an encoding"),
+        (8, "must name an encoding"),
+    ],
+)
+def test_a_wrong_encoding_is_refused(encoding, message):
+    with pytest.raises(InputError, match=message):
+        read_text("éé\nab".encode() + b"\xff", encoding=encoding)
+
+
+def test_clean_files_do_not_load_chardet(python):
+    script = "import sys, unriddle._text as t; t.decode('é'.encode()); print(*sys.modules)"
+    modules = python("-c", script).out.split()
+    assert "unriddle._text" in modules and "chardet" not in modules
 
 
 def test_a_table_can_keep_its_last_empty_cells():
@@ -60,7 +97,6 @@ def test_a_fence_and_its_prose_turn_blank_and_line_numbers_stay():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ("éé\nab".encode() + b"\xff", "line 2, column 3: the byte 0xff is not utf-8"),
         (b"a\r\n\x81", "line 2, column 1: the byte 0x81"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         (bytes(100), "binary"),

@@ -7,10 +7,11 @@ import codecs
 import os
 import re
 import warnings
+from contextlib import suppress
 from types import TracebackType
 from typing import BinaryIO, TypeAlias
 
-from unriddle._errors import InputError, InputWarning, LimitExceeded
+from unriddle._errors import InputError, InputWarning, LimitExceeded, argument
 
 Source: TypeAlias = str | bytes | os.PathLike[str] | BinaryIO
 """The text itself (`str` or `bytes`), a path, or an open file."""
@@ -20,24 +21,25 @@ MOST_LINES = 10_000_000  # each is an object, and so takes far more memory than 
 
 _CHUNK = 1 << 24
 _GZIP = b"\x1f\x8b"
-_MARKS = (  # UTF-32's little-endian mark begins with UTF-16's, so it comes first
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_WINDOWS = "cp1252"
+# Left to choose among all code pages, chardet misreads short Western lists.
+_DETECTED = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", _WINDOWS)
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
 
 
 def read_lines(
-    source: Source, limit: int = SIZE_LIMIT, keep_tabs: bool = False, most_lines: int = MOST_LINES
+    source: Source,
+    limit: int = SIZE_LIMIT,
+    keep_tabs: bool = False,
+    most_lines: int = MOST_LINES,
+    *,
+    encoding: str | None = None,
 ) -> list[str]:
     """The source's lines without trailing spaces. A code fence, and prose around it, turn blank.
 
     `keep_tabs` is for tables, in which a tab at the end of a line opens an empty cell.
     """
-    text = source if isinstance(source, str) else decode(read_bytes(source, limit))
+    text = source if isinstance(source, str) else decode(read_bytes(source, limit), encoding)
     text = _with_newlines(text.removeprefix("\ufeff").removesuffix("\x1a"))
     if len(text) > most_lines and text.count("\n") > most_lines:
         raise LimitExceeded(f"the input is longer than the limit of {most_lines:,} lines")
@@ -49,9 +51,9 @@ def read_lines(
     return _unfenced(lines) if "```" in text or "~~~" in text else lines
 
 
-def read_text(source: Source, limit: int = SIZE_LIMIT) -> str:
+def read_text(source: Source, limit: int = SIZE_LIMIT, *, encoding: str | None = None) -> str:
     """`read_lines`, joined by newlines."""
-    return "\n".join(read_lines(source, limit))
+    return "\n".join(read_lines(source, limit, encoding=encoding))
 
 
 def read_bytes(source: Source, limit: int = SIZE_LIMIT) -> bytes:
@@ -69,18 +71,36 @@ def read_bytes(source: Source, limit: int = SIZE_LIMIT) -> bytes:
     return _unzipped(data, limit) if data.startswith(_GZIP) else data
 
 
-def decode(data: bytes) -> str:
-    """The text in `data`, whose encoding is told by its mark, its zero bytes or its validity."""
-    encoding, start = _encoding(data)
-    try:
-        text = data[start:].decode(encoding)
-    except UnicodeDecodeError as error:
-        if start or encoding != "utf-8" or _mostly_utf8(data):
-            raise _undecodable(data[start:], encoding, error) from None
-        text = _decode_windows(data)
-    if "\0" in text:
-        raise InputError("this is a binary file, not text: it holds zero bytes")
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text in `data`: in `encoding`, or else in Unicode or, with a warning, Windows-1252."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if encoding is not None:
+        return _decoded(data, codec_named(encoding))
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):  # clean files need not wait for chardet to load
+            return data.decode()
+    import chardet
+
+    sample = data if len(data) >= 16 else data * 8  # it needs that much to see UTF-16 or UTF-32
+    found = chardet.detect(
+        sample, max_bytes=len(sample), include_encodings=_DETECTED, compat_names=False
+    )
+    encoding = found["encoding"] or _WINDOWS  # it takes a text with an escape in it for binary
+    text = _decoded(data, encoding)
+    if encoding == _WINDOWS:
+        cause = "the input is not UTF-8 or other valid Unicode, so it is read as Windows-1252"
+        warnings.warn(f"{cause}; if that is wrong, {_naming_advice()}", InputWarning, 2)
     return text
+
+
+def codec_named(encoding: str) -> str:
+    """Python's name for this encoding of text."""
+    try:
+        "a".encode(encoding)  # unlike a lookup, this refuses codecs such as base64
+    except (LookupError, TypeError, ValueError):
+        expected = "must name an encoding, such as utf-8, cp1251 or iso-8859-2"
+        raise InputError(f"{argument('encoding')} {expected}, not {encoding!r}") from None
+    return codecs.lookup(encoding).name
 
 
 def printable(text: str) -> str:
@@ -156,40 +176,22 @@ def _too_large(limit: int) -> LimitExceeded:
     return LimitExceeded(f"the input is larger than the limit of {limit / 2**20:,.0f} MiB")
 
 
-def _encoding(data: bytes) -> tuple[str, int]:
-    """The encoding to try, and the length of its mark."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding, len(mark)
-    # Unmarked UTF-16 gives itself away: its ASCII has zeros in every other byte, and only there.
-    even, odd = data[0:4096:2].count(0), data[1:4096:2].count(0)
-    if len(data) % 2 == 0 and max(even, odd) > 16 * min(even, odd) + min(len(data), 4096) // 64:
-        return ("utf-16-le" if odd > even else "utf-16-be"), 0
-    return "utf-8", 0
-
-
-def _mostly_utf8(data: bytes) -> bool:
-    """Whether this is UTF-8 with a flaw, which read as Windows-1252 would garble the rest."""
-    text = data.decode("utf-8", "replace")
-    flaws = text.count("\ufffd")
-    return "\0" not in text and len(text) - len(text.encode("ascii", "ignore")) >= 2 * flaws
-
-
-def _decode_windows(data: bytes) -> str:
-    if b"\0" in data:
-        return "\0"
+def _decoded(data: bytes, encoding: str) -> str:
     try:
-        text = data.decode("windows-1252")
+        text, flaw = data.decode(encoding), None
     except UnicodeDecodeError as error:
-        raise _undecodable(data, "windows-1252", error) from None
-    warnings.warn("the input is not UTF-8, so it is read as Windows-1252", InputWarning, 2)
-    return text
+        text, flaw = data[: error.start].decode(encoding), data[error.start]
+    if "\0" in text:
+        raise InputError("this is a binary file, not text: it holds zero bytes")
+    if flaw is not None:
+        lines = _with_newlines(text).split("\n")
+        cause = f"the byte {flaw:#04x} is not {encoding} text; {_naming_advice()}"
+        raise InputError(cause, len(lines), len(lines[-1]) + 1)
+    return text.removeprefix("\ufeff")
 
 
-def _undecodable(data: bytes, encoding: str, error: UnicodeDecodeError) -> InputError:
-    lines = _with_newlines(data[: error.start].decode(encoding)).split("\n")
-    cause = f"the byte {data[error.start]:#04x} is not {encoding} text; save the file as UTF-8"
-    return InputError(cause, len(lines), len(lines[-1]) + 1)
+def _naming_advice() -> str:
+    return f"save the file as UTF-8, or name its encoding with {argument('encoding', 'NAME')}"
 
 
 def _with_newlines(text: str) -> str:

@@ -8,8 +8,9 @@ import click
 import pytest
 
 import unriddle
-from unriddle.cli import _app, _observer
-from unriddle.cli._output import format_seconds, say
+from unriddle.cli import _app
+from unriddle.cli.shared import observer
+from unriddle.cli.shared.output import format_seconds, say
 from unriddle.compute.progress import Meter, observed_by
 
 
@@ -59,9 +60,8 @@ def test_timings_go_to_standard_error_under_v_only(cli):
 
 def test_a_warning_is_one_plain_line(cli):
     outcome = cli("seats", "-", stdin="Mon salon privé\nLL\n".encode("cp1252"))
-    assert (
-        outcome.err == "unriddle: warning: the input is not UTF-8, so it is read as Windows-1252\n"
-    )
+    assert outcome.err.startswith("unriddle: warning: the input is not UTF-8")
+    assert outcome.err.count("\n") == 1
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ import io, sys
 from unriddle.cli._app import run
 sys.stdin = io.TextIOWrapper(io.BytesIO({text!r}))
 assert run({arguments!r}) == 0
-heavy = "numba rich textual PIL psutil distributed importlib.metadata logging".split()
+heavy = "numba rich textual PIL psutil distributed chardet importlib.metadata logging".split()
 print([name for name in heavy if name in sys.modules])
 """
     python("-c", code)
@@ -122,9 +122,9 @@ def test_shell_completion(python):
 def test_a_bar_shows_on_a_terminal_only_and_makes_way_for_answers(capsys, monkeypatch, terminal):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
-    monkeypatch.setattr(_observer, "_PATIENCE", 0)
+    monkeypatch.setattr(observer, "_PATIENCE", 0)
     shown = ""
-    with observed_by(_observer.TerminalObserver(False)), Meter("Counting [red]", 4, done=1):
+    with observed_by(observer.TerminalObserver(False)), Meter("Counting [red]", 4, done=1):
         while terminal and "25%" not in shown:
             shown += capsys.readouterr().err
         say("answer")

@@ -43,7 +43,7 @@ def test_auto_reports_on_many_games(cli):
 
 def test_watching_shows_the_same_game(cli, monkeypatch):
     frames = []
-    monkeypatch.setattr("unriddle.cli._watch.animate", lambda shown, _: frames.extend(shown))
+    monkeypatch.setattr("unriddle.cli.shared.watch.animate", lambda shown, _: frames.extend(shown))
     assert cli("2048", "auto", "--seed", 1, "--max-moves", 20, "--watch").status == 0
     assert len(frames) == 21
     assert frames[-1].splitlines()[-1] in cli("2048", "auto", "--seed", 1, "--max-moves", 20).out

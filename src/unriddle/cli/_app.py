@@ -9,7 +9,7 @@ import click
 
 import unriddle
 from unriddle._errors import flag_finder
-from unriddle.cli._output import complain, is_closed_pipe, prepare_streams
+from unriddle.cli.shared.output import complain, is_closed_pipe, prepare_streams
 
 _MODULES = {
     "seats": "seats",

@@ -7,7 +7,7 @@ import click
 
 from unriddle import NoSolution, amphipod
 from unriddle.amphipod.parser import SEPARATORS
-from unriddle.cli._options import (
+from unriddle.cli.shared.options import (
     INPUT_FILE,
     engine_option,
     json_option,
@@ -16,7 +16,7 @@ from unriddle.cli._options import (
     verbose_option,
     whole_numbers,
 )
-from unriddle.cli._output import say, say_json, wants_colour
+from unriddle.cli.shared.output import say, say_json, wants_colour
 from unriddle.compute.progress import phase
 
 _SECONDS_A_STEP = 0.07
@@ -114,7 +114,7 @@ def _as_json(solution: amphipod.Solution | None, show: bool) -> dict[str, Any]:
 
 def _play(solution: amphipod.Solution, show: bool, watch: bool) -> None:
     from unriddle.amphipod import render
-    from unriddle.cli._watch import animate
+    from unriddle.cli.shared.watch import animate
 
     if watch:
         animate(render.frames(solution), _SECONDS_A_STEP)

@@ -8,8 +8,8 @@ from unriddle import bench
 from unriddle._text import Source
 from unriddle.bench import machine
 from unriddle.bench.runner import FEWEST_REPEATS, USUAL_REPEATS, Case, Timing, measure
-from unriddle.cli._options import INPUT_FILE, json_option, verbose_option
-from unriddle.cli._output import complain, format_seconds, say, say_json
+from unriddle.cli.shared.options import INPUT_FILE, json_option, verbose_option
+from unriddle.cli.shared.output import complain, format_seconds, say, say_json
 from unriddle.compute.memory import format_size
 from unriddle.compute.progress import phase
 

@@ -2,8 +2,8 @@
 
 import click
 
-from unriddle.cli._options import json_option, verbose_option
-from unriddle.cli._output import format_seconds, say, say_json
+from unriddle.cli.shared.options import json_option, verbose_option
+from unriddle.cli.shared.output import format_seconds, say, say_json
 from unriddle.compute.progress import phase
 
 _ROW = "{:<8}  {:<24}  {:<33}  {:>8}"

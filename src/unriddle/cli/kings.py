@@ -8,7 +8,7 @@ import click
 
 from unriddle import kings
 from unriddle.cli import kings_sizes as sizes
-from unriddle.cli._options import (
+from unriddle.cli.shared.options import (
     device_option,
     engine_option,
     json_option,
@@ -19,7 +19,7 @@ from unriddle.cli._options import (
     threads_option,
     verbose_option,
 )
-from unriddle.cli._output import complain, format_seconds, say, say_json
+from unriddle.cli.shared.output import complain, format_seconds, say, say_json
 from unriddle.compute.memory import budget, format_size
 from unriddle.compute.progress import Meter
 

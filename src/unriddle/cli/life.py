@@ -11,9 +11,9 @@ from unriddle._files import replacing
 from unriddle.automata.rules import LIFE
 from unriddle.automata.stepper import as_pattern
 from unriddle.automata.universe import Means
-from unriddle.cli import _options as options
-from unriddle.cli._drawing import Drawing, check_outputs, drawing_options
-from unriddle.cli._output import say, say_json
+from unriddle.cli.shared import options
+from unriddle.cli.shared.drawing import Drawing, check_outputs, drawing_options
+from unriddle.cli.shared.output import say, say_json
 from unriddle.compute.progress import phase
 
 _MOST_SHOWN = 100_000_000

@@ -6,7 +6,7 @@ from pathlib import Path
 from unriddle import _pictures as pictures
 from unriddle.automata import Stepper
 from unriddle.automata.planes import Box, Cells, enclosing
-from unriddle.cli._watch import animate
+from unriddle.cli.shared.watch import animate
 
 _PALETTE = (pictures.DARK, pictures.AMBER)
 _SECONDS_A_GENERATION = 0.05

@@ -9,9 +9,9 @@ import click
 import numpy as np
 
 from unriddle import seats
-from unriddle.cli import _options as options
-from unriddle.cli._drawing import OPTIONS, Drawing, check_outputs, drawing_options
-from unriddle.cli._output import say, say_json
+from unriddle.cli.shared import options
+from unriddle.cli.shared.drawing import OPTIONS, Drawing, check_outputs, drawing_options
+from unriddle.cli.shared.output import say, say_json
 
 _LISTED_BLINKERS = 10_000
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from unriddle import _pictures as pictures
 from unriddle import seats
-from unriddle.cli._output import wants_colour
-from unriddle.cli._watch import animate
+from unriddle.cli.shared.output import wants_colour
+from unriddle.cli.shared.watch import animate
 from unriddle.seats.layout import Grid
 
 _PALETTE = (pictures.DARK, pictures.SLATE, pictures.AMBER, pictures.RED)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from unriddle import words
-from unriddle.cli._options import (
+from unriddle.cli.shared.options import (
     INPUT_FILE,
     OUTPUT_FILE,
     engine_option,
@@ -22,7 +22,7 @@ from unriddle.cli._options import (
     verbose_option,
     whole_numbers,
 )
-from unriddle.cli._output import complain, say, say_json, screen
+from unriddle.cli.shared.output import complain, say, say_json, screen
 from unriddle.compute.progress import phase
 from unriddle.words.lines import STYLES
 from unriddle.words.loading import INPUT_FORMATS

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from unriddle.cli._options import (
+from unriddle.cli.game2048 import common
+from unriddle.cli.shared.options import (
     device_option,
     json_option,
     memory_option,
@@ -16,8 +17,7 @@ from unriddle.cli._options import (
     threads_option,
     verbose_option,
 )
-from unriddle.cli._output import say, say_json
-from unriddle.cli.game2048 import common
+from unriddle.cli.shared.output import say, say_json
 from unriddle.compute.progress import Meter, phase
 from unriddle.game2048 import Results
 from unriddle.game2048.board import USUAL_SIZE, Position

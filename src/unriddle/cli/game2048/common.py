@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from unriddle._files import refuse_overwriting, refuse_unwritable
-from unriddle.cli._options import OUTPUT_FILE, grid_size, refuse_together, refuse_unless
+from unriddle.cli.shared.options import OUTPUT_FILE, grid_size, refuse_together, refuse_unless
 from unriddle.game2048 import ENGINES
 from unriddle.game2048.board import Position
 from unriddle.game2048.players import PLAYERS
@@ -130,8 +130,8 @@ def watch(positions: Iterable[Position], speed: float) -> None:
     """Show the positions one over another in the terminal."""
     from shutil import get_terminal_size
 
-    from unriddle.cli._output import wants_colour
-    from unriddle.cli._watch import animate
+    from unriddle.cli.shared.output import wants_colour
+    from unriddle.cli.shared.watch import animate
     from unriddle.game2048 import render
 
     def frame(position: Position) -> str:

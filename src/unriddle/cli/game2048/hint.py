@@ -9,7 +9,8 @@ import click
 
 from unriddle import NoSolution, game2048
 from unriddle._text import Source
-from unriddle.cli._options import (
+from unriddle.cli.game2048 import common
+from unriddle.cli.shared.options import (
     json_option,
     memory_option,
     refuse_unless,
@@ -17,8 +18,7 @@ from unriddle.cli._options import (
     threads_option,
     verbose_option,
 )
-from unriddle.cli._output import say, say_json
-from unriddle.cli.game2048 import common
+from unriddle.cli.shared.output import say, say_json
 from unriddle.compute.progress import phase
 from unriddle.game2048 import Board, Hint
 

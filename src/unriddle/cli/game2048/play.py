@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from unriddle import InputError
-from unriddle.cli._options import OUTPUT_FILE, memory_option, threads_option
-from unriddle.cli._output import complain, say
 from unriddle.cli.game2048 import common
+from unriddle.cli.shared.options import OUTPUT_FILE, memory_option, threads_option
+from unriddle.cli.shared.output import complain, say
 from unriddle.compute.threads import choose_threads
 from unriddle.game2048.players import make_player
 

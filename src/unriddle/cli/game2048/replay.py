@@ -6,9 +6,9 @@ from typing import BinaryIO
 import click
 
 from unriddle import game2048
-from unriddle.cli._options import INPUT_FILE, json_option
-from unriddle.cli._output import say, say_json
 from unriddle.cli.game2048 import common
+from unriddle.cli.shared.options import INPUT_FILE, json_option
+from unriddle.cli.shared.output import say, say_json
 
 
 @click.command()

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from unriddle import game2048
-from unriddle.cli._options import (
+from unriddle.cli.game2048 import common
+from unriddle.cli.shared.options import (
     OUTPUT_FILE,
     json_option,
     memory_option,
     threads_option,
     verbose_option,
 )
-from unriddle.cli._output import complain, say, say_json
-from unriddle.cli.game2048 import common
+from unriddle.cli.shared.output import complain, say, say_json
 
 if TYPE_CHECKING:
     from unriddle.game2048.players.ntuple.curve import Report

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import click
 
 from unriddle._files import refuse_overwriting, refuse_unwritable
-from unriddle.cli._options import OUTPUT_FILE
+from unriddle.cli.shared.options import OUTPUT_FILE
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 

@@ -1,52 +1,26 @@
 """The arguments and options that mean the same in every command."""
 
-import re
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from unriddle.cli._observer import TerminalObserver
+from unriddle._text import codec_named
+from unriddle.cli.shared.inputs import INPUT_FILE as INPUT_FILE
+from unriddle.cli.shared.inputs import named_or_piped as named_or_piped
+from unriddle.cli.shared.inputs import standard_input as standard_input
+from unriddle.cli.shared.numbers import COUNT as COUNT
+from unriddle.cli.shared.numbers import Count as Count
+from unriddle.cli.shared.numbers import grid_size as grid_size
+from unriddle.cli.shared.numbers import whole_numbers as whole_numbers
+from unriddle.cli.shared.observer import TerminalObserver
 from unriddle.compute.gpu import DEVICES
 from unriddle.compute.progress import observed_by
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
-
-class _InputFile(click.Path):
-    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
-        return standard_input() if value == "-" else Path(value)
-
-
-def standard_input() -> BinaryIO:
-    """Standard input, as a source that the decoder reads."""
-    if sys.stdin is None:
-        raise click.UsageError("standard input is closed")
-    return sys.stdin.buffer
-
-
-INPUT_FILE = _InputFile(dir_okay=False)
-"""A parameter type that gives a `Path`, or standard input for `-`."""
-
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
-
-
-def grid_size(text: str) -> tuple[int, int]:
-    """The rows and columns in `90x100`, or in `90` for a square. Click takes this as a type."""
-    found = re.fullmatch(r"(\d{1,18})(?:[x×](\d{1,18}))?", text.strip().lower())
-    if not found:
-        raise click.BadParameter(f"{text!r} is not rows and columns, such as 90x100")
-    return int(found[1]), int(found[2] or found[1])
-
-
-def whole_numbers(text: str) -> list[int]:
-    """The numbers in `1,10,100`. Click takes this as a type."""
-    parts = text.replace(",", " ").split()
-    if not all(part.isdecimal() and len(part) < 20 for part in parts):
-        raise click.BadParameter(f"{text!r} is not whole numbers between commas, such as 4,5,6")
-    return list(map(int, parts))
 
 
 def _given(*options: str) -> list[str]:
@@ -73,11 +47,32 @@ json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print each answer as one line of JSON."
 )
 threads_option = click.option(
-    "-t", "--threads", type=int, metavar="N", help="Threads to use. [default: all that help]"
+    "-t", "--threads", type=COUNT, metavar="N", help="Threads to use. [default: all that help]"
 )
 memory_option = click.option(
     "--memory", metavar="SIZE", help="The most memory to use, such as 4G. [default: what is free]"
 )
+max_seconds_option = click.option(
+    "--max-seconds", type=float, metavar="S", help="Give up after this long, with exit status 3."
+)
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=lambda context, option, name: None if name is None else codec_named(name),
+    help="The input's encoding, such as cp1251. [default: Unicode, or else Windows-1252]",
+)
+
+
+def part_option(one: str, two: str) -> Callable[[_F], _F]:
+    """`--part`, which gives the command `parts`: (1,), (2,), (1, 2), or () if it is left out."""
+    parts = {None: (), "1": (1,), "2": (2,), "both": (1, 2)}
+    return click.option(
+        "--part",
+        "parts",
+        type=click.Choice(["1", "2", "both"]),
+        callback=lambda context, option, choice: parts[choice],
+        help=f"The part of the Advent of Code puzzle: 1 is {one}, and 2 is {two}.",
+    )
 
 
 def engine_option(engines: Sequence[str], default: str) -> Callable[[_F], _F]:

@@ -3,7 +3,7 @@
 import sys
 import threading
 
-from unriddle.cli._output import complain, format_seconds, screen
+from unriddle.cli.shared.output import complain, format_seconds, screen
 from unriddle.compute.progress import Meter, Observer
 
 _PATIENCE = 1.0  # seconds before a bar appears
