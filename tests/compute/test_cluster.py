@@ -1,13 +1,15 @@
 import socket
 import sys
+import threading
 import time
+import weakref
 
 import pytest
 
 import unriddle
 from tests.compute import cluster_tasks as tasks
 from unriddle import InputError, LimitExceeded, NoSolution
-from unriddle.compute.cluster import as_finished, connect
+from unriddle.compute.cluster import KeepAlive, as_finished, connect
 from unriddle.compute.progress import Meter
 
 
@@ -85,3 +87,19 @@ def test_other_mistakes_are_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match="extra, `cluster`"):
         connect("tcp://127.0.0.1:1").__enter__()
+
+
+def test_each_kept_value_goes_to_one_taker_with_its_key():
+    kept = KeepAlive(60)
+    kept.put("first", key="job")
+    kept.put("second", key="job")
+    assert kept.take("another job") is None
+    assert [kept.take("job") for _ in range(3)] == ["first", "second", None]
+
+
+def test_a_kept_value_is_freed_when_its_time_is_up():
+    kept, table, freed = KeepAlive(0.01), set(), threading.Event()
+    weakref.finalize(table, freed.set)
+    kept.put(table)
+    del table
+    assert freed.wait(60) and kept.take() is None

@@ -1,1 +1,1 @@
-"""Where work runs: threads, progress and the memory budget. Internal."""
+"""Where work runs: threads, the GPU, a cluster; progress, checkpoints, memory. Internal."""

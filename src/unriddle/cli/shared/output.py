@@ -35,13 +35,12 @@ screen = _Screen()
 
 
 def prepare_streams() -> None:
-    """See that no letter ends the run, and that a file or a pipe on Windows gets them all."""
+    """Escape letters that a stream cannot encode, and write UTF-8 with LF line ends on Windows."""
     would_be_code_page = os.name == "nt" and not os.environ.get("PYTHONIOENCODING")
+    encoding = "utf-8" if would_be_code_page else None
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(
-                encoding="utf-8" if would_be_code_page else None, errors="backslashreplace"
-            )
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
 
 
 def is_closed_pipe(error: OSError) -> bool:

@@ -1,4 +1,4 @@
-"""The thread pool's independent tasks, run by the workers of a Dask cluster.
+"""The client's side: placing tasks on workers, and collecting their results.
 
 Dask cannot know how much memory a task will take, so tasks are placed from here: each worker gets
 as many at once as fit its memory and threads, and those tasks divide its threads among them.
@@ -11,7 +11,6 @@ import time
 import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import unriddle
@@ -26,36 +25,11 @@ _Result = TypeVar("_Result")
 Client: TypeAlias = Any
 """A synchronous `distributed.Client`."""
 
-_CONNECT_SECONDS = 3
-_ROLL_CALL_SECONDS = 0.5
+_RESULT_SECONDS = 30
+_POLL_SECONDS = 0.5
 _QUIET_WAIT_SECONDS = 5
 _TRIES = 3
 _USABLE_MEMORY = 0.75  # of a worker's limit: by default Dask pauses it at 0.8, and kills it at 0.95
-
-
-@contextmanager
-def connect(address: str) -> Iterator[Client]:
-    """A client of the scheduler at `address`."""
-    try:
-        import distributed
-    except ImportError:
-        raise InputError(
-            "a cluster needs Dask: install unriddle with its extra, `cluster`"
-        ) from None
-    try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except OSError:
-        raise InputError(
-            f"no Dask scheduler answered at {address} within {_CONNECT_SECONDS} s"
-        ) from None
-    except ValueError as error:
-        raise InputError(
-            f"{address!r} is not an address such as tcp://host:8786: {error}"
-        ) from None
-    try:
-        yield client
-    finally:
-        client.close()
 
 
 def as_finished(
@@ -72,7 +46,7 @@ def as_finished(
     """
     if not hasattr(client, "scheduler_info") or client.asynchronous:
         raise InputError(f"client must be a synchronous Dask client, not {type(client).__name__}")
-    dispatch = _Dispatch(task, items, client, bar or Meter(""), memory_each, one_per_worker)
+    dispatch = _Dispatcher(task, items, client, bar or Meter(""), memory_each, one_per_worker)
     try:
         yield from dispatch.results()
     except OSError as error:
@@ -85,7 +59,7 @@ def _scheduler_lost(how: str) -> LimitExceeded:
     return LimitExceeded(f"the connection to the Dask scheduler was lost: {how}")
 
 
-class _Worker(NamedTuple):
+class _Capacity(NamedTuple):
     threads: int
     memory: float
     slots: int
@@ -97,7 +71,7 @@ class _Attempt(NamedTuple):
     future: Any
 
 
-class _Dispatch(Generic[_Item, _Result]):
+class _Dispatcher(Generic[_Item, _Result]):
     def __init__(
         self,
         task: Callable[[_Item, Share], _Result],
@@ -111,58 +85,58 @@ class _Dispatch(Generic[_Item, _Result]):
         self._memory_each, self._one_per_worker = memory_each, one_per_worker
         self._name = f"unriddle-{os.urandom(8).hex()}"
         self._waiting = deque(range(len(self._items)))
-        self._workers: dict[str, _Worker] = {}
+        self._workers: dict[str, _Capacity] = {}
         self._running: dict[str, _Attempt] = {}
         self._tries: Counter[int] = Counter()
         self._reported: dict[str, float] = {}
-        self._news: deque[tuple[str, float]] = deque()
-        self._last_roll_call = -_ROLL_CALL_SECONDS
-        self._deserted_since = time.monotonic()
+        self._last_poll = -_POLL_SECONDS
+        self._last_saw_workers = time.monotonic()
 
     def results(self) -> Iterator[tuple[int, _Result]]:
-        self._client.subscribe_topic(self._name, lambda event: self._news.append(event[1]))
+        events: deque[tuple[str, float]] = deque()  # a task's key, and its work done so far
+        self._client.subscribe_topic(self._name, lambda event: events.append(event[1]))
         while self._waiting or self._running:
             stop_if_cancelled()
             if self._client.status != "running":
                 raise _scheduler_lost(f"the client is {self._client.status}")
-            if time.monotonic() - self._last_roll_call >= _ROLL_CALL_SECONDS:
-                self._call_the_roll()
+            if time.monotonic() - self._last_poll >= _POLL_SECONDS:
+                self._poll_workers()
             self._place_tasks()
             yield from self._collect()
-            while self._news:
-                self._count(*self._news.popleft())
+            while events:
+                self._advance_to(*events.popleft())
 
     def stop(self) -> None:
         if self._client.status == "running":
             self._client.cancel([attempt.future for attempt in self._running.values()])
             self._client.unsubscribe_topic(self._name)
 
-    def _call_the_roll(self) -> None:
+    def _poll_workers(self) -> None:
         """Admit the workers that have joined, and take back the tasks of those that have gone."""
         present = self._client.scheduler_info(n_workers=-1)["workers"]
-        self._last_roll_call = now = time.monotonic()
+        self._last_poll = now = time.monotonic()
         self._workers = {name: w for name, w in self._workers.items() if name in present}
         for name in _of_our_version(self._client, [n for n in present if n not in self._workers]):
-            self._workers[name] = self._measure(present[name])
+            self._workers[name] = self._capacity(present[name])
         for key in [key for key, a in self._running.items() if a.worker not in present]:
             self._retry(key)
         if self._workers:
-            self._deserted_since = now
+            self._last_saw_workers = now
             if not any(worker.slots for worker in self._workers.values()):
                 most = int(max(worker.memory for worker in self._workers.values()))
                 raise LimitExceeded(
                     f"each task needs {format_size(self._memory_each)} of memory, and the largest "
                     f"worker can give {format_size(most)}; raise its --memory-limit"
                 )
-        elif now - self._deserted_since > _QUIET_WAIT_SECONDS:
+        elif now - self._last_saw_workers > _QUIET_WAIT_SECONDS:
             warnings.warn("the cluster has no workers; waiting for some to join", stacklevel=1)
-            self._deserted_since = float("inf")
+            self._last_saw_workers = float("inf")
 
-    def _measure(self, details: dict[str, Any]) -> _Worker:
+    def _capacity(self, details: dict[str, Any]) -> _Capacity:
         threads = details["nthreads"]
         memory = _USABLE_MEMORY * (details["memory_limit"] or 2**63)
         fitting = int(memory // max(1, self._memory_each))
-        return _Worker(threads, memory, min(fitting, 1 if self._one_per_worker else threads))
+        return _Capacity(threads, memory, min(fitting, 1 if self._one_per_worker else threads))
 
     def _place_tasks(self) -> None:
         busy = Counter(attempt.worker for attempt in self._running.values())
@@ -184,14 +158,14 @@ class _Dispatch(Generic[_Item, _Result]):
         for key in finished:
             number, _, future = self._running[key]
             try:
-                succeeded, outcome, units = future.result(timeout=_CONNECT_SECONDS * 10)
+                succeeded, outcome, units = future.result(timeout=_RESULT_SECONDS)
             except Exception:  # the task's own errors come back as values, so this one is Dask's
-                self._last_roll_call = -_ROLL_CALL_SECONDS
+                self._last_poll = -_POLL_SECONDS
                 self._retry(key)
                 continue
             if not succeeded:
                 raise outcome
-            self._count(key, units)
+            self._advance_to(key, units)
             del self._running[key]
             yield number, outcome
 
@@ -204,7 +178,7 @@ class _Dispatch(Generic[_Item, _Result]):
         note(f"{worker} was lost; its task will run again")
         self._waiting.appendleft(number)
 
-    def _count(self, key: str, units: float) -> None:
+    def _advance_to(self, key: str, units: float) -> None:
         """Bring the bar up to a running task's total so far."""
         if key in self._running:
             self._bar.advance(units - self._reported.get(key, 0))
@@ -212,7 +186,7 @@ class _Dispatch(Generic[_Item, _Result]):
 
 
 def _of_our_version(client: Client, workers: list[str]) -> list[str]:
-    """Those of the workers that answer. One with other code than ours is an error."""
+    """The workers that answer. One with another version of unriddle, or none, is an error."""
 
     def version() -> str | None:  # nested, so that it travels as code and not as our module's name
         try:
@@ -234,7 +208,7 @@ def _of_our_version(client: Client, workers: list[str]) -> list[str]:
 
 def _remote_entry() -> Callable[[bytes], Any]:
     def entry(payload: bytes) -> Any:  # nested, like `version` above
-        from unriddle.compute.cluster_worker import perform
+        from unriddle.compute.cluster.worker import perform
 
         return perform(payload)
 
