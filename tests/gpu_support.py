@@ -36,11 +36,8 @@ class CompiledOnCpu:
 
 @functools.cache
 def _loop(gpu_kernel):
-    work, room, hints = (
-        helper(gpu_kernel.function),
-        gpu_kernel.room,
-        gpu_kernel.function.__annotations__,
-    )
+    work, kind = helper(gpu_kernel.function), gpu_kernel.scratch
+    hints = gpu_kernel.function.__annotations__
     fields = [(p.name, hints[p.name]) for p in gpu_kernel.parameters]
     Arguments = NamedTuple("Arguments", fields)
 
@@ -48,12 +45,12 @@ def _loop(gpu_kernel):
         for thread in range(threads - 1, -1, -1):
             work(thread, *arguments[:])
 
-    def run_with_room(threads: int, arguments: Arguments) -> None:
-        array = scratch(room)
+    def run_with_scratch(threads: int, arguments: Arguments) -> None:
+        array = scratch(kind)
         for thread in range(threads - 1, -1, -1):
             work(thread, array, *arguments[:])
 
-    return kernel(run_with_room if room else run)
+    return kernel(run_with_scratch if kind else run)
 
 
 def ptx(gpu_kernel, capability=(9, 0)):

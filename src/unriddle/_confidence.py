@@ -1,25 +1,17 @@
 """The confidence interval of a mean, by Student's t."""
 
 from collections.abc import Sequence
-from math import cos, fsum, pi, sin, sqrt, tan
+from math import cos, pi, sin, sqrt, tan
 
 MOST_DEGREES = 2000  # Past this, t changes only in its fourth digit.
 
 
-def mean(sample: Sequence[float]) -> float:
-    return fsum(sample) / len(sample)
-
-
-def standard_deviation(sample: Sequence[float]) -> float:
-    """The spread of the population that a sample of two or more came from."""
-    centre = mean(sample)
-    return sqrt(fsum((value - centre) ** 2 for value in sample) / (len(sample) - 1))
-
-
 def margin(sample: Sequence[float], confidence: float) -> float:
     """Half the width of the confidence interval around the mean of two or more values."""
+    from statistics import stdev  # only here, since it would slow every start of `2048`
+
     t = critical_t(confidence, min(len(sample) - 1, MOST_DEGREES))
-    return t * standard_deviation(sample) / sqrt(len(sample))
+    return t * stdev(sample) / sqrt(len(sample))
 
 
 def critical_t(confidence: float, degrees: int) -> float:

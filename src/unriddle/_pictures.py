@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from unriddle._files import replacing
+from unriddle.native.bits import ceil_div
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -28,7 +29,7 @@ _FRAME_MS, _LAST_FRAME_MS = 100, 1500
 
 def cells_per_pixel(height: int, width: int, side: int) -> int:
     """The least factor that shrinks a grid to `side` pixels."""
-    return max(1, -(-max(height, width) // side))
+    return max(1, ceil_div(max(height, width), side))
 
 
 def write_png(path: os.PathLike[str], cells: Cells, palette: Palette) -> None:

@@ -22,7 +22,6 @@ from unriddle.native.bits import (
     mul_high,
     popcount,
     reverse_bits,
-    rotate_left,
     trailing_zeros,
     u8,
     u16,
@@ -43,7 +42,7 @@ def tricks(x, by):
     return (
         (u8(x) ^ u16(x) ^ u32(x)) + i8(x) + i16(x) + i32(x),
         popcount(x) + 100 * trailing_zeros(x) + 10_000 * bit_length(x),
-        i64(reverse_bits(x)) ^ i64(rotate_left(x, by)) ^ i64(mul_high(x, x)),
+        i64(reverse_bits(x)) ^ i64(mul_high(x, x)),
         select(unlikely(x < 0), minimum(x, by), maximum(x, by)),
     )
 
@@ -56,11 +55,11 @@ def fill(thread: int, job: Job) -> None:
 
 
 @gpu_kernel_with(VectorType(np.int64, 3))
-def reverse_threes(thread: int, room: Array[np.int64], values: Array[np.int64]) -> None:
+def reverse_threes(thread: int, scratch: Array[np.int64], values: Array[np.int64]) -> None:
     for i in range(3):
-        room[i] = values[3 * thread + i]
+        scratch[i] = values[3 * thread + i]
     for i in range(3):
-        values[3 * thread + i] = room[2 - i]
+        values[3 * thread + i] = scratch[2 - i]
 
 
 @pytest.fixture(params=["card or simulator", "compiled on the cpu"])
@@ -77,7 +76,7 @@ def test_helpers_and_primitives_give_what_python_gives(gpu):
     assert gpu.download(out).tolist() == expected
 
 
-def test_each_thread_has_its_room_and_an_upload_is_a_copy(gpu):
+def test_each_thread_has_its_scratch_and_an_upload_is_a_copy(gpu):
     here = np.arange(30)
     there = gpu.upload(here)
     gpu.launch(reverse_threes, 10, there)

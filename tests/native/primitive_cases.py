@@ -27,7 +27,7 @@ def vector_kernel(dtype):
             v.minimum(a, b), v.maximum(a, b), v.minimum(a, 7),
             v.add_saturated(a, b), v.subtract_saturated(a, b),
             bits.popcount(a), bits.trailing_zeros(a), bits.bit_length(a), bits.reverse_bits(a),
-            bits.rotate_left(a, 3), bits.mul_high(a, b),
+            bits.mul_high(a, b),
             bits.lowest_bit(a), bits.without_lowest_bit(a),
             v.splat(kind, a[1]), v.lane_numbers(kind), v.with_lane(a, 1, b[0]),
             v.shuffle(a, b & (kind.lanes - 1)), v.shuffle(v.concatenate(a, b), interleaved),
@@ -39,7 +39,6 @@ def vector_kernel(dtype):
         a, b = v.load(kind, x, 0), v.load(kind, x, kind.lanes)
         for row, result in enumerate(results(a, b)):
             v.store(out[row], 0, result)
-        v.store(out[len(out) - 1], 0, v.gather(x, a & 3))
         v.store(wide, 0, bits.i64(a))
         return v.bitmask(a), v.bitmask(a < b), v.any_lane(a == b), v.sum_lanes(a)
 
@@ -58,7 +57,7 @@ def check_vectors(dtype):
     for trial in range(20):
         x = random.integers(limits.min, limits.max, 2 * kind.lanes, dtype, endpoint=True)
         x = random.choice(edges, len(x)) if trial % 2 else x
-        got, expected = (np.zeros((41, kind.lanes), dtype) for _ in range(2))
+        got, expected = (np.zeros((39, kind.lanes), dtype) for _ in range(2))
         wide = np.zeros(kind.lanes, np.int64)
         assert run(x, got, wide) == run.function(x, expected, wide.copy())
         np.testing.assert_array_equal(got, expected)

@@ -49,7 +49,7 @@ def scalar_tricks(x: int, y: int, n: int) -> tuple:
     return (
         (bits.u8(x), bits.i8(x), bits.u16(x), bits.i16(x), bits.u32(x), bits.i32(x), bits.u64(x)),
         (bits.popcount(x), bits.trailing_zeros(x), bits.bit_length(x), bits.reverse_bits(x)),
-        (bits.rotate_left(x, n), bits.mul_high(x, y), bits.shift_down(x, n), bits.has_bit(x, n)),
+        (bits.mul_high(x, y), bits.shift_down(x, n), bits.has_bit(x, n)),
         (bits.low_bits(n), bits.low_bits(n + 1), minimum(x, y), maximum(x, y), select(x < y, n, y)),
     )
 

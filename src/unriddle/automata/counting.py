@@ -19,8 +19,9 @@ from functools import cache as remembered
 from typing import Any, TypeAlias
 
 from unriddle.automata.rules import Rule
-from unriddle.native import cache, helper
+from unriddle.native import helper
 from unriddle.native.bits import low_bits, u64
+from unriddle.native.cache import store
 
 Word: TypeAlias = Any
 """64 cells, or a vector of several times as many."""
@@ -122,10 +123,10 @@ def next_state(rule: Rule) -> Callable[[Word, Count], Word]:
 def _circuit(rule: Rule) -> str:
     """The rule's expression, kept beside the machine code: finding it takes a tenth of a second."""
     name = f"circuit-{_CIRCUIT_FORMAT}-{str(rule).replace('/', '')}"
-    if stored := cache.read(name):
+    if stored := store.read(name):
         return stored.decode()
     from unriddle.automata.circuits import expression
 
     found = expression(rule)
-    cache.write(name, found.encode())
+    store.write(name, found.encode())
     return found

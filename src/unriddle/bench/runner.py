@@ -1,13 +1,13 @@
-"""Timing a case: its entrants take turns, so that a busy spell on the machine costs all alike."""
+"""Timing a case. Its entrants take turns, so that other load on the machine slows all alike."""
 
-import statistics
 import tracemalloc
 from collections.abc import Callable, Mapping
 from math import ceil
+from statistics import fmean, median, stdev
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from unriddle import _confidence as confidence
+from unriddle._confidence import margin
 from unriddle._errors import whole_number
 from unriddle.compute.progress import Meter, Observer, observed_by
 
@@ -44,11 +44,11 @@ class Timing(NamedTuple):
 
 
 def measure(case: Case, repeats: int | None = None) -> list[Timing]:
-    """Warm each entrant up, take `repeats` samples of each in turns, and then weigh each."""
+    """Warm each entrant up, take `repeats` samples of each in turns, and measure its memory."""
     if repeats is not None:
         repeats = whole_number("repeats", repeats, 2, MOST_REPEATS)
     answer = case.answer or (lambda result: result)
-    with observed_by(Observer()):  # The entrants' own news would drown ours, and be timed.
+    with observed_by(Observer()):  # Silences the entrants, whose printing would be timed.
         warm_up = [answer(run()) for run in case.entrants.values()]
         a_call = {name: max(_sample(run, 1)[0], 1e-7) for name, run in case.entrants.items()}
     right = {name: given == warm_up[0] for name, given in zip(case.entrants, warm_up, strict=True)}
@@ -63,16 +63,16 @@ def measure(case: Case, repeats: int | None = None) -> list[Timing]:
                 right[name] &= answer(result) == warm_up[0]
             bar.advance()
         allocated = {name: _peak_bytes(case, run) for name, run in case.entrants.items()}
-    reference = confidence.mean(next(iter(samples.values())))
+    reference = fmean(next(iter(samples.values())))
     return [
         Timing(
             name=name,
             samples=repeats,
-            mean=confidence.mean(times),
-            error=confidence.margin(times, CONFIDENCE),
-            deviation=confidence.standard_deviation(times),
-            median=statistics.median(times),
-            ratio=confidence.mean(times) / reference,
+            mean=fmean(times),
+            error=margin(times, CONFIDENCE),
+            deviation=stdev(times),
+            median=median(times),
+            ratio=fmean(times) / reference,
             allocated=allocated[name],
             right=right[name],
         )

@@ -4,20 +4,26 @@ Threads are kept between jobs, and a job that finds none idle starts more. So jo
 may come from many threads at once, without waiting for each other. When a task fails or Ctrl-C
 arrives, the job's other tasks end at their next `stop_if_cancelled()`, and only then does the
 error leave the job: no kernel outlives the call that started it.
+
+`ThreadPoolExecutor` does not survive a fork, and takes no work once the main thread has ended.
 """
 
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
 from contextvars import ContextVar, copy_context
 from functools import partial
 from queue import SimpleQueue
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 from unriddle._errors import LimitExceeded, whole_number
 from unriddle.compute.machine import usable_cores
 from unriddle.compute.progress import check_in
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -62,7 +68,7 @@ def run_all(
             others = [job.start(work) for _ in range(min(threads, len(waiting)) - 1)]
             job.run(work)
             for other in others:
-                other.result()
+                job.result(other)
     return [results[number] for number in range(len(results))]
 
 
@@ -83,13 +89,13 @@ def stream(
             return task(item)
 
     with _Job() as job:
-        ahead: deque[_Call[_Result]] = deque()
+        ahead: deque[Future[_Result]] = deque()
         for item in items:
             ahead.append(job.start(partial(in_turn, item)))
             if len(ahead) == 2 * threads:
-                yield ahead.popleft().result()
+                yield job.result(ahead.popleft())
         while ahead:
-            yield ahead.popleft().result()
+            yield job.result(ahead.popleft())
 
 
 def stop_if_cancelled() -> None:
@@ -115,8 +121,8 @@ class _Job:
     def __init__(self) -> None:
         self.parent = _current_job.get()
         self.cancelled = False
-        self.failure: BaseException | None = None
-        self.running: set[_Call[object]] = set()
+        self._failure: BaseException | None = None
+        self._running: set[Future[Any]] = set()
         self._process = os.getpid()
 
     def __enter__(self) -> "_Job":
@@ -125,75 +131,58 @@ class _Job:
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self.cancelled = True
         if self._process == os.getpid():  # a forked child has none of the threads
-            for call in list(self.running):
-                call.wait()
-        if isinstance(error, _Cancelled) and self.failure is not None:
-            raise self.failure from None
+            for future in list(self._running):
+                self._wait(future)
+        if isinstance(error, _Cancelled) and self._failure is not None:
+            raise self._failure from None
 
     def run(self, function: Callable[[], _Result]) -> _Result:
         """Call `function` here, as part of this job."""
         token = _current_job.set(self)
         try:
             return function()
+        except BaseException as failure:
+            if not isinstance(failure, _Cancelled):
+                self._failure, self.cancelled = self._failure or failure, True
+            raise
         finally:
             _current_job.reset(token)
 
-    def start(self, function: Callable[[], _Result]) -> "_Call[_Result]":
+    def start(self, function: Callable[[], _Result]) -> "Future[_Result]":
         """Call `function` on another thread, as part of this job."""
-        call = _Call(self, partial(copy_context().run, self.run, function))
-        _idle_worker().put(call)
-        self.running.add(call)
-        return call
+        from concurrent.futures import Future  # only here: it imports `logging`, which is slow
+
+        future: Future[_Result] = Future()
+        _idle_worker().put((future, partial(copy_context().run, self.run, function)))
+        self._running.add(future)
+        return future
+
+    def result(self, future: "Future[_Result]") -> _Result:
+        """What a started call returns."""
+        self._wait(future)
+        return future.result()
+
+    def _wait(self, future: "Future[Any]") -> None:
+        while not future.done():
+            with suppress(TimeoutError):  # on Windows, Ctrl-C does not end an endless wait
+                future.exception(timeout=0.2)
+        self._running.discard(future)
 
 
-_Returned = TypeVar("_Returned", covariant=True)
-
-
-class _Call(Generic[_Returned]):
-    def __init__(self, job: _Job, function: Callable[[], _Returned]) -> None:
-        self._job, self._function = job, function
-        self._returned: list[_Returned] = []
-        self._finished = False
-        self._busy = threading.Lock()
-        self._busy.acquire()
-
-    def execute(self) -> None:
-        try:
-            self._returned.append(self._function())
-        except _Cancelled:
-            pass
-        except BaseException as failure:
-            self._job.failure = self._job.failure or failure
-            self._job.cancelled = True
-
-    def finish(self) -> None:
-        self._finished = True
-        self._busy.release()
-
-    def wait(self) -> None:
-        while not self._finished:
-            self._busy.acquire(timeout=0.2)  # on Windows, Ctrl-C does not end an endless wait
-        self._job.running.discard(self)
-
-    def result(self) -> _Returned:
-        self.wait()
-        if not self._returned:
-            raise _Cancelled
-        return self._returned.pop()
-
+_Inbox: TypeAlias = "SimpleQueue[tuple[Future[Any], Callable[[], Any]]]"
 
 _current_job: ContextVar[_Job | None] = ContextVar("job", default=None)
-_idle: list[SimpleQueue[_Call[object]]] = []
+_idle: list[_Inbox] = []
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)
 
 
-def _idle_worker() -> SimpleQueue[_Call[object]]:
+def _idle_worker() -> _Inbox:
     try:
         return _idle.pop()
     except IndexError:
-        inbox: SimpleQueue[_Call[object]] = SimpleQueue()
+        inbox: _Inbox = SimpleQueue()
     try:
         threading.Thread(target=_serve, args=(inbox,), name="unriddle", daemon=True).start()
     except RuntimeError:
@@ -201,10 +190,13 @@ def _idle_worker() -> SimpleQueue[_Call[object]]:
     return inbox
 
 
-def _serve(inbox: SimpleQueue[_Call[object]]) -> None:
+def _serve(inbox: _Inbox) -> None:
     while True:
-        call = inbox.get()
-        call.execute()
+        future, function = inbox.get()
+        try:
+            finish = partial(future.set_result, function())
+        except BaseException as failure:
+            finish = partial(future.set_exception, failure)
         _idle.append(inbox)  # before the caller wakes, so that its next job finds this thread
-        call.finish()
-        del call  # or its arrays would live until the next one
+        finish()
+        del future, function, finish  # or the call's arrays would live until the next one

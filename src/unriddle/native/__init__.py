@@ -1,5 +1,9 @@
 """Compiling and loading kernels, and the vocabulary that they are written in. Internal.
 
+To write a kernel:  marks, signatures; bits, vectors, atomics, hints, random
+To run one:         kernels, which asks cache/ or else compiler/ for code, and hands it to loader
+Under both:         target (the CPU) and exclusive (the lock on LLVM)
+
 Importing this package does not import Numba. docs/architecture.md shows how to write a kernel.
 """
 

@@ -23,8 +23,8 @@ GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
 def _wrapped(x: Any, width: int, signed: bool) -> Any:
     if isinstance(x, np.ndarray):
         return x.astype(f"{'i' if signed else 'u'}{width // 8}")
-    bias = signed << width - 1
-    return (int(x) + bias & (1 << width) - 1) - bias
+    bias = signed << (width - 1)
+    return (int(x) + bias) % (1 << width) - bias
 
 
 def _cast(name: str) -> Callable[[Any], Any]:
@@ -74,19 +74,13 @@ def reverse_bits(x: Bits) -> Bits:
 
 
 @primitive
-def rotate_left(x: Bits, by: int) -> Bits:
-    """The bits rotated towards the top. A scalar comes back as an unsigned 64-bit word."""
-    return _each(x, lambda v, width: (v << by % width | v >> -by % width) & (1 << width) - 1)
-
-
-@primitive
 def mul_high(x: Bits, y: Bits | int) -> Bits:
     """The upper half of the unsigned product, which is twice as wide as a lane or 128 bits."""
     if not isinstance(x, np.ndarray):
-        return u64(x) * u64(y) >> 64
+        return (u64(x) * u64(y)) >> 64
     unsigned = f"u{x.itemsize}"
     wide = x.astype(unsigned).astype(object) * np.asarray(y).astype(unsigned).astype(object)
-    return (wide >> 8 * x.itemsize).astype(unsigned).view(x.dtype)
+    return (wide >> (8 * x.itemsize)).astype(unsigned).view(x.dtype)
 
 
 @helper

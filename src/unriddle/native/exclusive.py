@@ -1,4 +1,4 @@
-"""One thread at a time uses LLVM, and neither a fork nor Ctrl-C catches it half-way."""
+"""The lock on LLVM: one thread uses it at a time, and a fork or Ctrl-C never interrupts it."""
 
 import functools
 import os
@@ -10,23 +10,24 @@ LLVM_LOCK = threading.RLock()
 
 def compile_interruptibly(job: Callable[[], None]) -> None:
     """Run `job` under the lock, on a thread of its own: LLVM does not return for seconds."""
+    from concurrent.futures import Future, wait
+
     _make_forks_wait_first()
-    failures: list[BaseException] = []
-    done = threading.Event()
+    compiled: Future[None] = Future()
 
     def run() -> None:
         try:
             with LLVM_LOCK:
                 job()
         except BaseException as failure:
-            failures.append(failure)
-        done.set()
+            compiled.set_exception(failure)
+        else:
+            compiled.set_result(None)
 
     threading.Thread(target=run, name="unriddle-compiler").start()
-    while not done.wait(0.2):
-        pass
-    if failures:
-        raise failures[0]
+    while not compiled.done():
+        wait([compiled], timeout=0.2)  # on Windows, Ctrl-C does not end an endless wait
+    compiled.result()
 
 
 def _make_forks_wait() -> None:

@@ -1,4 +1,4 @@
-"""Small favours from the machine: room on the stack, early loads, and likely branches."""
+"""Stack arrays, prefetching and branch hints."""
 
 from typing import Any
 

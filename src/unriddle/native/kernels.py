@@ -5,9 +5,10 @@ import sys
 from collections.abc import Callable
 from typing import Generic, ParamSpec, TypeVar
 
-from unriddle.native import cache, loader
+from unriddle.native import loader
+from unriddle.native.cache import store
+from unriddle.native.cache.fingerprint import fingerprint
 from unriddle.native.exclusive import LLVM_LOCK, compile_interruptibly
-from unriddle.native.fingerprint import fingerprint
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -46,7 +47,7 @@ class Kernel(Generic[_P, _R]):
 
     def _load_cached(self) -> bool:
         with LLVM_LOCK:
-            if self._entry is None and (code := cache.read(self._cache_name)):
+            if self._entry is None and (code := store.read(self._cache_name)):
                 self._entry = loader.load(code, self.function.__name__)
         return self._entry is not None
 
@@ -55,7 +56,7 @@ class Kernel(Generic[_P, _R]):
 
         if not self._load_cached():  # another thread or process may have got there first
             code = Compilation(self.function, self.floats).machine_code()
-            cache.write(self._cache_name, code)
+            store.write(self._cache_name, code)
             self._entry = loader.load(code, self.function.__name__)
 
 

@@ -18,6 +18,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from unriddle.native.bits import i64
 from unriddle.native.marks import helper, primitive
 from unriddle.native.target import VECTOR_BYTES
 
@@ -59,12 +60,6 @@ def load(kind: VectorType, array: Any, index: int) -> Vector:
 def store(array: Any, index: int, vector: Vector) -> None:
     """Write the vector's bytes from `array[index]` on."""
     np.frombuffer(array[index:], vector.dtype, len(vector))[:] = vector
-
-
-@primitive
-def gather(array: Any, indices: Vector) -> Vector:
-    """`array[index]` for the index in each lane."""
-    return array[indices]
 
 
 @primitive
@@ -112,8 +107,7 @@ def select(mask: Any, yes: Any, no: Any) -> Any:
 @primitive
 def bitmask(mask: Vector) -> int:
     """An int whose bit i says whether the mask holds in lane i, for up to 64 lanes."""
-    bits = sum(1 << int(lane) for lane in np.flatnonzero(_holds(mask)))
-    return bits - (bits >> 63 << 64)
+    return i64(sum(1 << int(lane) for lane in np.flatnonzero(_holds(mask))))
 
 
 @helper

@@ -1,4 +1,4 @@
-"""The GPU adapter: the only door to numba-cuda, which is imported when a GPU is first asked for.
+"""The GPU adapter: the only user of numba-cuda, which is imported when a GPU is first asked for.
 
 A GPU kernel is an annotated function that does the work of one thread, whose number comes first.
 It knows nothing of CUDA, and calls the same helpers as the CPU's kernels, on scalars:
@@ -33,15 +33,15 @@ GpuArray: TypeAlias = Any
 
 
 class GpuKernel:
-    """One thread's work. With `room`, its second parameter is a private, uninitialised array."""
+    """One thread's work. With `scratch`, its second parameter is an uninitialised local array."""
 
-    def __init__(self, function: Function, room: VectorType | None = None) -> None:
-        self.function, self.room = function, room
+    def __init__(self, function: Function, scratch: VectorType | None = None) -> None:
+        self.function, self.scratch = function, scratch
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
         """Those that a launch gives."""
-        return parameters(self.function)[2 if self.room else 1 :]
+        return parameters(self.function)[2 if self.scratch else 1 :]
 
 
 def gpu_kernel(function: Function) -> GpuKernel:
@@ -49,9 +49,9 @@ def gpu_kernel(function: Function) -> GpuKernel:
     return GpuKernel(function)
 
 
-def gpu_kernel_with(room: VectorType) -> Callable[[Function], GpuKernel]:
-    """Make a GPU kernel of `function(thread, room, ...)`, in place of the CPU's `scratch`."""
-    return lambda function: GpuKernel(function, room)
+def gpu_kernel_with(scratch: VectorType) -> Callable[[Function], GpuKernel]:
+    """Make a GPU kernel of `function(thread, scratch, ...)`. Each thread has its own scratch."""
+    return lambda function: GpuKernel(function, scratch)
 
 
 class Gpu(Protocol):
@@ -61,7 +61,7 @@ class Gpu(Protocol):
         """Refuse `job` if it needs more bytes than the card has free."""
 
     def empty(self, shape: int | tuple[int, ...], dtype: Any) -> GpuArray:
-        """An array that holds anything."""
+        """An uninitialised array on the card."""
 
     def upload(self, array: np.ndarray[Any, Any]) -> GpuArray:
         """A copy of `array` on the card."""

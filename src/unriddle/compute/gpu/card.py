@@ -1,6 +1,5 @@
 """A card's memory and launches, through numba-cuda or Numba's simulator of it."""
 
-import math
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +9,12 @@ import numpy as np
 from numba import cuda
 from numba.cuda.cudadrv.driver import CudaAPIError
 
-from unriddle._errors import LimitExceeded
+from unriddle._errors import LimitExceeded, argument
 from unriddle.compute.gpu import GpuArray, GpuKernel
 from unriddle.compute.gpu.translation import SIMULATED, launchable
 from unriddle.compute.memory import format_size
 from unriddle.compute.threads import stop_if_cancelled
+from unriddle.native.bits import ceil_div
 from unriddle.native.signatures import Group, Parameter, Scalar
 
 # The simulator starts a Python thread for each of the grid's, so its grid stays tiny.
@@ -37,7 +37,7 @@ class Card:
         if needed > free:
             raise LimitExceeded(
                 f"{job} needs {format_size(needed)} of GPU memory, and {format_size(free)} is "
-                "free; use a larger card, or --device cpu"
+                f"free; use a larger card, or {argument('device', 'cpu')}"
             )
 
     def empty(self, shape: int | tuple[int, ...], dtype: Any) -> GpuArray:
@@ -53,7 +53,7 @@ class Card:
 
     def launch(self, kernel: GpuKernel, threads: int, *arguments: Any) -> None:
         if threads > 0:
-            blocks = min(math.ceil(threads / _BLOCK), _MOST_BLOCKS)
+            blocks = min(ceil_div(threads, _BLOCK), _MOST_BLOCKS)
             if len(self._queued) == _QUEUE:
                 self._queued.popleft().synchronize()
             stop_if_cancelled()

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from unriddle._errors import InputError
+from unriddle._errors import InputError, argument
 from unriddle.compute.gpu import Gpu
 
 _DRIVER = "nvcuda.dll" if os.name == "nt" else "libcuda.so.1"
@@ -25,16 +25,17 @@ def first_card() -> Gpu:
 
 
 def _check_driver() -> None:
+    on_cpu = argument("device", "cpu")
     try:
         status = ctypes.CDLL(_DRIVER).cuInit(0)
     except OSError:
         raise InputError(
-            f"no NVIDIA driver was found ({_DRIVER}); install one, or use --device cpu"
+            f"no NVIDIA driver was found ({_DRIVER}); install one, or use {on_cpu}"
         ) from None
     if status == _NO_DEVICE:
         raise InputError(
             "the NVIDIA driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES, "
-            "or use --device cpu"
+            f"or use {on_cpu}"
         )
     if status != _SUCCESS:
         raise InputError(f"the NVIDIA driver did not start (CUDA error {status}); check nvidia-smi")

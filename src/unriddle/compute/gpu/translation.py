@@ -27,10 +27,6 @@ def _trailing_zeros(x: int) -> int:
     return cuda.ffs(np.uint64(x)) - 1 if x else 64
 
 
-def _rotate_left(x: int, by: int) -> Any:
-    return np.uint64(x) << (by & 63) | np.uint64(x) >> (-by & 63)
-
-
 _PRIMITIVES: dict[Function, Function] = {
     bits.u8: lambda x: np.uint8(x),
     bits.u16: lambda x: np.uint16(x),
@@ -44,7 +40,6 @@ _PRIMITIVES: dict[Function, Function] = {
     bits.trailing_zeros: _trailing_zeros,
     bits.bit_length: lambda x: 64 - np.int64(cuda.clz(np.uint64(x))),
     bits.reverse_bits: lambda x: cuda.brev(np.uint64(x)),
-    bits.rotate_left: _rotate_left,
     bits.mul_high: lambda x, y: np.uint64(cuda.libdevice.umul64hi(np.int64(x), np.int64(y))),
     vectors.select: lambda condition, yes, no: yes if condition else no,
     vectors.minimum: lambda x, y: min(x, y),
@@ -64,17 +59,17 @@ def launchable(kernel: GpuKernel) -> Any:
             work(thread, *arguments)
             thread += cuda.gridsize(1)
 
-    if kernel.room is None:
+    if kernel.scratch is None:
         return cuda.jit(run)
-    length, element = kernel.room.lanes, kernel.room.dtype.type
+    length, element = kernel.scratch.lanes, kernel.scratch.dtype.type
 
-    def run_with_room(threads: int, arguments: tuple[Any, ...]) -> None:
-        thread, room = cuda.grid(1), cuda.local.array(length, element)
+    def run_with_scratch(threads: int, arguments: tuple[Any, ...]) -> None:
+        thread, scratch = cuda.grid(1), cuda.local.array(length, element)
         while thread < threads:
-            work(thread, room, *arguments)
+            work(thread, scratch, *arguments)
             thread += cuda.gridsize(1)
 
-    return cuda.jit(run_with_room)
+    return cuda.jit(run_with_scratch)
 
 
 def _simulated(function: Function) -> Function:

@@ -59,12 +59,6 @@ def _reverse_bits(e: Emitter, x: Value) -> Value:
     return Value(x.type, e.intrinsic("bitreverse", x.llvm))
 
 
-@emits(bits.rotate_left)
-def _rotate_left(e: Emitter, x: Value, by: Value) -> Value:
-    x = _word(e, x, types.uint64)
-    return Value(x.type, e.intrinsic("fshl", x.llvm, x.llvm, e.cast(by, x.type)))
-
-
 @emits(bits.mul_high)
 def _mul_high(e: Emitter, x: Value, y: Value) -> Value:
     x = _word(e, x, types.uint64)

@@ -148,7 +148,7 @@ def _fits(args: tuple[Any, ...], pattern: tuple[Any, ...]) -> bool:
 def _result_type(emit: Function, args: tuple[Any, ...]) -> Any:
     context = cpu_target.target_context.subtarget(enable_boundscheck=False)
     kind = ir.FunctionType(ir.VoidType(), [context.get_value_type(arg) for arg in args])
-    function = ir.Function(context.create_module("rehearsal"), kind, "rehearsal")
+    function = ir.Function(context.create_module("dry_run"), kind, "dry_run")
     emitter = Emitter(context, ir.IRBuilder(function.append_basic_block()))
     result = emit(emitter, *map(Value, args, function.args))
     return types.none if result is None else result.type

@@ -78,14 +78,14 @@ class _Entry(Emitter):
     def _equal(self, value: Any, expected: int | None) -> Any:
         return self.builder.icmp_signed("==", value, value.type(expected))
 
-    def _require(self, condition: Any, complaint: str, error: str = "PyExc_TypeError") -> None:
+    def _require(self, condition: Any, problem: str, error: str = "PyExc_TypeError") -> None:
         builder = self.builder
         with builder.if_then(builder.not_(condition), likely=False):
             kind = builder.module.globals.get(error) or ir.GlobalVariable(
                 builder.module, _POINTER, error
             )
             message = self.context.insert_const_string(
-                builder.module, f"kernel {self._name} {complaint}"
+                builder.module, f"kernel {self._name} {problem}"
             )
             self.call("PyErr_SetString", _VOID, builder.load(kind), message)
             builder.branch(self._leave)
@@ -114,7 +114,7 @@ class _Entry(Emitter):
 
     def _unpack_buffer(self, buffer: Buffer, item: Any) -> Any:
         builder, dtype = self.builder, np.dtype(buffer.dtype)
-        complaint = (
+        problem = (
             f"needs {buffer.name} to be a {'writable, ' * buffer.writable}contiguous "
             f"{buffer.dimensions}-dimensional array of {buffer.dtype}"
         )
@@ -128,14 +128,14 @@ class _Entry(Emitter):
 
         flags = I32(_CONTIGUOUS_WITH_FORMAT | _WRITABLE * buffer.writable)
         self._require(
-            self._equal(self.call("PyObject_GetBuffer", I32, item, view, flags), 0), complaint
+            self._equal(self.call("PyObject_GetBuffer", I32, item, view, flags), 0), problem
         )
         letter, fits = builder.load(field(_FORMAT)), cgutils.false_bit
         for allowed in _FORMAT_LETTERS[dtype.kind]:
             fits = builder.or_(fits, self._equal(letter, ord(allowed)))
         fits = builder.and_(fits, self._equal(field(_ITEM_SIZE), dtype.itemsize))
         self._require(
-            builder.and_(fits, self._equal(field(_DIMENSIONS), buffer.dimensions)), complaint
+            builder.and_(fits, self._equal(field(_DIMENSIONS), buffer.dimensions)), problem
         )
         axes = range(buffer.dimensions)
         shape = [builder.load(builder.gep(field(_SHAPE), [I64(axis)])) for axis in axes]

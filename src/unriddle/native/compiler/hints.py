@@ -10,11 +10,11 @@ from unriddle.native.compiler.types import Span, make_span
 
 @emits(hints.scratch)
 def _scratch(e: Emitter, kind: Value) -> Value:
-    room = kind.type.simd
-    data = cgutils.alloca_once(e.builder, room.llvm.element, size=room.lanes)
+    array = kind.type.simd
+    data = cgutils.alloca_once(e.builder, array.llvm.element, size=array.lanes)
     data.align = 64
-    span = Span(room.dtype, 1)
-    length = e.context.get_constant(types.intp, room.lanes)
+    span = Span(array.dtype, 1)
+    length = e.context.get_constant(types.intp, array.lanes)
     return Value(span, make_span(e.context, e.builder, span, data, [length]))
 
 

@@ -58,13 +58,6 @@ def _store(e: Emitter, array: Value, index: Value, vector: Value) -> None:
     e.builder.store(vector.llvm, e.builder.bitcast(pointer, vector.llvm.type.as_pointer()), align=1)
 
 
-@emits(vectors.gather)
-def _gather(e: Emitter, array: Value, indices: Value) -> Value:
-    # Separate loads: on many CPUs the gather instructions are no faster.
-    loads = [e.builder.load(e.address(array, index, 1)) for index in _lanes(e, indices)]
-    return _assemble(e, Simd(array.type.dtype, len(loads)), loads)
-
-
 @emits(vectors.reinterpret)
 def _reinterpret(e: Emitter, kind: Value, vector: Value) -> Value:
     if _size(kind.type.simd) != _size(simd(vector)):

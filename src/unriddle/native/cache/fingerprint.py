@@ -23,7 +23,7 @@ from unriddle.native import target
 from unriddle.native.marks import ROLES, Function
 from unriddle.native.signatures import parameters
 
-_COMPILER = Path(__file__).with_name("compiler")
+_COMPILER = Path(__file__).parents[1] / "compiler"
 _CORE = ("__init__", "emitter", "entry", "functions", "operators", "types")
 _IS_LOAD_GLOBAL = bytes(operation == dis.opmap["LOAD_GLOBAL"] for operation in range(256))
 
