@@ -5,6 +5,7 @@ import numpy as np
 GLIDER = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]], np.uint8)
 GLIDER_RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
 R_PENTOMINO = "x = 3, y = 3\nb2o$2o$bo!"
+SHAPES = [(1, 1), (1, 9), (9, 1), (2, 2), (3, 63), (5, 64), (4, 65), (3, 256), (3, 257), (40, 7)]
 
 
 def by_slices(cells, births, survivals, generations, wrap=False, mask=1):

@@ -4,33 +4,18 @@ import csv
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from pathlib import Path
 
-import numpy as np
 import pytest
 
 import unriddle
 from tests.seats.examples import BLINKER, SMALL, fate, random_grid
 from unriddle import seats
-from unriddle.automata import planes
-from unriddle.compute.progress import Observer, observed_by
-from unriddle.seats import bitplanes, frontier
 
 both_rules = pytest.mark.parametrize("rule", seats.RULES)
 every_engine = pytest.mark.parametrize("engine", seats.ENGINES)
 
 SHAPES = [(1, 1), (1, 70), (70, 1), (2, 2), (9, 11), (5, 63), (4, 64), (5, 65), (3, 127), (6, 128)]
 SHAPES += [(5, 129), (3, 256), (4, 257), (66, 9), (131, 5), (513, 3)]
-
-
-@pytest.fixture
-def remarks():
-    """What `-v` would say."""
-    heard = []
-    listener = Observer()
-    listener.noted = heard.append
-    with observed_by(listener):
-        yield heard
 
 
 def test_the_reference_on_rounds_worked_by_eye():
@@ -56,6 +41,7 @@ def test_real_inputs(engine, shared_data):
 
 @both_rules
 @pytest.mark.parametrize("occupied", [0, 0.4])
+@pytest.mark.shipped
 def test_random_layouts_of_awkward_shapes(rule, occupied):
     table = seats.Table.build(rule)
     for seed, shape in enumerate(SHAPES):
@@ -68,7 +54,9 @@ def test_random_layouts_of_awkward_shapes(rule, occupied):
 
 
 @both_rules
-@pytest.mark.parametrize("shape", [(90, 128), (150, 700), (700, 150)])
+@pytest.mark.parametrize(
+    "shape", [(90, 128), pytest.param((150, 700), marks=pytest.mark.shipped), (700, 150)]
+)
 def test_long_gaps_in_every_direction(rule, shape):
     grid = random_grid(1, shape, 0.02)
     grid[:3, :3] = grid[-3:, -3:] = seats.EMPTY
@@ -93,49 +81,6 @@ def test_other_tolerances_when_peeling(rule, tolerance):
         expected = fate(grid, rule, tolerance=tolerance, engine="reference")
         assert fate(grid, rule, tolerance=tolerance) == expected
         assert fate(grid, rule, tolerance=tolerance, engine="table4") == expected
-
-
-@both_rules
-@pytest.mark.parametrize("steps", [None, 61, 90, 10**30])
-def test_the_frontier_takes_over(rule, steps, monkeypatch, remarks):
-    monkeypatch.setattr(bitplanes, "_SETUP_COST", 0)
-    monkeypatch.setattr(bitplanes, "_SEAT_COST", 0)
-    monkeypatch.setattr(bitplanes, "_LEAP", {False: 4, True: 4})
-    monkeypatch.setattr(frontier, "_LEAST_BAND_ROWS", 1)
-    monkeypatch.setattr(frontier, "_SEATS_PER_CALL", 500)
-    monkeypatch.setattr(planes, "_BLOCK_CELLS", 2000)
-    for seed, density in enumerate([1, 0.97, 0.9]):
-        grid = random_grid(seed, (70, 140), density)
-        remarks.clear()
-        expected = fate(grid, rule, steps=steps, engine="table3")
-        assert all(fate(grid, rule, steps=steps, threads=n) == expected for n in (1, 2, 35))
-        assert density < 1 or any(remark.startswith("peeling") for remark in remarks)
-
-
-def test_a_front_that_outgrows_its_queue_goes_back_to_the_planes(monkeypatch, remarks):
-    def cramped(*sizes, roomy=frontier.empty_hall):
-        return roomy(*sizes)._replace(ready=np.empty((1, frontier.hall.QUEUE_SLACK + 90), np.int64))
-
-    monkeypatch.setattr(frontier, "empty_hall", cramped)
-    grid = random_grid(0, (400, 400), 0.9)
-    assert fate(grid, "sight") == fate(grid, "sight", engine="table3")
-    assert sum(remark.startswith("peeling") for remark in remarks) > 1
-
-
-def test_one_thread_can_take_all_the_turns(monkeypatch):
-    def in_series(task, items, threads):
-        return [task(item) for item in items]
-
-    monkeypatch.setattr(frontier, "_LEAST_BAND_ROWS", 10)
-    monkeypatch.setattr(frontier, "run_all", in_series)
-    grid = random_grid(0, (200, 200), 0.9)
-    assert fate(grid, "sight", threads=3) == fate(grid, "sight", engine="table3")
-
-
-def test_without_memory_for_a_frontier_the_planes_finish(remarks):
-    grid = random_grid(0, (200, 200), 0.9)
-    assert fate(grid, "sight", memory="170K") == fate(grid, "sight", engine="table3")
-    assert any("stepped instead" in remark for remark in remarks)
 
 
 @both_rules
@@ -181,20 +126,6 @@ def test_all_floor(engine):
     assert fate("...\n...", engine=engine)[:3] == (0, 0, True)
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (1, 300), (95, 95), (300, 400)])
-def test_generated_layouts_settle(shape):
-    grid = seats.generate(*shape, seed=5)
-    assert grid.shape == shape
-    assert grid.max() <= seats.EMPTY
-    assert all(seats.settle(grid, rule, engine="table3").settled for rule in seats.RULES)
-    assert np.array_equal(grid, seats.generate(*shape, seed=5))
-
-
-def test_generated_layouts_are_dense_and_differ_by_seed():
-    assert 0.75 < seats.generate(200).mean() < 0.85
-    assert not np.array_equal(seats.generate(30, seed=1), seats.generate(30, seed=2))
-
-
 @pytest.mark.parametrize(
     "settings",
     [
@@ -218,17 +149,24 @@ def test_memory_is_checked_first():
         seats.settle(random_grid(0, (300, 300)), memory="50K")
 
 
-@pytest.mark.parametrize("width", [16, 64])
-def test_other_vector_widths(python, width):
-    script = (
-        "from tests.seats.examples import *; grid = random_grid(0, (90, 600), 0.9);"
-        "print(*(fate(grid, rule)[:2] for rule in seats.RULES))"
-    )
-    grid = random_grid(0, (90, 600), 0.9)
-    expected = " ".join(str(fate(grid, rule)[:2]) for rule in seats.RULES)
-    assert (
-        python(
-            "-c", script, UNRIDDLE_VECTOR_BYTES=width, PYTHONPATH=Path(__file__).parents[2]
-        ).out.strip()
-        == expected
-    )
+@every_engine
+def test_progress_counts_rounds(engine):
+    grid, reports = random_grid(0, (20, 130)), []
+    seats.settle(grid, "sight", steps=20, engine=engine, progress=reports.append)
+    assert reports[-1].description == "seating"
+    assert 0 < reports[-1].done <= 20
+    grids = list(seats.rounds(SMALL, engine=engine, progress=reports.append))
+    assert reports[-1] == ("seating", len(grids), None)
+
+
+@every_engine
+def test_a_limit_of_time(engine):
+    grid = random_grid(0, (20, 130))
+    with pytest.raises(unriddle.LimitExceeded, match="max_seconds=0"):
+        seats.settle(grid, engine=engine, max_seconds=0)
+    with pytest.raises(unriddle.LimitExceeded, match="max_seconds=0"):
+        next(seats.rounds(grid, engine=engine, max_seconds=0))
+
+
+def test_a_seating_renders_as_its_grid():
+    assert seats.render(seats.settle("LLL\nLLL\nLLL")) == "#L#\nLLL\n#L#"

@@ -3,6 +3,9 @@
 A *cell* is dead or alive. In each *generation*, all at once, a dead cell is born and a live one
 survives if the *rule* lists its number of live neighbours: Conway's Life is B3/S23. The grid's
 *edges* are dead or wrap around, or it is unbounded.
+
+A pattern is read by `formats`, its rule becomes gates in `rules`, and `engines` puts it on one of
+the `grids`. `stepper` is the public interface to all three.
 """
 
 from importlib import import_module
@@ -10,16 +13,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from unriddle.automata.cycles import Cycle
+    from unriddle.automata.engines import ENGINES
+    from unriddle.automata.rules.topology import EDGES
     from unriddle.automata.soups import soup
-    from unriddle.automata.stepper import Stepper, evolve
-    from unriddle.automata.topology import EDGES
-    from unriddle.automata.universe import ENGINES
+    from unriddle.automata.stepper import Stepper, evolve, parse, render
 
-__all__ = ["EDGES", "ENGINES", "Cycle", "Stepper", "evolve", "soup"]
+__all__ = ["EDGES", "ENGINES", "Cycle", "Stepper", "evolve", "parse", "render", "soup"]
 
 
 def __getattr__(name: str) -> Any:
-    """Seats uses only the modules below this one, and should not pay for importing the rest."""
+    """Import on first use: seats needs only the modules below this one."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     home = "soups" if name == "soup" else "stepper"

@@ -6,11 +6,10 @@ the period is known, the start of the cycle is found by bisection.
 """
 
 from math import isqrt
-from typing import NamedTuple, Protocol, Self, TypeVar
+from typing import NamedTuple
 
-from unriddle.automata.planes import Box
+from unriddle.automata.grids import Grid
 from unriddle.compute.progress import Meter
-from unriddle.compute.threads import stop_if_cancelled
 
 _FIRST_STRETCH = 64
 _PROBED_SHARE = 8  # single steps take this share of a stretch
@@ -29,63 +28,52 @@ class Cycle(NamedTuple):
     shift: tuple[int, int]
 
 
-class Grid(Protocol):
-    def leap(self, most: int) -> tuple[int, bool]: ...
-    def population(self) -> int: ...
-    def box(self) -> Box: ...
-    def copy(self) -> Self: ...
-    def looks_like(self, other: Self) -> bool: ...
+Cycle.__module__ = "unriddle.automata"
 
 
-_G = TypeVar("_G", bound=Grid)
-
-
-def advanced(grid: _G, generations: int, bar: Meter | None = None) -> _G:
+def advanced(grid: Grid, generations: int, meter: Meter | None = None) -> Grid:
     """The same grid, after that many generations."""
-    while generations:
-        stop_if_cancelled()
-        done, still = grid.leap(generations)
-        generations = 0 if still else generations - done
-        if bar:
-            bar.advance(done)
+    for done in grid.leaps(generations):
+        if meter:
+            meter.advance(done)
     return grid
 
 
 def first_cycle(grid: Grid, limit: int) -> Cycle | None:
-    """The grid's cycle, unless no generation up to `limit` repeats another. The grid stays."""
-    scout, generation = grid.copy(), 0
-    with Meter("looking for a repeat", limit) as bar:
+    """The grid's cycle, or None if it has not repeated by `limit`. The grid is left unchanged."""
+    ahead, generation = grid.copy(), 0
+    with Meter("looking for a repeat", limit) as meter:
         while True:
             stretch = min(limit - generation, max(_FIRST_STRETCH, generation))
-            advanced(scout, stretch, bar)
+            advanced(ahead, stretch, meter)
             generation += stretch
-            patience = limit if generation == limit else generation // _PROBED_SHARE
-            if found := _return_to(scout, patience):
+            longest = limit if generation == limit else generation // _PROBED_SHARE
+            if found := _return_to(ahead, longest):
                 start = _first_repeated(grid, found[0], generation)
                 return Cycle(start, *found) if start + found[0] <= limit else None
             if generation == limit:
                 return None
 
 
-def _return_to(grid: Grid, patience: int) -> tuple[int, tuple[int, int]] | None:
-    """The period and shift with which the grid comes back, if it does so soon enough."""
-    if patience >= _WORTH_SCREENING and not _may_return(grid, patience):
+def _return_to(grid: Grid, longest: int) -> tuple[int, tuple[int, int]] | None:
+    """The grid's period and shift, if it repeats itself within `longest` generations."""
+    if longest >= _WORTH_SCREENING and not _may_return(grid, longest):
         return None
     probe = grid.copy()
-    for period in range(1, patience + 1):
+    for period in range(1, longest + 1):
         if advanced(probe, 1).looks_like(grid):
             here, there = grid.box(), probe.box()
             return period, (there.top - here.top, there.left - here.left)
     return None
 
 
-def _may_return(grid: Grid, patience: int) -> bool:
-    """False only if the grid does not come back within `patience`: baby steps, then giant steps.
+def _may_return(grid: Grid, longest: int) -> bool:
+    """A quick test, by baby steps and giant steps, that is False only if no period is that short.
 
-    The distances from a baby step to a giant one are more than `patience` consecutive numbers, so
-    one is a multiple of the period. They start at two strides, which gives a box time to grow.
+    The distances from a baby step to a giant one are more than `longest` consecutive numbers, so
+    one is a multiple of the period. They start at two strides, so that any growth has time to show.
     """
-    stride, probe = isqrt(patience) + 1, grid.copy()
+    stride, probe = isqrt(longest) + 1, grid.copy()
 
     def outline_after(generations: int) -> tuple[int, tuple[int, int]]:
         return advanced(probe, generations).population(), probe.box()[2:]

@@ -8,7 +8,7 @@ from unriddle._errors import InputError, whole_number
 from unriddle.automata.planes import Cells, Plane, row_blocks, unpack, word_count
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
 from unriddle.native import U64, Array2D, kernel
-from unriddle.native.bits import low_bits, trailing_zeros, u64
+from unriddle.native.bits import has_bit, low_bits, trailing_zeros, u64
 from unriddle.native.random import draw, split
 
 _DIGITS = 16  # binary digits of the density
@@ -47,8 +47,8 @@ def _fill(plane: Array2D[np.uint64], top: int, width: int, density: int, seed: U
     for y in range(len(plane)):
         state = split(seed, top + y)
         for x in range(plane.shape[1]):
-            word = u64(-(density >> _DIGITS))
+            word = u64(-(density >> _DIGITS))  # all ones for a density of 1, and else none
             for digit in range(trailing_zeros(density), _DIGITS):
                 state, bits = draw(state)
-                word = word | bits if density >> digit & 1 else word & bits
+                word = word | bits if has_bit(density, digit) else word & bits
             plane[y, x] = word & u64(low_bits(width - 64 * x))

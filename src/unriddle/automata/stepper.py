@@ -1,4 +1,4 @@
-"""The public face of a grid: it checks arguments, and counts places and generations."""
+"""The public interface: it checks arguments, and keeps track of places and generations."""
 
 from functools import partial
 from typing import Any
@@ -7,18 +7,19 @@ import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded, one_of, whole_number
 from unriddle._text import Source, suggesting_path
-from unriddle.automata import cycles, patterns, planes
-from unriddle.automata.cycles import Cycle
-from unriddle.automata.patterns import Pattern
-from unriddle.automata.planes import Box, Cells, checked_cells
+from unriddle.automata import formats
+from unriddle.automata.cycles import Cycle, advanced, first_cycle
+from unriddle.automata.engines import ENGINES as ENGINES
+from unriddle.automata.engines import EngineSettings, GridMaker
+from unriddle.automata.formats import Pattern
+from unriddle.automata.planes import Cells, checked_cells, pack
 from unriddle.automata.rules import LIFE
-from unriddle.automata.sketches import Sketch
-from unriddle.automata.topology import EDGES, Topology, overridden, placed, split_topology
-from unriddle.automata.universe import ENGINES, Means, Universe
+from unriddle.automata.rules.topology import EDGES, Topology, overridden, placed, split_topology
+from unriddle.automata.runs import Box, RunBlocks, overview
 from unriddle.compute.interrupts import HeldInterrupt
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
-from unriddle.compute.progress import Meter
-from unriddle.compute.threads import stop_if_cancelled
+from unriddle.compute.progress import Meter, Reporter, supervised
+from unriddle.native.bits import ceil_div
 
 _FARTHEST = 1 << 60
 
@@ -40,7 +41,7 @@ class Stepper:
         *,
         edges: str = "dead",
         mask: Any = None,
-        engine: str = ENGINES[0],
+        engine: str | None = None,
         device: str = "cpu",
         threads: int | None = None,
         memory: Memory = None,
@@ -51,10 +52,12 @@ class Stepper:
                 raise InputError(
                     f"the mask has the shape {mask.shape}, but the cells {cells.shape}"
                 )
-            mask = planes.pack(mask)
+            mask = pack(mask)
         topology = Topology(one_of("edges", edges, EDGES), len(cells), cells.shape[1])
-        self._universe = Universe(rule, topology, Means(engine, device, threads, memory), mask)
-        self._grid = self._universe.grid_of_plane(planes.pack(cells))
+        self._maker = GridMaker(
+            rule, topology, EngineSettings(engine, device, threads, memory), mask
+        )
+        self._grid = self._maker.of_plane(pack(cells))
         self._offset, self._generation = (0, 0), 0
 
     @classmethod
@@ -64,7 +67,8 @@ class Stepper:
         source: Source,
         rule: str | None = None,
         *,
-        engine: str = ENGINES[0],
+        encoding: str | None = None,
+        engine: str | None = None,
         device: str = "cpu",
         threads: int | None = None,
         memory: Memory = None,
@@ -75,30 +79,30 @@ class Stepper:
         `rule` with no such ending keeps the file's. Places are the file's, as Golly shows them.
         """
         with suggesting_path(source):
-            pattern = patterns.read(source, memory)
+            pattern = formats.read(source, encoding, memory)
             pattern = pattern._replace(rule=overridden(pattern.rule, rule))
-            return cls._of(pattern, Means(engine, device, threads, memory))
+            return cls._of(pattern, EngineSettings(engine, device, threads, memory))
 
     @classmethod
-    def _of(cls, pattern: Pattern, means: Means) -> "Stepper":
+    def _of(cls, pattern: Pattern, settings: EngineSettings) -> "Stepper":
         self, (rule, topology) = cls.__new__(cls), split_topology(pattern.rule)
-        self._universe, self._generation = Universe(rule, topology, means), pattern.generation
-        sketch, corner = pattern.cells(), (0, 0)
+        self._maker, self._generation = GridMaker(rule, topology, settings), pattern.generation
+        runs, corner = pattern.cells(), (0, 0)
         if topology.bounded:
-            corner = placed(sketch.box, pattern.size, pattern.position, topology)
-        self._grid = self._universe.grid_of_sketch(sketch, corner)
+            corner = placed(runs.box, pattern.size, pattern.position, topology)
+        self._grid = self._maker.of_runs(runs, corner)
         self._offset = topology.corner if topology.bounded else pattern.position or (0, 0)
         return self
 
     @property
     def rule(self) -> str:
         """The rule, spelled like B3/S23."""
-        return str(self._universe.rule)
+        return str(self._maker.rule)
 
     @property
     def edges(self) -> str:
         """`"dead"`, `"wrap"` or `"unbounded"`."""
-        return self._universe.topology.edges
+        return self._maker.topology.edges
 
     @property
     def generation(self) -> int:
@@ -138,56 +142,56 @@ class Stepper:
         )
         height, width = (whole_number("shape", side, 0, _FARTHEST) for side in shape)
         scale = whole_number("scale", scale, 1, _FARTHEST)
-        size = -(-height // scale) * -(-width // scale)
-        require(size, f"an array of {height}×{width} cells", self._universe.memory)
+        size = ceil_div(height, scale) * ceil_div(width, scale)
+        require(size, f"an array of {height}×{width} cells", self._maker.memory)
         box = Box(top, left, height, width)
-        return (
-            self._grid.window(box) if scale == 1 else planes.overview(self._grid.runs(), box, scale)
-        )
+        return self._grid.window(box) if scale == 1 else overview(self._grid.runs(), box, scale)
 
     @out_of_memory_is_a_limit
-    def step(self, generations: int = 1) -> "Stepper":
-        """Advance, and give this stepper back."""
+    def step(
+        self, generations: int = 1, *, progress: Reporter = None, max_seconds: float | None = None
+    ) -> "Stepper":
+        """Advance, and return this stepper. If it is stopped early, it is at a whole generation."""
         generations = whole_number("generations", generations)
-        last = self._generation + generations
-        if self._universe.by_reference:
-            self._grid = self._universe.after_reference(self._grid, generations)
-            self._generation = last
-            return self
-        with Meter("generations", min(generations, _FARTHEST)) as bar, HeldInterrupt() as held:
-            while self._generation < last and not held.arrived:  # half a leap is no generation
-                stop_if_cancelled()
-                done, still = self._grid.leap(last - self._generation)
-                self._generation = last if still else self._generation + done
-                bar.advance(min(done, _FARTHEST))
+        with supervised(progress, max_seconds):  # only the meter, so that no leap stops half way
+            meter = Meter("generations", min(generations, _FARTHEST))
+        with meter, HeldInterrupt() as interrupt:
+            for done in self._grid.leaps(generations):
+                self._generation += done
+                meter.advance(min(done, _FARTHEST))
+                if interrupt.arrived:
+                    break
         return self
 
     @out_of_memory_is_a_limit
-    def run_until_repeat(self, limit: int = 100_000) -> Cycle:
+    def run_until_repeat(
+        self, limit: int = 100_000, *, progress: Reporter = None, max_seconds: float | None = None
+    ) -> Cycle:
         """Advance to the first generation that repeats an earlier one, and describe the cycle.
 
-        If none of the next `limit` does, this raises `LimitExceeded` and the grid is unchanged.
+        If none of the next `limit` does, or time runs out, this raises `LimitExceeded` and the
+        grid is unchanged.
         """
-        if self._universe.by_reference:
-            raise InputError("only the engine bitplanes looks for repeats")
-        cycle = cycles.first_cycle(self._grid, whole_number("limit", limit, 1, _FARTHEST))
-        if cycle is None:
-            raise LimitExceeded(f"the pattern does not repeat within {limit:,} generations")
-        start = self.generation + cycle.start
-        self.step(cycle.start + cycle.period)
+        with supervised(progress, max_seconds):
+            cycle = first_cycle(self._grid, whole_number("limit", limit, 1, _FARTHEST))
+            if cycle is None:
+                raise LimitExceeded(f"the pattern does not repeat within {limit:,} generations")
+            grid = advanced(self._grid.copy(), cycle.start + cycle.period)
+        start = self._generation + cycle.start
+        self._grid, self._generation = grid, start + cycle.period
         return cycle._replace(start=start)
 
     @out_of_memory_is_a_limit
     def to_rle(self) -> str:
         """The live cells as extended RLE, with the rule, edges, place and generation."""
-        topology = self._universe.topology
+        topology = self._maker.topology
         origin = topology.corner if topology.bounded else self._offset
         rule = self.rule + topology.suffix()
-        return patterns.to_rle(self._grid.runs(), origin, rule, self.generation)
+        return formats.to_rle(self._grid.runs(), origin, rule, self.generation)
 
     @out_of_memory_is_a_limit
     def copy(self) -> "Stepper":
-        """A stepper that goes on from here on its own."""
+        """An independent stepper in the same state."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _grid=self._grid.copy())
         return twin
@@ -198,6 +202,18 @@ class Stepper:
         return f"<Stepper {self.rule}, {self.edges}, at generation {self.generation}>"
 
 
+parse = Stepper.read
+
+
+@out_of_memory_is_a_limit
+def render(cells: Any) -> str:
+    """A stepper's cells, or an array's, as rows of `.` and `O` with no last newline."""
+    cells = cells.cells if isinstance(cells, Stepper) else checked_cells("cells", cells)
+    require(3 * cells.size, "these cells as text")
+    symbols = b".O".ljust(256)
+    return "\n".join(row.astype(np.uint8).tobytes().translate(symbols).decode() for row in cells)
+
+
 @out_of_memory_is_a_limit
 def evolve(
     cells: Any,
@@ -206,10 +222,12 @@ def evolve(
     generations: int = 1,
     edges: str = "dead",
     mask: Any = None,
-    engine: str = ENGINES[0],
+    engine: str | None = None,
     device: str = "cpu",
     threads: int | None = None,
     memory: Memory = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
 ) -> Cells:
     """The cells after so many generations, as a new array of the same type.
 
@@ -226,16 +244,17 @@ def evolve(
         memory=memory,
     )
     kind = cells.dtype if isinstance(cells, np.ndarray) else np.uint8
-    return stepper.step(generations).cells.astype(kind, copy=False)
+    stepper.step(generations, progress=progress, max_seconds=max_seconds)
+    return stepper.cells.astype(kind, copy=False)
 
 
 @out_of_memory_is_a_limit
-def as_pattern(cells: Cells, rule: str, means: Means) -> Stepper:
-    """What `Stepper.read` would make of a file of these cells, whose rule may end in a grid."""
+def as_pattern(cells: Cells, rule: str, settings: EngineSettings) -> Stepper:
+    """A stepper with these cells placed as a file's would be. The rule may end in a grid."""
     alone, topology = split_topology(rule)
     if topology.bounded and topology[1:] != cells.shape:
-        sketch = partial(Sketch.of_plane, planes.pack(cells))
-        return Stepper._of(Pattern(sketch, rule, (len(cells), cells.shape[1])), means)
-    stepper = Stepper(cells, alone, edges=topology.edges, **means._asdict())
+        runs = partial(RunBlocks.of_plane, pack(cells))
+        return Stepper._of(Pattern(runs, rule, (len(cells), cells.shape[1])), settings)
+    stepper = Stepper(cells, alone, edges=topology.edges, **settings._asdict())
     stepper._offset = topology.corner
     return stepper

@@ -4,6 +4,8 @@ A *layout* is a grid of floor (`.`), empty seats (`L`) and occupied seats (`#`).
 all at once, an empty seat fills if none of its neighbours is occupied, and an occupant leaves if at
 least *tolerance* of them are. The *rule* says which seats are neighbours: the `adjacent` ones, or
 the first in `sight` in each of the eight directions.
+
+`parser` reads a layout, and `engines` hands it to `bitplanes`, `tables` or `reference`.
 """
 
 from collections.abc import Iterator
@@ -12,7 +14,7 @@ import numpy as np
 
 from unriddle._errors import whole_number
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
-from unriddle.compute.progress import phase
+from unriddle.compute.progress import Reporter, phase, supervised, supervised_items
 from unriddle.seats import bitplanes
 from unriddle.seats.engines import ENGINES, endless_rounds, engine_named, resources_for
 from unriddle.seats.layout import (
@@ -27,7 +29,7 @@ from unriddle.seats.layout import (
     rule_named,
 )
 from unriddle.seats.parser import GridSource, read_layout
-from unriddle.seats.table import Table
+from unriddle.seats.tables import Table
 
 __all__ = [
     "EMPTY",
@@ -58,6 +60,9 @@ def settle(
     device: str = "cpu",
     threads: int | None = None,
     memory: Memory = None,
+    encoding: str | None = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
 ) -> Seating:
     """Run a layout until it settles, or for `steps` rounds at most.
 
@@ -67,16 +72,17 @@ def settle(
     chosen, engine = rule_named(rule, tolerance), engine_named(engine, table)
     resources = resources_for(engine, device, threads, memory)
     steps = None if steps is None else whole_number("steps", steps)
-    with phase("read"):
-        layout = read_layout(grid, memory, threads)
-    if engine == "bitplanes":
-        with phase("settle"):
-            return bitplanes.settle(layout, chosen, steps, resources)
-    from unriddle.seats.history import outcome
+    with supervised(progress, max_seconds):
+        with phase("read"):
+            layout = read_layout(grid, memory, threads, encoding)
+        if engine == "bitplanes":
+            with phase("settle"):
+                return bitplanes.settle(layout, chosen, steps, resources)
+        from unriddle.seats.history import outcome
 
-    start, following = endless_rounds(layout, chosen, engine, table, resources)
-    with phase("settle"):
-        return outcome(start, following, steps)
+        start, following = endless_rounds(layout, chosen, engine, table, resources)
+        with phase("settle"):
+            return outcome(start, following, steps)
 
 
 @out_of_memory_is_a_limit
@@ -91,33 +97,38 @@ def rounds(
     device: str = "cpu",
     threads: int | None = None,
     memory: Memory = None,
+    encoding: str | None = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
 ) -> Iterator[Grid]:
     """A new array after each round that changes the layout, for `steps` rounds at most.
 
     Without `steps`, the iterator raises `NeverSettles` after a grid that repeats an earlier one.
     """
-    from unriddle.seats.history import changes, first_changes
+    from unriddle.seats.history import changes, first_changes, metered
 
     chosen, engine = rule_named(rule, tolerance), engine_named(engine, table)
     resources = resources_for(engine, device, threads, memory)
     steps = None if steps is None else whole_number("steps", steps)
-    start, following = endless_rounds(read_layout(grid, memory), chosen, engine, table, resources)
+    layout = read_layout(grid, memory, threads, encoding)
+    start, following = endless_rounds(layout, chosen, engine, table, resources)
     grids = changes(start, following) if steps is None else first_changes(start, following, steps)
-    return (grid.copy() for grid in grids)
+    copies = (grid.copy() for grid in grids)
+    return supervised_items(metered(copies) if progress else copies, progress, max_seconds)
 
 
 @out_of_memory_is_a_limit
-def parse(grid: GridSource, *, memory: Memory = None) -> Grid:
+def parse(grid: GridSource, *, encoding: str | None = None, memory: Memory = None) -> Grid:
     """The layout as an array of `FLOOR`, `EMPTY` and `OCCUPIED`."""
-    layout = read_layout(grid, memory)
+    layout = read_layout(grid, memory, encoding=encoding)
     require(layout.height * layout.width, "this layout as an array", memory)
     return layout.grid()
 
 
 @out_of_memory_is_a_limit
-def render(grid: GridSource) -> str:
+def render(grid: GridSource | Seating) -> str:
     """The layout as text, with no last newline."""
-    layout = read_layout(grid)
+    layout = grid._layout if isinstance(grid, Seating) else read_layout(grid)
     require(3 * layout.height * (layout.width + 1), "this layout as text")
     lines = np.pad(layout.grid(), ((0, 0), (0, 1)), constant_values=len(SYMBOLS))
     text = lines.ravel()[:-1].tobytes()
@@ -127,7 +138,13 @@ def render(grid: GridSource) -> str:
 
 @out_of_memory_is_a_limit
 def generate(
-    rows: int, columns: int | None = None, *, seed: int = 0, memory: Memory = None
+    rows: int,
+    columns: int | None = None,
+    *,
+    seed: int = 0,
+    memory: Memory = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
 ) -> Grid:
     """A random empty layout, square by default, that settles under both rules."""
     from unriddle.seats import generator
@@ -136,4 +153,5 @@ def generate(
     columns = rows if columns is None else whole_number("columns", columns, 1)
     seed = whole_number("seed", seed, 0, 2**64 - 1)
     require(2 * rows * (columns + 256), f"a {rows}×{columns} layout", memory)
-    return generator.generate(rows, columns, seed, memory).grid()
+    with supervised(progress, max_seconds):
+        return generator.generate(rows, columns, seed, memory).grid()

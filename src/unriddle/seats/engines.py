@@ -9,8 +9,8 @@ from unriddle.compute.progress import phase
 from unriddle.compute.threads import choose_threads
 from unriddle.seats import bitplanes
 from unriddle.seats.bitplanes import Resources
-from unriddle.seats.layout import Grid, Layout, Rule
-from unriddle.seats.table import TABLE_BYTES, Table
+from unriddle.seats.layout import Grid, PackedLayout, SeatingRule
+from unriddle.seats.tables import TABLE_BYTES, Table
 
 ENGINES = ("bitplanes", "table4", "table3", "reference")
 
@@ -29,7 +29,7 @@ def engine_named(name: str | None, table: Table | None) -> str:
 
 
 def resources_for(engine: str, device: str, threads: int | None, memory: Memory) -> Resources:
-    """These settings, checked."""
+    """The threads, memory and device of a call, checked."""
     choose_threads(threads, worthwhile=False)  # only to check it
     if (gpu := wants_gpu(device)) and engine != "bitplanes":
         raise InputError(f"only the engine bitplanes runs on the GPU, not {engine}")
@@ -37,7 +37,7 @@ def resources_for(engine: str, device: str, threads: int | None, memory: Memory)
 
 
 def endless_rounds(
-    layout: Layout, rule: Rule, engine: str, table: Table | None, resources: Resources
+    layout: PackedLayout, rule: SeatingRule, engine: str, table: Table | None, resources: Resources
 ) -> tuple[Grid, Iterator[Grid]]:
     """The first grid, and the engine's endless rounds after it."""
     threads, memory, _ = resources
@@ -46,7 +46,8 @@ def endless_rounds(
     start = layout.grid()
     if engine == "bitplanes":
         return start, bitplanes.rounds(layout, rule, resources)
-    from unriddle.seats import lookup, reference
+    from unriddle.seats import reference
+    from unriddle.seats.tables import building, lookup
 
     if engine == "reference":
         return start, reference.rounds(start, rule)
@@ -54,5 +55,7 @@ def endless_rounds(
         if table is not None:
             entries = table.entries
         else:
-            entries = lookup.table3(rule) if engine == "table3" else lookup.table4(rule, threads)
+            entries = (
+                building.table3(rule) if engine == "table3" else building.table4(rule, threads)
+            )
     return start, lookup.rounds(start, entries, rule, threads)

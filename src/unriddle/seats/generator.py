@@ -15,16 +15,16 @@ from unriddle.automata.soups import random_plane
 from unriddle.compute.memory import Memory
 from unriddle.native.random import draw_below, split
 from unriddle.seats import bitplanes
-from unriddle.seats.layout import OCCUPANTS, SEATS, Layout, NeverSettles, rule_named
+from unriddle.seats.layout import OCCUPANTS, SEATS, NeverSettles, PackedLayout, rule_named
 
 _IN_BLOCKS, _IN_AISLES = 0.95, 0.3  # the chance of a seat
 _NARROWEST_BLOCK, _WIDEST_BLOCK = 4, 9
 _REMOVED = 0.25  # of the blinking seats, in each repair
 
 
-def generate(height: int, width: int, seed: int, memory: Memory) -> Layout:
+def generate(height: int, width: int, seed: int, memory: Memory) -> PackedLayout:
     """The layout of this size and seed."""
-    layout = Layout.blank(height, width)
+    layout = PackedLayout.blank(height, width, memory=memory)
     seats = layout.planes[SEATS]
     seats[:] = _speckled(height, width, seed)
     for repair in count(4):
@@ -45,7 +45,7 @@ def _speckled(height: int, width: int, seed: int) -> Plane:
     across, down = _aisles(height, split(seed, 0)), pack(_aisles(width, split(seed, 1))[None])
     dense = random_plane(height, width, _IN_BLOCKS, split(seed, 2))
     sparse = random_plane(height, width, _IN_AISLES, split(seed, 3))
-    return np.where(across[:, None], sparse, dense & ~down | sparse & down)
+    return np.where(across[:, None], sparse, (dense & ~down) | (sparse & down))
 
 
 def _aisles(length: int, state: int) -> np.ndarray:

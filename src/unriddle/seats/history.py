@@ -6,8 +6,9 @@ from itertools import islice
 import numpy as np
 
 from unriddle.automata.planes import pack
+from unriddle.compute.progress import Meter
 from unriddle.compute.threads import stop_if_cancelled
-from unriddle.seats.layout import OCCUPIED, Grid, Layout, NeverSettles, Seating
+from unriddle.seats.layout import OCCUPIED, Grid, NeverSettles, PackedLayout, Seating
 
 
 def changes(start: Grid, rounds: Iterator[Grid]) -> Iterator[Grid]:
@@ -44,16 +45,29 @@ def first_changes(start: Grid, rounds: Iterator[Grid], steps: int) -> Iterator[G
         yield (last := grid)
 
 
+def metered(grids: Iterator[Grid]) -> Iterator[Grid]:
+    """The same grids, each counted as a round of progress."""
+    with Meter("seating") as meter:
+        for grid in grids:
+            meter.advance()
+            yield grid
+
+
 def outcome(start: Grid, rounds: Iterator[Grid], steps: int | None) -> Seating:
-    """Where the rounds lead, or where they stand after `steps` of them."""
+    """The settled layout, or the layout after `steps` rounds if that comes first."""
     grid, count, history = start, 0, changes(start, rounds)
     try:
-        while count != steps and (following := next(history, None)) is not None:
-            grid, count = following, count + 1
+        with Meter("seating") as meter:
+            while count != steps and (following := next(history, None)) is not None:
+                grid, count = following, count + 1
+                meter.advance()
     except NeverSettles as cycle:
         if steps is None:
             raise
         for _ in range((steps - count) % cycle.period):
+            stop_if_cancelled()
             grid = next(rounds)
         count = steps
-    return Seating(Layout.of(grid), int(np.count_nonzero(grid == OCCUPIED)), count, count != steps)
+    return Seating(
+        PackedLayout.of(grid), int(np.count_nonzero(grid == OCCUPIED)), count, count != steps
+    )

@@ -1,4 +1,4 @@
-"""The puzzle's things: cells, layouts and rules, and what becomes of a layout."""
+"""The puzzle's vocabulary: cells, rules, layouts, and the two outcomes of a run."""
 
 from typing import Any, NamedTuple, TypeAlias
 
@@ -7,6 +7,7 @@ import numpy as np
 from unriddle._errors import NoSolution, one_of, whole_number
 from unriddle.automata import rules
 from unriddle.automata.planes import pack, row_blocks, unpack, word_count
+from unriddle.compute.memory import Memory, require
 
 FLOOR, EMPTY, OCCUPIED = 0, 1, 2
 SYMBOLS = ".L#"
@@ -17,7 +18,7 @@ Grid: TypeAlias = np.ndarray[Any, np.dtype[np.uint8]]
 SEATS, OCCUPANTS = 0, 1
 
 
-class Rule(NamedTuple):
+class SeatingRule(NamedTuple):
     """An empty seat fills if it sees nobody. An occupant who sees `tolerance` others leaves."""
 
     sight: bool  # whether one sees across floor, or only the eight adjacent cells
@@ -28,30 +29,36 @@ class Rule(NamedTuple):
         return rules.Rule(births=(0,), survivals=tuple(range(self.tolerance)))
 
 
-_USUAL = {"adjacent": Rule(sight=False, tolerance=4), "sight": Rule(sight=True, tolerance=5)}
+_USUAL = {
+    "adjacent": SeatingRule(sight=False, tolerance=4),
+    "sight": SeatingRule(sight=True, tolerance=5),
+}
 RULES = tuple(_USUAL)
 
 
-def rule_named(name: str, tolerance: int | None = None) -> Rule:
+def rule_named(name: str, tolerance: int | None = None) -> SeatingRule:
     """One of `RULES`, with its usual tolerance or with this one."""
     rule = _USUAL[one_of("rule", name, RULES)]
     if tolerance is None:
         return rule
-    return Rule(rule.sight, whole_number("tolerance", tolerance, 0, 9))
+    return SeatingRule(rule.sight, whole_number("tolerance", tolerance, 0, 9))
 
 
-class Layout(NamedTuple):
+class PackedLayout(NamedTuple):
     """A grid at two bits a cell: a plane of its `SEATS`, and one of its `OCCUPANTS`."""
 
     planes: np.ndarray[Any, np.dtype[np.uint64]]
     width: int
 
     @classmethod
-    def blank(cls, height: int, width: int) -> "Layout":
-        return cls(np.zeros((2, height, word_count(width)), np.uint64), width)
+    def blank(cls, height: int, width: int, *, memory: Memory = None) -> "PackedLayout":
+        """All floor, if the budget allows it."""
+        words = word_count(width)
+        require(16 * height * words, "this layout", memory)
+        return cls(np.zeros((2, height, words), np.uint64), width)
 
     @classmethod
-    def of(cls, grid: Grid) -> "Layout":
+    def of(cls, grid: Grid) -> "PackedLayout":
         layout = cls.blank(*grid.shape)
         for rows in row_blocks(*grid.shape):
             layout.planes[:, rows] = pack(grid[rows] != FLOOR), pack(grid[rows] == OCCUPIED)
@@ -77,7 +84,7 @@ class Seating:
     __module__ = "unriddle.seats"
     __slots__ = ("_layout", "occupied", "rounds", "settled")
 
-    def __init__(self, layout: Layout, occupied: int, rounds: int, settled: bool) -> None:
+    def __init__(self, layout: PackedLayout, occupied: int, rounds: int, settled: bool) -> None:
         self._layout, self.occupied, self.rounds, self.settled = layout, occupied, rounds, settled
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from unriddle.seats.layout import EMPTY, FLOOR, OCCUPIED, Grid, Rule
+from unriddle.seats.layout import EMPTY, FLOOR, OCCUPIED, Grid, SeatingRule
 
 DIRECTIONS = tuple((dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dy or dx)
 
@@ -31,7 +31,7 @@ def seen_from(rows: list[list[int]], y: int, x: int, sight: bool) -> Iterator[tu
             v, u = v + dy, u + dx
 
 
-def rounds(grid: Grid, rule: Rule) -> Iterator[Grid]:
+def rounds(grid: Grid, rule: SeatingRule) -> Iterator[Grid]:
     """The grid after each round, without end."""
     rows = grid.tolist()
     seats = np.argwhere(grid != FLOOR).tolist()

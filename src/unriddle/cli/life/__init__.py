@@ -1,0 +1,171 @@
+"""`unriddle life`."""
+
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from unriddle import LimitExceeded, automata
+from unriddle._errors import whole_number
+from unriddle._files import replacing
+from unriddle.automata.engines import EngineSettings
+from unriddle.automata.rules import LIFE
+from unriddle.automata.stepper import as_pattern
+from unriddle.cli.shared import options
+from unriddle.cli.shared.drawing import Drawing, check_outputs, drawing_options
+from unriddle.cli.shared.output import say, say_json
+from unriddle.compute.progress import phase, supervised
+
+_MOST_SHOWN = 100_000_000
+_USUAL_LIMIT = 100_000
+
+
+@click.command()
+@click.argument("file", type=options.INPUT_FILE, required=False)
+@click.option(
+    "-g", "--generations", type=options.COUNT, metavar="N", help="How far to run. [default: 0]"
+)
+@click.option(
+    "--until-repeat",
+    is_flag=True,
+    help=f"Stop at the first repeat, within --generations (then {_USUAL_LIMIT:,} by default).",
+)
+@click.option("--rule", help="Such as B36/S23, or B3/S23:T80,40 for a torus. [default: the file's]")
+@click.option(
+    "--soup",
+    type=options.grid_size,
+    metavar="RxC",
+    help="Start from random cells instead of a file.",
+)
+@click.option("--density", type=float, default=0.5, show_default=True, help="For --soup.")
+@click.option("--seed", type=options.COUNT, default=0, show_default=True, help="For --soup.")
+@click.option(
+    "-o", "--output", type=options.OUTPUT_FILE, help="Write the result as RLE; - prints it."
+)
+@drawing_options("generation")
+@options.engine_option(automata.ENGINES, automata.ENGINES[0])
+@options.device_option
+@options.threads_option
+@options.memory_option
+@options.max_seconds_option
+@options.json_option
+@options.verbose_option
+def command(
+    file: Path | BinaryIO | None,
+    generations: int | None,
+    until_repeat: bool,
+    rule: str | None,
+    soup: tuple[int, int] | None,
+    density: float,
+    seed: int,
+    output: Path | None,
+    max_seconds: float | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Run Conway's Life, or any other B/S rule, on a pattern.
+
+    FILE is RLE or plaintext, or - for standard input. The grid is unbounded unless the rule ends
+    in :Pwidth,height for dead edges or :Twidth,height for a torus.
+
+    \b
+    Examples:
+      unriddle life glider-gun.rle --generations 1000 -o later.rle
+      unriddle life --soup 40x80 --rule B3/S23:T80,40 --watch
+    """
+    drawing = Drawing.taken_from(settings)
+    if (file is None) == (soup is None):
+        raise click.UsageError("give either a FILE or --soup")
+    options.refuse_unless(soup, ["--density", "--seed"], "--soup")
+    if drawing.show and str(output) == "-" and not as_json:
+        raise click.UsageError("choose one of --show and -o -, which both print the result")
+    if generations is not None:
+        whole_number("generations", generations, 1 if until_repeat else 0)
+    endless = drawing.watch and generations is None and not until_repeat
+    results = ["--output", "--show", "--gif", "--png", "--json"]
+    options.refuse_unless(not endless, results, "--generations, since --watch alone never ends")
+    check_outputs([output, drawing.gif, drawing.png], [file])
+    with phase("read"):
+        if file is not None:
+            stepper = automata.parse(file, rule, **settings)
+        elif soup is not None:
+            cells = automata.soup(*soup, density=density, seed=seed, memory=settings["memory"])
+            stepper = as_pattern(cells, rule or LIFE, EngineSettings(**settings))
+    first = stepper.copy() if drawing.animated else stepper
+    with supervised(None, max_seconds):
+        with phase("run"):
+            answer = _run(stepper, generations, until_repeat)
+        if drawing.animated or drawing.png:
+            _draw(drawing, first, None if endless else stepper)
+    _report(stepper, answer, output, drawing.show, as_json)
+
+
+def _draw(drawing: Drawing, first: automata.Stepper, last: automata.Stepper | None) -> None:
+    from unriddle.cli.life import pictures as draw
+
+    if drawing.watch:
+        draw.watch(first.copy(), last.generation if last else None)
+    if last and drawing.gif:
+        draw.gif(drawing.gif, first, last.generation)
+    if last and drawing.png:
+        draw.png(drawing.png, last)
+
+
+def _run(stepper: automata.Stepper, generations: int | None, until_repeat: bool) -> dict[str, Any]:
+    cycle = None
+    if until_repeat:
+        cycle = stepper.run_until_repeat(_USUAL_LIMIT if generations is None else generations)
+    else:
+        stepper.step(generations or 0)
+    facts = ("population", "generation", "rule", "edges", "origin", "shape")
+    return {fact: getattr(stepper, fact) for fact in facts} | (cycle._asdict() if cycle else {})
+
+
+def _report(
+    stepper: automata.Stepper,
+    answer: dict[str, Any],
+    output: Path | None,
+    show: bool,
+    as_json: bool,
+) -> None:
+    printed = str(output) == "-"
+    if printed:
+        answer["rle"] = stepper.to_rle()
+    elif output:
+        _write(output, stepper.to_rle().encode())
+    if show:
+        answer["grid"] = _rows(stepper)
+    if as_json:
+        say_json(answer)
+    elif printed:
+        say(answer["rle"].rstrip())
+    else:
+        say("\n".join([*answer.get("grid", []), _summary(answer)]))
+
+
+def _write(path: Path, data: bytes) -> None:
+    if path.suffix == ".gz":
+        import gzip
+
+        data = gzip.compress(data, mtime=0)
+    with replacing(path) as file:
+        file.write(data)
+
+
+def _rows(stepper: automata.Stepper) -> list[str]:
+    height, width = stepper.shape
+    if height * width > _MOST_SHOWN:
+        raise LimitExceeded(f"{height}×{width} cells are too many to print; use --png or -o")
+    return automata.render(stepper).splitlines()
+
+
+def _summary(answer: dict[str, Any]) -> str:
+    text = f"population {answer['population']} at generation {answer['generation']}"
+    if "period" not in answer:
+        return text
+    if any(answer["shift"]):
+        down, right = answer["shift"]
+        motion = f"period {answer['period']}, moving {down} down and {right} right,"
+    else:
+        motion = "still" if answer["period"] == 1 else f"period {answer['period']}"
+    return f"{text}; {motion} from generation {answer['start']}"

@@ -1,0 +1,36 @@
+"""Bounded grids against the reference."""
+
+import numpy as np
+import pytest
+
+from tests.automata.patterns import SHAPES, by_slices, state
+from unriddle import automata
+from unriddle.automata import Stepper, evolve, soup
+from unriddle.automata.grids import bounded
+
+
+@pytest.mark.parametrize("edges", ["dead", "wrap"])
+@pytest.mark.parametrize(
+    "rule", [pytest.param("B3/S23", marks=pytest.mark.shipped), "B0/S0123", "B013/S24V"]
+)
+def test_small_grids(rule, edges):
+    for seed, shape in enumerate(SHAPES):
+        mask = soup(*shape, density=0.9, seed=99) if seed % 2 else None
+        steppers = [
+            Stepper(soup(*shape, seed=seed), rule, edges=edges, mask=mask, engine=engine)
+            for engine in automata.ENGINES
+        ]
+        for generations in (0, 1, 2, 5):
+            assert state(steppers[0].step(generations)) == state(steppers[1].step(generations))
+
+
+@pytest.mark.parametrize("edges", ["dead", "wrap"])
+@pytest.mark.parametrize("shape", [(128, 70), (421, 192)])
+@pytest.mark.shipped
+def test_bands_and_seams(edges, shape, monkeypatch):
+    monkeypatch.setattr(bounded, "_CACHED_BYTES", 16 << 10)
+    cells, mask = soup(*shape), soup(*shape, density=0.99, seed=1)
+    expected = by_slices(cells, [3], [2, 3], 45, edges == "wrap", mask)
+    for threads in (1, 2, 7):
+        found = evolve(cells, generations=45, edges=edges, mask=mask, threads=threads)
+        assert np.array_equal(found, expected)
