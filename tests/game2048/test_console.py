@@ -7,7 +7,7 @@ from unriddle.game2048 import Board, Game, render
 from unriddle.game2048.console.screen import Console2048
 from unriddle.game2048.console.session import Session, resume
 from unriddle.game2048.players import make_player
-from unriddle.game2048.runs.tournament import make_match, stretches
+from unriddle.game2048.runs.tournament import make_match, play_in_slices
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def nearly(finished, size):
     """A game of the player's, and the move that makes it `finished`."""
     game = Game(size=size, seed=1)
     match = make_match(make_player(size, "monte-carlo", branches=100), size, 1, None)
-    for _, directions in stretches(match, 0, 1):
+    for _, directions in play_in_slices(match, 0, 1):
         for direction in directions:
             game.move(direction)
             if finished(game):

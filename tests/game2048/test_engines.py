@@ -11,7 +11,7 @@ import pytest
 
 from unriddle import InputError, LimitExceeded, game2048
 from unriddle.game2048 import DIRECTIONS, ENGINES, Board, reference
-from unriddle.game2048.chance import FRACTION, cell_and_four, draw
+from unriddle.game2048.chance import FRACTION, cell_and_four, draw_at
 from unriddle.game2048.engines import ANY_SIZE
 from unriddle.native.random import split
 
@@ -170,9 +170,9 @@ def test_neighbouring_draws_and_streams_are_independent():
     for game in range(4000):
         one, other = split(0, game), split(0, game + 1)
         for turn in range(4):
-            luck = draw(one, turn)
+            draw = draw_at(one, turn)
             pairs[
-                luck >> 30, luck >> 26 & 3, draw(one, turn + 1) >> 30, draw(other, turn) >> 30
+                draw >> 30, draw >> 26 & 3, draw_at(one, turn + 1) >> 30, draw_at(other, turn) >> 30
             ] += 1
     expected = pairs.total() / 256
     assert len(pairs) == 256

@@ -12,7 +12,7 @@ from unriddle import _confidence as confidence
 from unriddle._files import write_record
 from unriddle.game2048 import ENGINES, Board, Game, Results
 from unriddle.game2048.players import make_player
-from unriddle.game2048.runs.tournament import make_match, stretches
+from unriddle.game2048.runs.tournament import make_match, play_in_slices
 
 
 def as_lists(results):
@@ -38,9 +38,9 @@ def test_every_engine_plays_the_same_games():
 @pytest.mark.parametrize("size", [3, 4])
 def test_the_kernel_follows_the_hints_to_the_end(size):
     match = make_match(make_player(size, "monte-carlo", branches=3), size, 11, None)
-    *_, (last, _) = all_stretches = list(stretches(match, 2, 1))
+    *_, (last, _) = slices = list(play_in_slices(match, 2, 1))
     game = Game(size=size, seed=11, index=2)
-    for direction in b"".join(directions for _, directions in all_stretches):
+    for direction in b"".join(directions for _, directions in slices):
         advice = match.player.hint(game.position, game._stream, 1)
         assert advice.move == game2048.DIRECTIONS[direction]
         game.move(direction)

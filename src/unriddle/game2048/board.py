@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from unriddle._errors import InputError, whole_number
 from unriddle.game2048 import reference
-from unriddle.game2048.chance import Stream, draw
+from unriddle.game2048.chance import Stream, draw_at
 from unriddle.game2048.engines import choose_engine, load_engine
 from unriddle.game2048.reference import DIRECTIONS, OPENING_TILES, Direction, Rows
 
@@ -86,12 +86,12 @@ def opening(size: int, stream: Stream) -> Position:
     return Position(trusted_board(rows), 0, 0)
 
 
-def following(position: Position, direction: int, stream: Stream) -> Position:
+def next_position(position: Position, direction: int, stream: Stream) -> Position:
     """The position after a move and its spawn, or the same one if nothing moves."""
     rows, gain = reference.slide(position.board.rows, direction)
     if rows == position.board.rows:
         return position
-    rows = reference.spawn(rows, draw(stream, OPENING_TILES + position.moves))
+    rows = reference.spawn(rows, draw_at(stream, OPENING_TILES + position.moves))
     return Position(trusted_board(rows), position.score + gain, position.moves + 1)
 
 
@@ -115,7 +115,7 @@ def direction_number(direction: Direction | int) -> int:
 
 
 def tile_fault(tile: int) -> str | None:
-    """Why a number cannot be in a cell, if it cannot."""
+    """What is wrong with this number as a tile, or None."""
     if abs(tile) > LARGEST_TILE:
         return f"a tile can be at most {LARGEST_TILE}"
     if tile == 1:
@@ -126,7 +126,7 @@ def tile_fault(tile: int) -> str | None:
 
 
 def shape_fault(widths: list[int]) -> str | None:
-    """Why rows of these lengths are not a board, if they are not."""
+    """What is wrong with rows of these lengths as a board, or None."""
     for number, width in enumerate(widths, start=1):
         if width != widths[0]:
             return f"the board is not square: row {number} has {width} cells, row 1 has {widths[0]}"

@@ -9,7 +9,7 @@ A stream's draws are numbered by *turn*. Its low half starts a 32-bit counter, i
 odd step that the counter takes each turn, and a draw is the counter scrambled (with Chris Wellons's
 "lowbias32" multipliers). Vectors multiply 32-bit lanes in one instruction, and 64-bit lanes not.
 
-One draw, called `luck`, decides a whole turn:
+One draw decides a whole turn:
 
     bit 31      transpose the board?     (playouts only)
     bit 30      then mirror it?
@@ -23,7 +23,7 @@ from typing import Any
 
 from unriddle._errors import whole_number
 from unriddle.native import helper
-from unriddle.native.bits import Bits, i64
+from unriddle.native.bits import Bits, has_bit, i64
 from unriddle.native.random import split
 
 Stream = int
@@ -52,7 +52,8 @@ def move_stream(game: Stream, move: int, direction: int) -> Stream:
 
 @helper
 def step_of(stream: Stream) -> int:
-    return (i64(stream) >> 32) & WORD | 1
+    """The stream's high half, made odd so that the counter takes every value."""
+    return ((i64(stream) >> 32) & WORD) | 1
 
 
 @helper
@@ -62,28 +63,28 @@ def counter_at(stream: Stream, turn: int) -> int:
 
 @helper
 def scramble(counter: Bits) -> Bits:
-    """32 bits whose upper ones, which decide everything, depend on all of the counter's."""
-    word = (counter ^ (counter >> 16)) * 0x7FEB352D & WORD
-    return (word ^ (word >> 15)) * 0x846CA68B & WORD
+    """A 32-bit hash of the counter. Only its upper bits are well mixed, and they matter most."""
+    word = ((counter ^ (counter >> 16)) * 0x7FEB352D) & WORD
+    return ((word ^ (word >> 15)) * 0x846CA68B) & WORD
 
 
 @helper
-def draw(stream: Stream, turn: int) -> int:
+def draw_at(stream: Stream, turn: int) -> int:
     return scramble(counter_at(stream, turn))
 
 
 @helper
-def transposes(luck: int) -> bool:
-    return (luck >> TRANSPOSE_BIT) & 1 == 1
+def transposes(draw: int) -> bool:
+    return has_bit(draw, TRANSPOSE_BIT)
 
 
 @helper
-def mirrors(luck: int) -> bool:
-    return (luck >> MIRROR_BIT) & 1 == 1
+def mirrors(draw: int) -> bool:
+    return has_bit(draw, MIRROR_BIT)
 
 
 @helper
-def cell_and_four(luck: Bits, empties: Bits) -> tuple[Bits, Any]:
+def cell_and_four(draw: Bits, empties: Bits) -> tuple[Bits, Any]:
     """Which of so many empty cells gets the new tile, and whether it is a 4."""
-    scaled = (luck & FRACTION) * empties
+    scaled = (draw & FRACTION) * empties
     return scaled >> FRACTION_BITS, (scaled & FRACTION) < TENTH

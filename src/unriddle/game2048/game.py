@@ -14,7 +14,7 @@ from unriddle.game2048.board import (
     Position,
     checked_size,
     direction_number,
-    following,
+    next_position,
     opening,
 )
 from unriddle.game2048.chance import choose_seed
@@ -27,7 +27,7 @@ WINNING_TILE = 2048
 KIND, FORMAT = "2048-game", 1  # The format includes the draws in `chance.py`.
 LETTERS = "".join(direction[0] for direction in DIRECTIONS)
 MOST_FIELDS = 100  # In a file. JSON with millions would take gigabytes to read.
-LANDMARK_MOVES = 128  # Undoing replays from the last landmark, so few boards are kept.
+SNAPSHOT_MOVES = 128  # Undoing replays from the last snapshot, so few boards are kept.
 
 
 class Game:
@@ -37,7 +37,7 @@ class Game:
         self._seed, self._index = choose_seed(seed), whole_number("index", index, 0, 2**63 - 1)
         self._stream = split(self._seed, self._index)
         self._position = opening(checked_size(size), self._stream)
-        self._landmarks = [self._position]
+        self._snapshots = [self._position]
         self._directions = bytearray()
 
     @property
@@ -75,12 +75,12 @@ class Game:
     def move(self, direction: Direction | int) -> bool:
         """Make a move and spawn a tile. Gives False, and changes nothing, if no tile can move."""
         number, before = direction_number(direction), self._position
-        self._position = following(before, number, self._stream)
+        self._position = next_position(before, number, self._stream)
         if self._position is before:
             return False
         self._directions.append(number)
-        if self._position.moves % LANDMARK_MOVES == 0:
-            self._landmarks.append(self._position)
+        if self._position.moves % SNAPSHOT_MOVES == 0:
+            self._snapshots.append(self._position)
         return True
 
     def undo(self) -> bool:
@@ -88,13 +88,13 @@ class Game:
         if not self._directions:
             return False
         self._directions.pop()
-        del self._landmarks[len(self._directions) // LANDMARK_MOVES + 1 :]
-        *_, self._position = self._replay_from(self._landmarks[-1])
+        del self._snapshots[len(self._directions) // SNAPSHOT_MOVES + 1 :]
+        *_, self._position = self._replay_from(self._snapshots[-1])
         return True
 
     def replay(self) -> Iterator[Position]:
         """Every position so far, from the opening on."""
-        return self._replay_from(self._landmarks[0])
+        return self._replay_from(self._snapshots[0])
 
     def save(self, path: FilePath) -> None:
         """Record the game in a file, which is replaced only once the new one is whole."""
@@ -108,7 +108,7 @@ class Game:
     def _replay_from(self, position: Position) -> Iterator[Position]:
         yield position
         for direction in self._directions[position.moves :]:
-            position = following(position, direction, self._stream)
+            position = next_position(position, direction, self._stream)
             yield position
 
 

@@ -6,7 +6,7 @@ themselves are defined in `chance.py`.
 
 from typing import Literal, NamedTuple
 
-from unriddle.game2048.chance import Stream, cell_and_four, draw, mirrors, transposes
+from unriddle.game2048.chance import Stream, cell_and_four, draw_at, mirrors, transposes
 
 Row = tuple[int, ...]  # Tile values, 0 for an empty cell.
 Rows = tuple[Row, ...]
@@ -69,10 +69,10 @@ def is_over(rows: Rows) -> bool:
     return all(slide(rows, direction)[0] == rows for direction in range(4))
 
 
-def spawn(rows: Rows, luck: int) -> Rows:
+def spawn(rows: Rows, draw: int) -> Rows:
     """The board with a 2 or a 4 in the empty cell, counted in reading order, that a draw picks."""
     empties = [(y, x) for y, row in enumerate(rows) for x, tile in enumerate(row) if not tile]
-    cell, four = cell_and_four(luck, len(empties))
+    cell, four = cell_and_four(draw, len(empties))
     y, x = empties[cell]
     row = (*rows[y][:x], 4 if four else 2, *rows[y][x + 1 :])
     return (*rows[:y], row, *rows[y + 1 :])
@@ -81,7 +81,7 @@ def spawn(rows: Rows, luck: int) -> Rows:
 def deal(rows: Rows, stream: Stream, tiles: int) -> Rows:
     """The board with `tiles` spawned, by the first draws of a stream."""
     for turn in range(tiles):
-        rows = spawn(rows, draw(stream, turn))
+        rows = spawn(rows, draw_at(stream, turn))
     return rows
 
 
@@ -95,13 +95,13 @@ def playout(rows: Rows, stream: Stream, tiles: int, depth: int) -> Outcome:
     rows = deal(rows, stream, tiles)
     score, length, turn = 0, 0, tiles
     while length < depth:
-        luck = draw(stream, turn)
+        draw = draw_at(stream, turn)
         turn += 1
-        rows = transpose(rows) if transposes(luck) else rows
-        rows = mirror(rows) if mirrors(luck) else rows
+        rows = transpose(rows) if transposes(draw) else rows
+        rows = mirror(rows) if mirrors(draw) else rows
         after, gain = slide_left(rows)
         if after != rows:
-            rows, score, length = spawn(after, luck), score + gain, length + 1
+            rows, score, length = spawn(after, draw), score + gain, length + 1
         elif is_over(rows):
             break
     return Outcome(score, length, max(map(max, rows)))

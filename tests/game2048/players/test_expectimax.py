@@ -24,19 +24,22 @@ def ranks_of(rows):
 
 
 @cache
-def appraise(rows):
+def evaluate(rows):
     ranks = ranks_of(rows)
     return sum(int(heuristic.line_value(line)) for line in (*ranks, *zip(*ranks, strict=True)))
 
 
-def lost(rows):
-    return appraise(rows) - heuristic.loss(max(map(max, ranks_of(rows))))
+def evaluate_lost(rows):
+    return evaluate(rows) - heuristic.loss(max(map(max, ranks_of(rows))))
 
 
 def expected_values(board, plies, cutoff):
-    judge, allowance = reference.Judge(appraise, lost), reference.allowance_for(cutoff)
+    evaluator, allowance = (
+        reference.Evaluator(evaluate, evaluate_lost),
+        reference.allowance_for(cutoff),
+    )
     values = zip(
-        DIRECTIONS, reference.move_values(board.rows, plies, allowance, judge), strict=True
+        DIRECTIONS, reference.move_values(board.rows, plies, allowance, evaluator), strict=True
     )
     return {move: value + heuristic.LEAST_LOSS for move, value in values if value is not None}
 
@@ -92,9 +95,9 @@ def test_callers_can_share_a_player():
 
 
 def nodes_opened(player, board, plies):
-    (search, knowledge), stack, calls = player.judge(), new_stack(plies, player.allowance), 1
+    (search, model), stack, calls = player.evaluator(), new_stack(plies, player.allowance), 1
     with player._table() as entries:
-        while not search.think(stack, entries, knowledge, cells_of(board.rows), 100):
+        while not search.solve(stack, entries, model, cells_of(board.rows), 100):
             calls += 1
     assert calls >= stack.counters[OPENED] // 101
     return int(stack.counters[OPENED])
@@ -115,10 +118,10 @@ def test_the_work_of_a_search():
 def test_half_written_entries_match_no_key():
     first, second = np.zeros((2, 2), np.int64).astype(object)
     key = (1234, 0x0100)
-    table.remember(first, key, 5)
-    table.remember(second, key, 6)
-    assert table.recall(first, key) == (True, 5)
-    assert not table.recall(np.array([first[0], second[1]], object), key)[0]
+    table.insert(first, key, 5)
+    table.insert(second, key, 6)
+    assert table.probe(first, key) == (True, 5)
+    assert not table.probe(np.array([first[0], second[1]], object), key)[0]
 
 
 def test_tiles_past_32768_merge_and_are_told_apart():

@@ -40,7 +40,7 @@ def pupils(tmp_path_factory):
     """A file and a reference network, which have learnt from the same games, one at a time."""
     path, plain = (
         tmp_path_factory.mktemp("pupil") / "w",
-        reference.Network(reference.NETWORKS["4x4"]),
+        reference.PlainNetwork(reference.NETWORKS["4x4"]),
     )
     for game in range(4):
         score = plain.learn_from(split(split(7, training.TRAINING_GAMES), game))
@@ -54,13 +54,13 @@ def worth(rows):
 
 def places(name, board):
     features = np.zeros(reference.FEATURES, np.uint32)
-    network.store_features(features, 0, network.shape_of(name), cells_of(board.rows), 1)
+    network.store_features(features, 0, network.feature_map_of(name), cells_of(board.rows), 1)
     return features.tolist()
 
 
 @pytest.mark.parametrize("name", reference.NETWORKS)
 def test_each_feature_has_a_place_of_its_own(name):
-    plain, pairs = reference.Network(reference.NETWORKS[name]), set()
+    plain, pairs = reference.PlainNetwork(reference.NETWORKS[name]), set()
     for board in (*random_boards(150, 3, range(1, 18)), *random_boards(150, 6, range(1, 4))):
         pairs.update(zip(plain.features(board.rows), places(name, board), strict=True))
     assert len(pairs) == len(dict(pairs)) == len({place for _, place in pairs})
@@ -77,18 +77,18 @@ def test_resumed_training_gives_the_references_weights(pupils):
 def test_values_are_the_references(pupils, plies):
     path, plain = pupils
     grain, step = network.GRAIN, reference.UNIT // network.GRAIN
-    judge = search.Judge(
+    evaluator = search.Evaluator(
         lambda rows: grain * worth(rows) + plain.estimate(rows) // step,
         lambda rows: grain * worth(rows),
     )
     for board in (*varied_boards(), *random_boards(2, 2, range(1, 5))):
-        values = zip(DIRECTIONS, search.move_values(board.rows, plies, 26, judge), strict=True)
+        values = zip(DIRECTIONS, search.move_values(board.rows, plies, 26, evaluator), strict=True)
         expected = {move: v / grain - worth(board.rows) for move, v in values if v is not None}
         assert game2048.hint(board, player="ntuple", weights=path, plies=plies).values == expected
 
 
 def test_the_large_network_learns_as_the_reference_does(tmp_path):
-    plain = reference.Network(reference.NETWORKS["4x6"])
+    plain = reference.PlainNetwork(reference.NETWORKS["4x6"])
     score = plain.learn_from(split(split(7, training.TRAINING_GAMES), 0))
     done = game2048.train(tmp_path / "w", games=1, seed=7)
     assert (done.network, done.reports[0].mean) == ("4x6", score)

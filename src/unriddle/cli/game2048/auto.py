@@ -24,7 +24,7 @@ from unriddle.game2048.board import USUAL_SIZE, Position
 from unriddle.game2048.players import make_player
 from unriddle.game2048.runs.places import choose_place
 from unriddle.game2048.runs.results import results_of
-from unriddle.game2048.runs.tournament import Match, make_match, play_games, stretches
+from unriddle.game2048.runs.tournament import Match, make_match, play_games, play_in_slices
 
 
 @click.command()
@@ -97,7 +97,7 @@ def _one_game(
     last: deque[Position] = deque(maxlen=1)
 
     def positions() -> Iterator[Position]:
-        for position, directions in stretches(match, 0, threads, stride=1 if speed else None):
+        for position, directions in play_in_slices(match, 0, threads, stride=1 if speed else None):
             made.extend(directions)
             last.append(position)
             yield position

@@ -58,6 +58,6 @@ def play(
     console = Console2048(session, make_player(session.game.board.size, **player), threads)
     console.run()
     say(f"{common.summary(session.game.position)}, seed {session.game.seed}")
-    if session.trouble:
-        complain(session.trouble)
+    if session.save_error:
+        complain(session.save_error)
     click.get_current_context().exit(console.return_code or 0)

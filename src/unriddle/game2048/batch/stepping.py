@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.game2048.chance import draw
+from unriddle.game2048.chance import draw_at
 from unriddle.game2048.engines import array, simd_rules
 from unriddle.game2048.engines.simd_rules import BOARD, FACE, FACE_BACK
 from unriddle.game2048.ranks import Cells, worth
@@ -14,7 +14,7 @@ from unriddle.native import U64, Array, Array2D, Const, helper, kernel
 from unriddle.native.random import split
 from unriddle.native.vectors import load, store
 
-FLAGS = np.array([[bits >> d & 1 for d in range(4)] for bits in range(16)], np.uint8)
+FLAGS = np.array([[(bits >> d) & 1 for d in range(4)] for bits in range(16)], np.uint8)
 FLAG_WORDS = FLAGS.view(np.uint32).ravel()  # Four bits as four bytes, which NumPy reads as bools.
 
 
@@ -50,9 +50,9 @@ def slide_any(cells: Cells, size: int, direction: int) -> int:
 
 
 @helper
-def spawn_any(cells: Cells, size: int, luck: int, wanted: bool) -> None:
+def spawn_any(cells: Cells, size: int, draw: int, wanted: bool) -> None:
     if wanted:
-        array.spawn(cells, array.upright(size), luck)
+        array.spawn(cells, array.upright(size), draw)
 
 
 @helper
@@ -64,8 +64,8 @@ def slide_4x4(cells: Cells, size: int, direction: int) -> int:
 
 
 @helper
-def spawn_4x4(cells: Cells, size: int, luck: int, wanted: bool) -> None:
-    store(cells, 0, simd_rules.spawn(load(BOARD, cells, 0), luck, wanted)[0])
+def spawn_4x4(cells: Cells, size: int, draw: int, wanted: bool) -> None:
+    store(cells, 0, simd_rules.spawn(load(BOARD, cells, 0), draw, wanted)[0])
 
 
 @helper
@@ -92,9 +92,9 @@ def _stepper(
         for board in range(boards):
             gains[board] = slide(state.cells[board], state.size, directions[board] & 3)
         for board in range(boards):
-            moved = state.legal[board] & FLAG_WORDS[1 << (directions[board] & 3)] != 0
-            luck = draw(state.streams[board], OPENING_TILES + state.lengths[board])
-            spawn(state.cells[board], state.size, luck, moved)
+            moved = (state.legal[board] & FLAG_WORDS[1 << (directions[board] & 3)]) != 0
+            draw = draw_at(state.streams[board], OPENING_TILES + state.lengths[board])
+            spawn(state.cells[board], state.size, draw, moved)
             state.lengths[board] += moved
         for board in range(boards):
             state.legal[board] = FLAG_WORDS[legal_moves(state.cells[board], state.size)]

@@ -157,8 +157,8 @@ class Console2048(App[None]):
         scores = Text("\n".join(f"{name:<6}{n:>14,}" for name, n in counts.items()), "bold")
         message = self.message()
         message.append("\n" * (5 - message.plain.count("\n") - 1))
-        trouble = Text(printable(self.failure or self.session.trouble), "red")
-        parts = [scores, message, Text(KEYS, "dim"), *([trouble] if trouble else [])]
+        save_error = Text(printable(self.failure or self.session.save_error), "red")
+        parts = [scores, message, Text(KEYS, "dim"), *([save_error] if save_error else [])]
         self.query_one("#panel", Static).update(Text("\n\n").join(parts))
 
     def message(self) -> Text:

@@ -16,13 +16,13 @@ def default_save(size: int) -> Path:
 
 
 class Session:
-    """Every change is saved at once. A save that fails sets `trouble`, and the game goes on."""
+    """Every change is saved at once. A save that fails sets `save_error`, and the game goes on."""
 
     def __init__(self, game: Game, save: Path, record: Path | None = None) -> None:
         self.game, self.save, self.record = game, save, record
         self.best = game.score
         self.kept_going = False
-        self.trouble = ""
+        self.save_error = ""
         self._has_moved = False
 
     @property
@@ -52,13 +52,13 @@ class Session:
         self.store()
 
     def store(self) -> None:
-        self.trouble = ""
+        self.save_error = ""
         for path in filter(None, (self.save, self.record)):
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 write_game(path, self.game, {"best": self.best, "kept_going": self.kept_going})
             except (UnriddleError, OSError) as error:
-                self.trouble = f"Not saved: {error}"
+                self.save_error = f"Not saved: {error}"
 
 
 def resume(

@@ -21,7 +21,7 @@ Playouts = Callable[[Job, Outcomes], None]
 class Engine(NamedTuple):
     slide: Slide  # As `reference.slide`.
     playouts: Playouts
-    pace: int  # About how many moves make a slice of work, between checks for Ctrl-C.
+    slice_moves: int  # About how many moves make a slice of work, between checks for Ctrl-C.
 
 
 def choose_engine(name: str | None, size: int) -> str:

@@ -6,7 +6,7 @@ use no vector and work in the caller's array, so any back end can compile `playo
 
 import numpy as np
 
-from unriddle.game2048.chance import Stream, cell_and_four, draw, mirrors, transposes
+from unriddle.game2048.chance import Stream, cell_and_four, draw_at, mirrors, transposes
 from unriddle.game2048.engines.jobs import Job, Outcomes, record
 from unriddle.game2048.ranks import Cells, copy, worth
 from unriddle.game2048.reference import DOWN, RIGHT, UP
@@ -89,12 +89,12 @@ def legal_moves(cells: Cells, size: int) -> int:
 
 
 @helper
-def spawn(cells: Cells, view: View, luck: int) -> int:
+def spawn(cells: Cells, view: View, draw: int) -> int:
     """Spawn a tile, counting the empty cells as the view reads them. Gives 1 for a 4, else 0."""
     empties = 0
     for cell in range(len(cells)):
         empties += cells[cell] == 0
-    skip, four = cell_and_four(luck, empties)
+    skip, four = cell_and_four(draw, empties)
     for y in range(view[0]):
         for x in range(view[0]):
             skip -= cells[at(view, y, x)] == 0
@@ -109,7 +109,7 @@ def deal(cells: Cells, size: int, stream: Stream, tiles: int) -> int:
     """Spawn `tiles` tiles by the first draws of a stream. Gives the number of 4s."""
     fours = 0
     for turn in range(tiles):
-        fours += spawn(cells, upright(size), draw(stream, turn))
+        fours += spawn(cells, upright(size), draw_at(stream, turn))
     return fours
 
 
@@ -128,11 +128,11 @@ def playout(cells: Cells, size: int, stream: Stream, dealt: int, depth: int) -> 
     fours = deal(cells, size, stream, dealt)
     view, length, turn = upright(size), 0, dealt
     while length < depth:
-        luck = draw(stream, turn)
+        draw = draw_at(stream, turn)
         turn += 1
-        view = turned(view, transposes(luck), mirrors(luck))
+        view = turned(view, transposes(draw), mirrors(draw))
         if slide_left(cells, view):
-            fours += spawn(cells, view, luck)
+            fours += spawn(cells, view, draw)
             length += 1
         elif legal_moves(cells, size) == 0:
             break

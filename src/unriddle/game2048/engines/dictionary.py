@@ -6,7 +6,7 @@ the board moves no tile either: it only changes which lines count as its rows.
 
 from itertools import pairwise
 
-from unriddle.game2048.chance import Stream, cell_and_four, draw, mirrors, transposes
+from unriddle.game2048.chance import Stream, cell_and_four, draw_at, mirrors, transposes
 from unriddle.game2048.reference import DOWN, RIGHT, UP, Outcome, Rows
 
 Cell = tuple[int, int]
@@ -25,15 +25,15 @@ def playout(rows: Rows, stream: Stream, dealt: int, depth: int) -> Outcome:
     """The same playout as `reference.playout`."""
     tiles, lines = _tiles(rows), _lines(len(rows))
     for turn in range(dealt):
-        _spawn(tiles, lines, draw(stream, turn))
+        _spawn(tiles, lines, draw_at(stream, turn))
     score, length, turn = 0, 0, dealt
     while length < depth:
-        luck = draw(stream, turn)
+        draw = draw_at(stream, turn)
         turn += 1
-        lines = _turn(lines, transposes(luck), mirrors(luck))
+        lines = _turn(lines, transposes(draw), mirrors(draw))
         moved, gain = _slide(tiles, lines)
         if moved:
-            _spawn(tiles, lines, luck)
+            _spawn(tiles, lines, draw)
             score, length = score + gain, length + 1
         elif _is_over(tiles, lines):
             break
@@ -73,9 +73,9 @@ def _slide(tiles: Tiles, lines: Lines) -> tuple[bool, int]:
     return moved, gain
 
 
-def _spawn(tiles: Tiles, lines: Lines, luck: int) -> None:
+def _spawn(tiles: Tiles, lines: Lines, draw: int) -> None:
     empties = [cell for line in lines for cell in line if cell not in tiles]
-    cell, four = cell_and_four(luck, len(empties))
+    cell, four = cell_and_four(draw, len(empties))
     tiles[empties[cell]] = 4 if four else 2
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.game2048.chance import draw
+from unriddle.game2048.chance import draw_at
 from unriddle.game2048.engines import simd_rules as rules
 from unriddle.game2048.engines.array import top_rank
 from unriddle.game2048.engines.jobs import Job, Outcomes, record
@@ -39,12 +39,12 @@ def slide_by_loops(board: Vector, buffer: Cells, size: int) -> Vector:
 
 
 @helper
-def turn_by_loops(board: Vector, luck: int, buffer: Cells, size: int) -> Turn:
-    facing = rules.turn_by_branches(board, luck)
+def turn_by_loops(board: Vector, draw: int, buffer: Cells, size: int) -> Turn:
+    facing = rules.turn_by_branches(board, draw)
     slid = slide_by_loops(facing, buffer, size)
     if not rules.differs(slid, facing):
         return facing, False, 0
-    spawned, four = rules.spawn_by_loop(slid, luck)
+    spawned, four = rules.spawn_by_loop(slid, draw)
     return spawned, True, four
 
 
@@ -54,8 +54,8 @@ def slide_unrolled(board: Vector, buffer: Cells, size: int) -> Vector:
 
 
 @helper
-def turn_unrolled(board: Vector, luck: int, buffer: Cells, size: int) -> Turn:
-    return turn_by_loops(board, luck, buffer, 4)
+def turn_unrolled(board: Vector, draw: int, buffer: Cells, size: int) -> Turn:
+    return turn_by_loops(board, draw, buffer, 4)
 
 
 @helper
@@ -64,11 +64,11 @@ def slide_branchless(board: Vector, buffer: Cells, size: int) -> Vector:
 
 
 @helper
-def turn_branchless(board: Vector, luck: int, buffer: Cells, size: int) -> Turn:
-    facing = rules.turn(board, luck)
+def turn_branchless(board: Vector, draw: int, buffer: Cells, size: int) -> Turn:
+    facing = rules.turn(board, draw)
     slid = rules.slide_left(facing)
     moved = rules.differs(slid, facing)
-    spawned, four = rules.spawn(slid, luck, moved)
+    spawned, four = rules.spawn(slid, draw, moved)
     return spawned, moved, four
 
 
@@ -86,11 +86,11 @@ def _rung(slide_left: SlideLeft, take_turn: TakeTurn, reuse_buffer: bool) -> Run
         """The same playout as `reference.playout`. The buffer gets its last board."""
         board, fours = load(BOARD, start, 0), 0
         for turn in range(job.dealt):
-            board, four = rules.spawn_by_loop(board, draw(stream, turn))
+            board, four = rules.spawn_by_loop(board, draw_at(stream, turn))
             fours += four
         length, turn = 0, job.dealt
         while length < job.depth and not rules.is_over(board):
-            board, moved, four = take_turn(board, draw(stream, turn), buffer, job.size)
+            board, moved, four = take_turn(board, draw_at(stream, turn), buffer, job.size)
             length, fours, turn = length + moved, fours + four, turn + 1
         store(buffer, 0, board)
         return worth(buffer) - worth(start) - 4 * fours, length

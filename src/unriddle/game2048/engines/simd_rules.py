@@ -37,7 +37,8 @@ from unriddle.native.vectors import (
 
 BOARD = VectorType(np.uint8, 16)
 ROWS = VectorType(np.uint32, 4)  # The same bytes, with a row's first cell lowest.
-ALL_CELLS = 0xFFFF
+ALL_CELLS, UPPER_ROWS, LEFT_COLUMNS = 0xFFFF, 0x0FFF, 0x7777  # Bitmasks: a hex digit is a row.
+EACH_BYTE = 0x01010101  # Times this, each byte of a word is the sum of the bytes up to it.
 
 _GRID = np.arange(16, dtype=np.uint8).reshape(4, 4)
 TRANSPOSE = tuple(_GRID.T.ravel().tolist())
@@ -82,7 +83,7 @@ def gain(packed: Vector) -> int:
     """The sum of the tiles that `merge` makes, if it is below 2**32."""
     merging = leaders(packed) & packed
     ranks = u32(shuffle(merging | shifted_left(merging), EVERY_OTHER))  # Leaders never touch.
-    return i64(u32(sum_lanes((ranks != 0) & 2 << ranks)))
+    return i64(u32(sum_lanes((ranks != 0) & (2 << ranks))))
 
 
 @helper
@@ -91,25 +92,35 @@ def differs(board: Vector, other: Vector) -> bool:
 
 
 @helper
+def above(cells: int, others: int) -> int:
+    """Those cells of one bitmask that are just above a cell of another."""
+    return cells & (others >> 4)
+
+
+@helper
+def left_of(cells: int, others: int) -> int:
+    return cells & (others >> 1) & LEFT_COLUMNS
+
+
+@helper
 def legal_moves(board: Vector) -> int:
-    """A bit for each direction in which a tile would move. In a bitmask, a hex digit is a row."""
+    """A bit for each direction in which a tile would move."""
     empty = bitmask(board == 0)
     tiles = empty ^ ALL_CELLS
     pairs_across = bitmask(board == shifted_left(board)) & tiles
-    pairs_down = bitmask(board == shuffle(board, ROW_BELOW)) & tiles & 0x0FFF
-    return (
-        (pairs_down | (empty & tiles >> 4) != 0) << UP
-        | (pairs_across | (tiles & empty >> 1 & 0x7777) != 0) << RIGHT
-        | (pairs_down | (tiles & empty >> 4) != 0) << DOWN
-        | (pairs_across | (empty & tiles >> 1 & 0x7777) != 0) << LEFT
-    )
+    pairs_down = bitmask(board == shuffle(board, ROW_BELOW)) & tiles & UPPER_ROWS
+    up = (pairs_down | above(empty, tiles)) != 0
+    right = (pairs_across | left_of(tiles, empty)) != 0
+    down = (pairs_down | above(tiles, empty)) != 0
+    left = (pairs_across | left_of(empty, tiles)) != 0
+    return (up << UP) | (right << RIGHT) | (down << DOWN) | (left << LEFT)
 
 
 @helper
 def is_over(board: Vector) -> bool:
     below = shuffle(board, ROW_BELOW)
     across = bitmask((board == 0) | (board == shifted_left(board)))
-    return across | (bitmask(board == below) & 0x0FFF) == 0
+    return (across | (bitmask(board == below) & UPPER_ROWS)) == 0
 
 
 @helper
@@ -121,10 +132,10 @@ def reordered(board: Vector, shuffles: Vector, which: int) -> Vector:
 
 
 @helper
-def turn_by_branches(board: Vector, luck: int) -> Vector:
-    if transposes(luck):
+def turn_by_branches(board: Vector, draw: int) -> Vector:
+    if transposes(draw):
         board = shuffle(board, TRANSPOSE)
-    if mirrors(luck):
+    if mirrors(draw):
         board = shuffle(board, MIRROR)
     return board
 
@@ -146,10 +157,10 @@ def pack_by_loops(board: Vector, buffer: Cells, size: int) -> Vector:
 
 
 @helper
-def spawn_by_loop(board: Vector, luck: int) -> tuple[Vector, int]:
+def spawn_by_loop(board: Vector, draw: int) -> tuple[Vector, int]:
     """The board with a tile spawned, and 1 if that is a 4."""
     empties = bitmask(board == 0)
-    skip, four = cell_and_four(luck, popcount(empties))
+    skip, four = cell_and_four(draw, popcount(empties))
     for _ in range(skip):
         empties = without_lowest_bit(empties)
     return select(lane_numbers(BOARD) == trailing_zeros(empties), 1 + four, board), int(four)
@@ -159,16 +170,17 @@ def spawn_by_loop(board: Vector, luck: int) -> tuple[Vector, int]:
 
 
 @helper
-def turn(board: Vector, luck: int) -> Vector:
-    return reordered(board, TURNS, luck >> MIRROR_BIT)
+def turn(board: Vector, draw: int) -> Vector:
+    return reordered(board, TURNS, draw >> MIRROR_BIT)
 
 
 @helper
 def pack(board: Vector) -> Vector:
-    """The board with each row's gaps closed: three times, all from the first gap on shifts left."""
+    """The board with each row's gaps closed. Each pass closes a row's first gap."""
     for _ in range(3):
         gaps = reinterpret(ROWS, board == 0)
-        board = select(reinterpret(BOARD, gaps | -gaps), shifted_left(board), board)
+        from_first_gap = gaps | -gaps
+        board = select(reinterpret(BOARD, from_first_gap), shifted_left(board), board)
     return board
 
 
@@ -180,8 +192,8 @@ def slide_left(board: Vector) -> Vector:
 @helper
 def running_count(mask: Vector) -> Vector:
     """For each cell, the number of cells up to and including it in which the mask holds."""
-    in_row = reinterpret(ROWS, mask & 1) * 0x01010101
-    row_total = reinterpret(BOARD, (in_row >> 24) * 0x01010101)
+    in_row = reinterpret(ROWS, mask & 1) * EACH_BYTE
+    row_total = reinterpret(BOARD, (in_row >> 24) * EACH_BYTE)
     count = reinterpret(BOARD, in_row)
     for _ in range(3):
         row_total = shuffle(row_total, ROW_ABOVE) & (lane_numbers(BOARD) >= 4)
@@ -190,9 +202,9 @@ def running_count(mask: Vector) -> Vector:
 
 
 @helper
-def spawn(board: Vector, luck: int, wanted: bool) -> tuple[Vector, int]:
+def spawn(board: Vector, draw: int, wanted: bool) -> tuple[Vector, int]:
     """The board with a tile spawned if one is wanted, and 1 if that is a 4."""
     empty = board == 0
-    skip, four = cell_and_four(luck, popcount(bitmask(empty)))
+    skip, four = cell_and_four(draw, popcount(bitmask(empty)))
     chosen = empty & (running_count(empty) == skip + 1)
-    return board | (chosen & (1 + four) * wanted), four * wanted
+    return board | (chosen & ((1 + four) * wanted)), four * wanted

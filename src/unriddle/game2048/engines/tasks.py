@@ -34,7 +34,7 @@ def usual_moves(size: int, depth: int) -> int:
 def tasks_of(engine: str, job: Job, slices: int = 1) -> list[Task]:
     """The job in tasks of so many slices of work."""
     cost = len(job.starts) * usual_moves(job.size, job.depth)
-    return cut(engine, job, max(1, slices * load_engine(engine).pace // cost))
+    return cut(engine, job, max(1, slices * load_engine(engine).slice_moves // cost))
 
 
 def cut(engine: str, job: Job, each: int) -> list[Task]:

@@ -8,7 +8,7 @@ from unriddle.compute.gpu import Gpu, open_gpu
 from unriddle.game2048.board import opening
 from unriddle.game2048.engines.jobs import OUTCOME_BYTES, Job, Outcomes
 from unriddle.game2048.gpu import cuda_kernels as kernels
-from unriddle.game2048.gpu.cuda_kernels import PARTS, Games
+from unriddle.game2048.gpu.cuda_kernels import PARTS, GpuGames
 from unriddle.game2048.players.monte_carlo import MonteCarlo
 from unriddle.game2048.ranks import cells_of
 from unriddle.native import Array2D
@@ -16,7 +16,7 @@ from unriddle.native.random import split
 
 PLAYOUTS_A_LAUNCH = 2**26  # About a twentieth of a second's worth, at the speed that we design for.
 THREADS_TO_FILL = 2**19  # A large card holds about half as many at once.
-MOVES_A_LOOK = 8  # Between downloads, which tell whether any game goes on and let Ctrl-C act.
+MOVES_A_DOWNLOAD = 8  # Between downloads, which tell whether any game goes on and let Ctrl-C act.
 GAME_BYTES = 40 + 4 * (32 + 8 * PARTS)
 
 
@@ -25,7 +25,7 @@ def play_out(job: Job) -> Outcomes:
     gpu = open_gpu()
     gpu.require(job.each * OUTCOME_BYTES, f"a launch of {job.each:,} playouts")
     job = job._replace(starts=gpu.upload(job.starts), streams=gpu.upload(job.streams))
-    outcomes = _room_for(gpu, job.each)
+    outcomes = _empty_outcomes(gpu, job.each)
     _launch_playouts(gpu, job, outcomes)
     return Outcomes(*map(gpu.download, outcomes))
 
@@ -43,14 +43,14 @@ def play_games(
     gpu.require(needed, f"playing {count:,} games with {branches:,} branches")
     games = _new_games(gpu, [split(seed, index) for index in indices])
     job = Job(4, games.afterstates, games.move_streams, 0, branches, 1, player.depth)
-    outcomes = _room_for(gpu, 4 * count * branches)
+    outcomes = _empty_outcomes(gpu, 4 * count * branches)
     playing = count
     for move in range(1, most_moves + 1):
         gpu.launch(kernels.try_move, 4 * count, games)
         _launch_playouts(gpu, job, outcomes)
         gpu.launch(kernels.add_scores, 4 * count * PARTS, games, branches, outcomes.scores)
         gpu.launch(kernels.make_best_move, count, games)
-        if move % MOVES_A_LOOK == 0:
+        if move % MOVES_A_DOWNLOAD == 0:
             still_playing = int((gpu.download(games.lengths) == move).sum())
             advance(playing - still_playing)
             if not (playing := still_playing):
@@ -60,9 +60,9 @@ def play_games(
     return np.stack([gpu.download(games.scores), gpu.download(games.lengths), top_tiles], axis=1)
 
 
-def _new_games(gpu: Gpu, streams: list[int]) -> Games:
+def _new_games(gpu: Gpu, streams: list[int]) -> GpuGames:
     count = len(streams)
-    return Games(
+    return GpuGames(
         cells=gpu.upload(np.array([cells_of(opening(4, s).board.rows) for s in streams])),
         streams=gpu.upload(np.array(streams, np.uint64)),
         scores=gpu.upload(np.zeros(count, np.int64)),
@@ -74,12 +74,12 @@ def _new_games(gpu: Gpu, streams: list[int]) -> Games:
     )
 
 
-def _room_for(gpu: Gpu, playouts: int) -> Outcomes:
+def _empty_outcomes(gpu: Gpu, playouts: int) -> Outcomes:
     return Outcomes(*(gpu.empty(playouts, np.int64) for _ in Outcomes._fields))
 
 
 def _launch_playouts(gpu: Gpu, job: Job, outcomes: Outcomes) -> None:
-    """Just enough threads to fill the card: the more playouts each has, the closer they finish."""
+    """Launch just enough threads to fill the card: many playouts each even out their loads."""
     starts = job.starts.shape[0]
-    crew = min(job.each, max(1, THREADS_TO_FILL // starts))
-    gpu.launch(kernels.playouts, starts * crew, job, crew, outcomes)
+    stride = min(job.each, max(1, THREADS_TO_FILL // starts))
+    gpu.launch(kernels.playouts, starts * stride, job, stride, outcomes)

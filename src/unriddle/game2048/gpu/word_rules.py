@@ -20,9 +20,9 @@ ONES, TOP_BITS = 0x01010101, 0x80808080
 
 
 @helper
-def zeros(word: int) -> int:
-    """Flags for the bytes that are 0: only they leave their top bit unborrowed."""
-    return u32(u32(TOP_BITS - i64(word)) >> 7 & ONES)
+def zero_bytes(word: int) -> int:
+    """Flags for the bytes that are 0. Taking any other from 0x80 clears the top bit."""
+    return u32((u32(TOP_BITS - i64(word)) >> 7) & ONES)
 
 
 @helper
@@ -32,14 +32,14 @@ def mask_of(flags: int) -> int:
 
 @helper
 def either(mask: int, yes: int, no: int) -> int:
-    return u32(yes & mask | no & ~mask)
+    return u32((yes & mask) | (no & ~mask))
 
 
 @helper
 def column_of(cells: Cells, x: int) -> int:
     word = 0
     for y in range(4):
-        word |= i64(cells[4 * y + x]) << 8 * y
+        word |= i64(cells[4 * y + x]) << (8 * y)
     return u32(word)
 
 
@@ -74,26 +74,26 @@ def choose(condition: bool, yes: Columns, no: Columns) -> Columns:
 
 
 @helper
-def turn(board: Columns, luck: int) -> Columns:
-    a, b, c, d = choose(transposes(luck), transposed(board), board)
-    return choose(mirrors(luck), (d, c, b, a), (a, b, c, d))
+def turn(board: Columns, draw: int) -> Columns:
+    a, b, c, d = choose(transposes(draw), transposed(board), board)
+    return choose(mirrors(draw), (d, c, b, a), (a, b, c, d))
 
 
 @helper
 def pack(board: Columns) -> Columns:
     a, b, c, d = board
-    gap = mask_of(zeros(c))
+    gap = mask_of(zero_bytes(c))
     c, d = either(gap, d, c), either(gap, 0, d)
-    gap = mask_of(zeros(b))
+    gap = mask_of(zero_bytes(b))
     b, c, d = either(gap, c, b), either(gap, d, c), either(gap, 0, d)
-    gap = mask_of(zeros(a))
+    gap = mask_of(zero_bytes(a))
     return either(gap, b, a), either(gap, c, b), either(gap, d, c), either(gap, 0, d)
 
 
 @helper
 def pairs(left: int, right: int) -> int:
     """Flags for the rows in which two columns have equal tiles."""
-    return u32(zeros(left ^ right) & ~zeros(left))
+    return u32(zero_bytes(left ^ right) & ~zero_bytes(left))
 
 
 @helper
@@ -109,25 +109,25 @@ def merge(packed: Columns) -> Columns:
 @helper
 def differs(before: Columns, after: Columns) -> bool:
     """Whether a slide moved a tile. It keeps each row's sum, so d never changes alone."""
-    return u32(before[0] ^ after[0] | before[1] ^ after[1] | before[2] ^ after[2]) != 0
+    return u32((before[0] ^ after[0]) | (before[1] ^ after[1]) | (before[2] ^ after[2])) != 0
 
 
 @helper
 def place(column: int, counts: int, wanted: int, rank: int) -> int:
     """The column with a tile in the empty cell, if any, at which a running count is `wanted`."""
-    return u32(column + (zeros(counts ^ wanted) & zeros(column)) * rank)
+    return u32(column + (zero_bytes(counts ^ wanted) & zero_bytes(column)) * rank)
 
 
 @helper
-def spawn(board: Columns, luck: int, wanted: bool) -> tuple[Columns, int]:
+def spawn(board: Columns, draw: int, wanted: bool) -> tuple[Columns, int]:
     """The board with a tile spawned if one is wanted, and 1 if that is a 4."""
     a, b, c, d = board
-    in_rows = u32(zeros(a) + zeros(b) + zeros(c) + zeros(d))
+    in_rows = u32(zero_bytes(a) + zero_bytes(b) + zero_bytes(c) + zero_bytes(d))
     through_d = u32(in_rows * ONES)  # The empty cells up to each row's end, in reading order.
-    through_c = u32(through_d - zeros(d))
-    through_b = u32(through_c - zeros(c))
-    through_a = u32(through_b - zeros(b))
-    skip, four = cell_and_four(luck, i64(through_d >> 24))
+    through_c = u32(through_d - zero_bytes(d))
+    through_b = u32(through_c - zero_bytes(c))
+    through_a = u32(through_b - zero_bytes(b))
+    skip, four = cell_and_four(draw, i64(through_d >> 24))
     target, rank = u32((skip + 1) * ONES), (1 + four) * wanted
     return (
         place(a, through_a, target, rank),
@@ -138,30 +138,30 @@ def spawn(board: Columns, luck: int, wanted: bool) -> tuple[Columns, int]:
 
 
 @helper
-def loose(board: Columns) -> int:
+def movable_rows(board: Columns) -> int:
     """Flags for the rows that have a gap or a pair."""
     a, b, c, d = board
-    gaps = zeros(a) | zeros(b) | zeros(c) | zeros(d)
-    return gaps | zeros(a ^ b) | zeros(b ^ c) | zeros(c ^ d)
+    gaps = zero_bytes(a) | zero_bytes(b) | zero_bytes(c) | zero_bytes(d)
+    return gaps | zero_bytes(a ^ b) | zero_bytes(b ^ c) | zero_bytes(c ^ d)
 
 
 @helper
 def is_over(board: Columns) -> bool:
-    return loose(board) | loose(transposed(board)) == 0
+    return (movable_rows(board) | movable_rows(transposed(board))) == 0
 
 
 @helper
-def appraise_column(column: int) -> tuple[int, int]:
+def column_worth_and_top(column: int) -> tuple[int, int]:
     worth, top = 0, 0
     for y in range(4):
-        rank = i64(column) >> 8 * y & 0xFF
+        rank = (i64(column) >> (8 * y)) & 0xFF
         worth, top = worth + (maximum(rank - 1, 0) << rank), maximum(top, rank)
     return worth, top
 
 
 @helper
-def appraise(board: Columns) -> tuple[int, int]:
+def worth_and_top(board: Columns) -> tuple[int, int]:
     """The board's worth, and its top rank."""
-    a, b = appraise_column(board[0]), appraise_column(board[1])
-    c, d = appraise_column(board[2]), appraise_column(board[3])
+    a, b = column_worth_and_top(board[0]), column_worth_and_top(board[1])
+    c, d = column_worth_and_top(board[2]), column_worth_and_top(board[3])
     return a[0] + b[0] + c[0] + d[0], maximum(maximum(a[1], b[1]), maximum(c[1], d[1]))

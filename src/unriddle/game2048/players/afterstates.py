@@ -1,4 +1,4 @@
-"""All four moves of one 4x4 board at once, for the players that judge the board after a move.
+"""All four moves of one 4x4 board at once, for the players that evaluate the board after a move.
 
 An *afterstate* is the board after a move and before its spawn. Four moves slide sixteen lines, so
 the board is shuffled into four vectors, each with one place of every line, counted from its wall:
@@ -15,9 +15,9 @@ from typing import Any
 
 import numpy as np
 
-from unriddle.game2048.chance import Stream, draw
+from unriddle.game2048.chance import Stream, draw_at
 from unriddle.game2048.engines import simd_rules
-from unriddle.game2048.engines.lanes.rules import TILE, Row, merge, pack, vacated
+from unriddle.game2048.engines.lanes.rules import EVERYWHERE, TILE, Row, merge, pack, vacated
 from unriddle.game2048.engines.simd_rules import BOARD, FACE
 from unriddle.game2048.ranks import Cells
 from unriddle.game2048.reference import DOWN, LEFT, OPENING_TILES, RIGHT, UP
@@ -38,7 +38,7 @@ from unriddle.native.vectors import (
 )
 
 CELLS = 16
-BATCH = 128  # Room for the afterstates of every spawn on a board: 15 gaps, 2 tiles, 4 moves.
+CHILDREN = 128  # Room for the afterstates of every spawn on a board: 15 gaps, 2 tiles, 4 moves.
 TOP_RANK = 17  # No game on 4x4 passes 131072.
 
 TWINS = VectorType(np.uint8, 2 * CELLS)
@@ -102,7 +102,7 @@ def store_twin_afterstates(boards: Cells, first: int, second: int, twins: Twins)
         shuffle(marked, PLACES[2]),
         shuffle(marked, PLACES[3]),
     )
-    slid = merge(pack(lines), splat(TWINS, -1))
+    slid = merge(pack(lines), splat(TWINS, EVERYWHERE))
     up, right, down, left = by_direction(slid)
     store_unfolded(boards, first + UP, second + UP, up, UNFOLD[UP])
     store_unfolded(boards, first + RIGHT, second + RIGHT, right, UNFOLD[RIGHT])
@@ -136,7 +136,7 @@ def top_rank(board: Vector) -> int:
 @helper
 def spawned(board: Vector, stream: Stream, turn: int) -> tuple[Vector, int]:
     """The board with the tile of this turn of a game, and 1 if that is a 4."""
-    return simd_rules.spawn(board, draw(stream, turn), True)
+    return simd_rules.spawn(board, draw_at(stream, turn), True)
 
 
 @helper

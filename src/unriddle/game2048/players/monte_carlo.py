@@ -54,14 +54,12 @@ class MonteCarlo(Player):
 
         # Python's share of a move would be as long as the playouts', and would hold the GIL.
         cost = 4 * self.branches * usual_moves(position.board.size, self.depth)
-        moves = min(most, load_engine(self.engine).pace // cost)
+        moves = min(most, load_engine(self.engine).slice_moves // cost)
         if not moves or self.engine not in self_play.KERNELS:
             return super().play_on(position, stream, most, threads)
         cells, directions = cells_of(position.board.rows), np.empty(moves, np.uint8)
-        trial = self_play.new_trial(position.board.size, self.branches, self.depth)
-        made, gain = self_play.KERNELS[self.engine](
-            cells, stream, position.moves, trial, directions
-        )
+        work = self_play.new_workspace(position.board.size, self.branches, self.depth)
+        made, gain = self_play.KERNELS[self.engine](cells, stream, position.moves, work, directions)
         after = Position(
             trusted_board(rows_of(cells)), position.score + gain, position.moves + made
         )

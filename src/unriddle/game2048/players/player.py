@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from unriddle._errors import InputError, NoSolution
-from unriddle.game2048.board import Position, following
+from unriddle.game2048.board import Position, next_position
 from unriddle.game2048.chance import Stream
 from unriddle.game2048.reference import DIRECTIONS, Direction
 
@@ -45,4 +45,4 @@ class Player(ABC):
         A player overrides this where it can follow its own hints without returning to Python.
         """
         direction = DIRECTIONS.index(self.hint(position, stream, threads).move)
-        return following(position, direction, stream), bytes([direction])
+        return next_position(position, direction, stream), bytes([direction])

@@ -48,7 +48,7 @@ def make_match(player: Player, size: int, seed: int | None, max_moves: int | Non
     return Match(player, checked_size(size), choose_seed(seed), most)
 
 
-def stretches(
+def play_in_slices(
     match: Match, game: int, threads: int | None, stride: int | None = None
 ) -> Iterator[tuple[Position, bytes]]:
     """A game's opening, and then its position after every few moves, with their directions."""
@@ -68,7 +68,7 @@ def stretches(
 def play_batch(task: Task, share: Share) -> Endings:
     endings = np.empty((len(task.games), 3), np.int64)
     for ending, game in zip(endings, task.games, strict=True):
-        for position, _ in stretches(task.match, game, share.threads):
+        for position, _ in play_in_slices(task.match, game, share.threads):
             ending[:] = position.score, position.moves, position.board.top_tile
         share.advance(1)
     return endings

@@ -14,6 +14,8 @@ A cell's top bit says that it holds a tile:
 not skip empty cells either: two equal ones just make another. Like a tile, x takes twice the merges
 for each step up, so it never reaches the top bit.
 
+A *tally* counts the gaps and the rows of a board so far, in one byte: `4 * gaps + rows`.
+
 A *spot* says where a spawn goes. Spots are numbered as `locate` finds them, and `NOWHERE` is none:
 
     12  8  4  0
@@ -44,8 +46,10 @@ TABLE = VectorType(np.int8, 16)
 LANES = BYTES.lanes
 TILE = 0x80
 NOWHERE = -1
+EVERYWHERE = -1  # A mask's lane that holds.
 GAP = 4  # What a gap adds to a tally.
 FULL = 4  # The tally of a board with no gap: each row adds 1.
+COLUMN_BITS = 0b1100  # Of a spot. Flipping them mirrors it.
 
 Boards = Cells  # Cell c of lane l is at `c * LANES + l`.
 Mask = Vector
@@ -53,6 +57,29 @@ Row = tuple[Vector, Vector, Vector, Vector]
 
 SPOTS = np.array([4 * (3 - x) + y for y in range(4) for x in range(4)], np.int8)  # By cell.
 TRANSPOSED_SPOTS = SPOTS.reshape(4, 4).T.ravel()[SPOTS.argsort()]  # By spot.
+
+
+@helper
+def cell_of(rank: int) -> int:
+    return TILE + rank if rank else 0
+
+
+@helper
+def plus_one_where(mask: Mask, numbers: Vector) -> Vector:
+    """A comparison's mask is -1 where it holds, so subtracting it adds 1 there."""
+    return numbers - mask
+
+
+@helper
+def cancelled_where(mask: Mask, spots: Vector) -> Vector:
+    """A comparison's mask is all ones where it holds, and so is `NOWHERE`."""
+    return spots | mask
+
+
+@helper
+def new_tiles(is_two: Mask) -> Vector:
+    """A 2 where the mask holds, and a 4 elsewhere."""
+    return TILE + 2 + is_two
 
 
 @helper
@@ -91,7 +118,7 @@ def turned_row(boards: Boards, y: int, transposing: Mask, mirroring: Mask) -> Ro
 @helper
 def turned_spots(spots: Vector, transposing: Mask, mirroring: Mask) -> Vector:
     turned = select(transposing, lookup(load(TABLE, TRANSPOSED_SPOTS, 0), spots), spots)
-    return select(mirroring, turned ^ 12, turned) | (spots < 0)
+    return cancelled_where(spots < 0, select(mirroring, turned ^ COLUMN_BITS, turned))
 
 
 @helper
@@ -116,12 +143,12 @@ def pack(row: Row) -> Row:
 
 @helper
 def merge(packed: Row, playing: Mask) -> Row:
-    """The row with its pairs merged, where `playing` holds. Subtracting a mask adds 1."""
+    """The row with its pairs merged, where `playing` holds."""
     a, b, c, d = packed
     ab, bc, cd = (a == b) & playing, (b == c) & playing, (c == d) & playing
-    third, fourth = c - cd, d & ~cd  # Unless c is taken by b.
-    second = select(ab, third, b - bc)
-    return a - ab, second, select(ab, fourth, select(bc, d, third)), fourth & ~(ab | bc)
+    third, fourth = plus_one_where(cd, c), d & ~cd  # Unless c is taken by b.
+    first, second = plus_one_where(ab, a), select(ab, third, plus_one_where(bc, b))
+    return first, second, select(ab, fourth, select(bc, d, third)), fourth & ~(ab | bc)
 
 
 @helper
@@ -140,10 +167,11 @@ def tally(packed: Row) -> Vector:
 
 @helper
 def locate(running_tallies: Row, gaps_passed: Vector) -> Vector:
-    """The spot of the gap that comes after so many others, given as `GAP` each, in packed boards.
+    """In packed boards, the spot of the gap that follows `gaps_passed / GAP` others.
 
-    Take that gap and those before it from the tally up to its row, and what is left is its spot:
-    the gaps to its right, and the rows. Later rows leave more, and earlier ones wrap around.
+    Subtract that gap and those before it from the running tally of its row. What is left is
+    `GAP * gaps to its right + y`, which is its spot. For later rows the difference is larger, and
+    for earlier ones it wraps around, so the spot is the unsigned minimum.
     """
     a, b, c, d = running_tallies
     taken = gaps_passed + GAP + 1
@@ -160,9 +188,9 @@ def can_merge_down(boards: Boards) -> Mask:
 
 
 @helper
-def top_tiles(boards: Boards, beside: Vector) -> Vector:
-    """The highest of the boards' cells and of one more."""
-    top = u8(beside)
+def top_tiles(boards: Boards, spots: Vector, tiles: Vector) -> Vector:
+    """Each board's highest cell, counting the spawn that it has yet to place."""
+    top = u8(tiles & (spots >= 0))
     for cell in range(16):
         top = maximum(top, u8(load(BYTES, boards, cell * LANES)))
     return top

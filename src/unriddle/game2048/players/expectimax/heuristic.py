@@ -11,8 +11,8 @@ import numpy as np
 
 from unriddle.game2048.engines.simd_rules import TRANSPOSE
 from unriddle.game2048.players.afterstates import (
-    BATCH,
     CELLS,
+    CHILDREN,
     TOP_RANK,
     TWIN_ROWS,
     TWINS,
@@ -42,7 +42,7 @@ LEAST_LOSS = 1_600_000
 
 COLUMNS = for_twins(TRANSPOSE)
 PAIRS = VectorType(np.uint16, 16)
-BATCH_LINES = VectorType(np.uint32, 4 * BATCH)
+CHILD_LINES = VectorType(np.uint32, 4 * CHILDREN)
 
 
 @helper
@@ -82,7 +82,7 @@ def line_value(line: Line) -> int:
 
 @helper
 def loss(top: int) -> int:
-    """What losing costs. It keeps up with the disorder of large tiles, or death would look good."""
+    """What losing costs. It outgrows the disorder of large tiles, or losing would score better."""
     return max(LEAST_LOSS, 2 * DISORDER * height(top))
 
 
@@ -111,14 +111,14 @@ def row_numbers(twins: Twins) -> Vector:
 
 
 @helper
-def appraise(
+def evaluate(
     table: Array[np.int32], boards: Cells, values: Array[np.int32], first: int, end: int
 ) -> None:
     """Add the heuristic to the values of an even number of boards.
 
     The numbers go through memory, because loading one is cheaper than taking it from a vector.
     """
-    rows, columns = scratch(BATCH_LINES), scratch(BATCH_LINES)
+    rows, columns = scratch(CHILD_LINES), scratch(CHILD_LINES)
     for index in range(first, end, 2):
         twins = load(TWINS, boards, index * CELLS)
         store(rows, 4 * (index - first), row_numbers(twins))
@@ -131,7 +131,7 @@ def appraise(
 
 
 @helper
-def lost(table: Array[np.int32], board: Vector) -> int:
+def evaluate_lost(table: Array[np.int32], board: Vector) -> int:
     lines, total = row_numbers(concatenate(board, shuffle(board, TRANSPOSE))), 0
     for line in range(8):
         total += table[lines[line]]

@@ -19,7 +19,7 @@ from unriddle.game2048.players.afterstates import TOP_RANK
 from unriddle.game2048.players.expectimax.reference import allowance_for
 from unriddle.game2048.players.expectimax.search import Search
 from unriddle.game2048.players.expectimax.stack import FOURS, LOWEST, MOST_PLIES, MOVES, new_stack
-from unriddle.game2048.players.expectimax.table import ENTRY_WORDS, Table
+from unriddle.game2048.players.expectimax.table import ENTRY_WORDS, TranspositionTable
 from unriddle.game2048.players.player import Player
 from unriddle.game2048.players.settings import Settings, bounded_number
 from unriddle.game2048.ranks import Cells, cells_of, rows_of, worth
@@ -33,15 +33,15 @@ MOST_ENTRIES = 1 << 23
 SLICE_MILLISECONDS = 20
 
 
-class Judge(NamedTuple):
+class CompiledEvaluator(NamedTuple):
     """A compiled search, and what its helpers read."""
 
     search: Search
-    knowledge: Any
+    model: Any
 
 
 class Lookahead(Player):
-    """Expectimax, over the judge that a subclass gives."""
+    """Expectimax, over the evaluator that a subclass gives."""
 
     usual_plies: int
     nodes_a_millisecond: int  # Roughly. It sizes tables and slices of work, and changes no answer.
@@ -60,29 +60,29 @@ class Lookahead(Player):
             raise InputError("give plies or milliseconds, not both")
         cutoff = USUAL_CUTOFF if cutoff is None else cutoff
         self.allowance = allowance_for(bounded_number("cutoff", cutoff, 0, 1))
-        self._judge: Judge | None = None
-        self._idle_tables: list[Table] = []
+        self._evaluator: CompiledEvaluator | None = None
+        self._idle_tables: list[TranspositionTable] = []
         self._memory, self._tables_made = memory, 0
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_judge": None, "_idle_tables": [], "_tables_made": 0}
+        return self.__dict__ | {"_evaluator": None, "_idle_tables": [], "_tables_made": 0}
 
     @abstractmethod
-    def new_judge(self) -> Judge: ...
+    def new_evaluator(self) -> CompiledEvaluator: ...
 
     @abstractmethod
-    def shown(self, value: int, position: Position) -> float:
+    def hint_value(self, value: int, position: Position) -> float:
         """A value of the search, as a hint gives it."""
 
-    def judge(self) -> Judge:
-        self._judge = self._judge or self.new_judge()
-        return self._judge
+    def evaluator(self) -> CompiledEvaluator:
+        self._evaluator = self._evaluator or self.new_evaluator()
+        return self._evaluator
 
     def values(
         self, position: Position, stream: Stream, threads: int | None
     ) -> dict[Direction, float]:
         cells, threads = _checked_cells(position), self._threads(threads)
-        self.judge().search.think.load()  # Compiling is not thinking.
+        self.evaluator().search.solve.load()  # So that compiling is not counted against the time.
         with self._table() as table:
             if self.seconds == inf:
                 with Meter("searching"):
@@ -90,21 +90,21 @@ class Lookahead(Player):
             else:
                 values = self._deepen(cells, table, threads)
         legal = (pair for pair in zip(DIRECTIONS, values, strict=True) if pair[1] >= LOWEST)
-        return {direction: self.shown(value, position) for direction, value in legal}
+        return {direction: self.hint_value(value, position) for direction, value in legal}
 
     def play_on(
         self, position: Position, stream: Stream, most: int, threads: int | None
     ) -> tuple[Position, bytes]:
         if self.seconds != inf or self._threads(threads) > 1:
             return super().play_on(position, stream, most, threads)
-        (search, knowledge), stack = self.judge(), new_stack(self.plies, self.allowance)
+        (search, model), stack = self.evaluator(), new_stack(self.plies, self.allowance)
         work = SLICE_MILLISECONDS * self.nodes_a_millisecond
         directions = np.empty(min(most, 1 + work // self.nodes), np.uint8)
         cells = _checked_cells(position)
         before = worth(cells)
         with self._table() as table:
             game = (cells, stream, position.moves, directions)
-            while not search.play(stack, table, knowledge, *game, work):
+            while not search.play(stack, table, model, *game, work):
                 stop_if_cancelled()
         made, fours = stack.counters[[MOVES, FOURS]].tolist()
         score = position.score + int(worth(cells) - before) - 4 * fours
@@ -117,7 +117,7 @@ class Lookahead(Player):
         return chosen if self.nodes >= self.nodes_a_millisecond else 1
 
     @contextmanager
-    def _table(self) -> Iterator[Table]:
+    def _table(self) -> Iterator[TranspositionTable]:
         """The table of the move before. Games that are played at once have one each."""
         try:
             table = self._idle_tables.pop()
@@ -131,13 +131,13 @@ class Lookahead(Player):
         yield table
         self._idle_tables.append(table)
 
-    def _deepen(self, cells: Cells, table: Table, threads: int) -> list[int]:
+    def _deepen(self, cells: Cells, table: TranspositionTable, threads: int) -> list[int]:
         """The values of the deepest search that ends in time."""
         started = perf_counter()
         deadline, values = started + self.seconds, self._search(cells, table, 1, inf, 1)
         for plies in range(2, MOST_PLIES + 1):
-            crew = threads if GROWTH ** (plies - 1) >= self.nodes_a_millisecond else 1
-            values = self._search(cells, table, plies, deadline, crew) or values
+            used = threads if GROWTH ** (plies - 1) >= self.nodes_a_millisecond else 1
+            values = self._search(cells, table, plies, deadline, used) or values
             ended = perf_counter()
             if ended + LEAST_GROWTH * (ended - started) > deadline:
                 break
@@ -145,22 +145,22 @@ class Lookahead(Player):
         return values
 
     def _search(
-        self, cells: Cells, table: Table, plies: int, deadline: float, threads: int
+        self, cells: Cells, table: TranspositionTable, plies: int, deadline: float, threads: int
     ) -> list[int]:
         """Each direction's value, or an empty list if the deadline comes first."""
-        search, knowledge = self.judge()
+        search, model = self.evaluator()
         milliseconds = min(SLICE_MILLISECONDS, 1000 * self.seconds / 32)
         work = 1 + int(milliseconds * self.nodes_a_millisecond)
 
-        def think(thread: int) -> list[int]:
+        def search_on(thread: int) -> list[int]:
             stack = new_stack(plies, self.allowance, thread / threads)
-            while not search.think(stack, table, knowledge, cells, work):
+            while not search.solve(stack, table, model, cells, work):
                 stop_if_cancelled()
                 if perf_counter() >= deadline:
                     return []
             return stack.values[:4].tolist()
 
-        return max(run_all(think, range(threads), threads), key=len)
+        return max(run_all(search_on, range(threads), threads), key=len)
 
 
 def _checked_cells(position: Position) -> Cells:

@@ -1,10 +1,10 @@
-"""The expectimax player: the search, with the heuristic as its judge."""
+"""The expectimax player: the search, with the heuristic as its evaluator."""
 
 import numpy as np
 
 from unriddle.game2048.board import Position
 from unriddle.game2048.players.expectimax import heuristic
-from unriddle.game2048.players.expectimax.lookahead import Judge, Lookahead
+from unriddle.game2048.players.expectimax.lookahead import CompiledEvaluator, Lookahead
 from unriddle.game2048.players.expectimax.search import compile_search
 from unriddle.native import Array, Const
 
@@ -15,9 +15,9 @@ class Expectimax(Lookahead):
     usual_plies = 5
     nodes_a_millisecond = 4000
 
-    def new_judge(self) -> Judge:
-        search = compile_search(Const[Array[np.int32]], heuristic.appraise, heuristic.lost)
-        return Judge(search, heuristic.line_table())
+    def new_evaluator(self) -> CompiledEvaluator:
+        search = compile_search(Const[Array[np.int32]], heuristic.evaluate, heuristic.evaluate_lost)
+        return CompiledEvaluator(search, heuristic.line_table())
 
-    def shown(self, value: int, position: Position) -> float:
+    def hint_value(self, value: int, position: Position) -> float:
         return float(value + heuristic.LEAST_LOSS)  # Which makes it positive on most boards.

@@ -1,9 +1,9 @@
-"""The search of `reference.py`, compiled, for any way of judging an afterstate.
+"""The search of `reference.py`, compiled, for any evaluator of afterstates.
 
 Opening a node writes all its children at once. A 4 is a greater surprise than a 2, so those that
-need a search come first. The rest are leaves, and are judged in one batch. Each pending child that
-the table lacks is opened in its turn, one level down. The stack belongs to the caller, so a search
-can stop after any node, and go on later.
+need a search come first. The rest are leaves, and are evaluated in one batch. Each pending child
+that the table lacks is opened in its turn, one level down. The stack belongs to the caller, so a
+search can stop after any node, and go on later.
 
 Threads all search the same root and share the table, each starting at another place in every
 pending list. What one has finished the others find, and all reach the same values.
@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unriddle.game2048.chance import Stream
-from unriddle.game2048.players.afterstates import BATCH, board_at, spawned
+from unriddle.game2048.players.afterstates import CHILDREN, board_at, spawned
 from unriddle.game2048.players.expectimax.reference import ODDS
 from unriddle.game2048.players.expectimax.stack import (
     FOURS,
@@ -35,7 +35,13 @@ from unriddle.game2048.players.expectimax.stack import (
     settle,
     start_level,
 )
-from unriddle.game2048.players.expectimax.table import Key, Table, depth_of, recall, remember
+from unriddle.game2048.players.expectimax.table import (
+    Key,
+    TranspositionTable,
+    depth_of,
+    insert,
+    probe,
+)
 from unriddle.game2048.ranks import Cells
 from unriddle.game2048.reference import OPENING_TILES
 from unriddle.native import U64, Array, Const, Kernel, helper, kernel
@@ -46,101 +52,103 @@ TWOS_IN_TEN, FOURS_IN_TEN = ODDS.values()
 
 
 class Search(NamedTuple):
-    """The kernels of one judge. Each stops after `work` nodes, and says whether it has finished."""
+    """An evaluator's kernels. Each stops after `work` nodes, and says whether it has finished."""
 
-    think: Kernel[..., bool]
+    solve: Kernel[..., bool]
     play: Kernel[..., bool]
 
 
 @cache
 def compile_search(
-    knowledge_type: Any, appraise: Callable[..., None], lost: Callable[..., int]
+    model_type: Any, evaluate: Callable[..., None], evaluate_lost: Callable[..., int]
 ) -> Search:
-    """The search for a judge, which is two helpers and the type of their first argument.
+    """The search for an evaluator, which is two helpers and the type of their first argument.
 
-    `appraise(knowledge, boards, values, first, end)` adds to the values of a range of children, and
-    `lost(knowledge, board)` values a board with no move. Neither strays as far from 0 as `LOWEST`.
+    `evaluate(model, boards, values, first, end)` adds to the values of a range of children, and
+    `lost(model, board)` values a board with no move. Both stay within ±`LOWEST`.
     """
 
     @helper
-    def open_root(stack: Stack, table: Table, knowledge: Any, cells: Cells) -> None:
+    def open_root(stack: Stack, table: TranspositionTable, model: Any, cells: Cells) -> None:
         start_level(stack, 0, 0)
         add_moves(stack, board_at(cells, 0))
         if stack.plies > 1:
             add_pending(stack, table, 0, 0, 4, stack.plies - 1, stack.allowance)
         else:
-            appraise(knowledge, stack.boards, stack.values, 0, 4)
+            evaluate(model, stack.boards, stack.values, 0, 4)
 
     @helper
     def open_node(
-        stack: Stack, table: Table, knowledge: Any, level: int, after: Vector, key: Key
+        stack: Stack, table: TranspositionTable, model: Any, level: int, after: Vector, key: Key
     ) -> None:
         (plies, allowance), gaps = depth_of(key), gaps_of(after)
         start_level(stack, level, gaps)
-        first = leaves = level * BATCH
+        first = leaves = level * CHILDREN
         add_spawns(stack, first, first + 4 * gaps, after)
         for four in range(2):
             left = allowance - SURPRISE[gaps, four]
             if plies > 1 and left >= 0:
                 add_pending(stack, table, level, leaves, leaves + 4 * gaps, plies - 1, left)
                 leaves += 4 * gaps
-        appraise(knowledge, stack.boards, stack.values, leaves, first + 8 * gaps)
+        evaluate(model, stack.boards, stack.values, leaves, first + 8 * gaps)
 
     @helper
-    def best_value(stack: Stack, knowledge: Any, child: int) -> int:
+    def best_value(stack: Stack, model: Any, child: int) -> int:
         values = stack.values
         best = max(values[child], values[child + 1], values[child + 2], values[child + 3])
         if unlikely(best < LOWEST):  # Nothing moved, so each child is the board itself.
-            return lost(knowledge, board_at(stack.boards, child))
+            return evaluate_lost(model, board_at(stack.boards, child))
         return best
 
     @helper
-    def node_value(stack: Stack, knowledge: Any, level: int) -> int:
+    def node_value(stack: Stack, model: Any, level: int) -> int:
         gaps, total = stack.gaps[level], 0
         for gap in range(gaps):
-            child = level * BATCH + 4 * gap
-            total += TWOS_IN_TEN * best_value(stack, knowledge, child)
-            total += FOURS_IN_TEN * best_value(stack, knowledge, child + 4 * gaps)
+            child = level * CHILDREN + 4 * gap
+            total += TWOS_IN_TEN * best_value(stack, model, child)
+            total += FOURS_IN_TEN * best_value(stack, model, child + 4 * gaps)
         return total // (10 * gaps)
 
     @helper
-    def search(stack: Stack, table: Table, knowledge: Any, cells: Cells, limit: int) -> bool:
+    def search(
+        stack: Stack, table: TranspositionTable, model: Any, cells: Cells, limit: int
+    ) -> bool:
         """Search until the root's moves have their values, or `limit` nodes have been opened."""
         level = stack.counters[LEVEL]
         if level == IDLE:
             level = 0
-            open_root(stack, table, knowledge, cells)
+            open_root(stack, table, model, cells)
         while level != IDLE and stack.counters[OPENED] < limit:
             if stack.settled[level] < stack.waiting[level]:
                 child, key = current(stack, level)
-                known, value = recall(table, key)
+                known, value = probe(table, key)
                 if known:
                     settle(stack, level, child, value)
                 else:
                     level += 1
-                    open_node(stack, table, knowledge, level, board_at(stack.boards, child), key)
+                    open_node(stack, table, model, level, board_at(stack.boards, child), key)
             else:
                 level -= 1
                 if level != IDLE:
                     child, key = current(stack, level)
-                    value = node_value(stack, knowledge, level + 1)
-                    remember(table, key, value)
+                    value = node_value(stack, model, level + 1)
+                    insert(table, key, value)
                     settle(stack, level, child, value)
         stack.counters[LEVEL] = level
         return level == IDLE
 
     @kernel
-    def think(
-        stack: Stack, table: Table, knowledge: knowledge_type, cells: Const[Cells], work: int
+    def solve(
+        stack: Stack, table: TranspositionTable, model: model_type, cells: Const[Cells], work: int
     ) -> bool:
         """Leave the value of each move in `stack.values`."""
-        return search(stack, table, knowledge, cells, stack.counters[OPENED] + work)
+        return search(stack, table, model, cells, stack.counters[OPENED] + work)
 
     @kernel
     def play(
         stack: Stack,
-        table: Table,
-        knowledge: knowledge_type,
+        table: TranspositionTable,
+        model: model_type,
         cells: Cells,
         stream: U64,
         moves: int,
@@ -149,7 +157,7 @@ def compile_search(
     ) -> bool:
         """Play on from a game's position after `moves`, until it ends or `directions` is full."""
         limit = stack.counters[OPENED] + work
-        while search(stack, table, knowledge, cells, limit):
+        while search(stack, table, model, cells, limit):
             best, made = best_direction(stack.values), stack.counters[MOVES]
             if stack.values[best] < LOWEST:
                 return True
@@ -159,7 +167,7 @@ def compile_search(
                 return True
         return False
 
-    return Search(think, play)
+    return Search(solve, play)
 
 
 @helper

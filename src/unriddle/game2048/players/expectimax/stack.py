@@ -6,7 +6,7 @@ the 2s before those of the 4s:
     2 in 1st gap   2 in 2nd gap   …   4 in 1st gap   …
     u r d l        u r d l            u r d l
 
-Every level has room for `BATCH` children, and those of level 0 are the root's four moves. The
+Every level has room for `CHILDREN` children, and those of level 0 are the root's four moves. The
 children that need a search of their own are on the level's *pending* list.
 """
 
@@ -15,15 +15,21 @@ from typing import NamedTuple
 import numpy as np
 
 from unriddle.game2048.players.afterstates import (
-    BATCH,
     CELLS,
+    CHILDREN,
     TWINS,
     board_at,
     store_afterstates,
     store_twin_afterstates,
 )
 from unriddle.game2048.players.expectimax.reference import NO_CUTOFF, ODDS, surprise
-from unriddle.game2048.players.expectimax.table import Key, Table, expect, key_of, packed_depth
+from unriddle.game2048.players.expectimax.table import (
+    Key,
+    TranspositionTable,
+    key_of,
+    packed_depth,
+    prefetch_entry,
+)
 from unriddle.game2048.ranks import Cells
 from unriddle.native import Array, helper
 from unriddle.native.bits import i32, popcount, trailing_zeros, without_lowest_bit
@@ -31,9 +37,9 @@ from unriddle.native.vectors import Vector, bitmask, concatenate, load, shuffle,
 
 MOST_PLIES = 16
 ILLEGAL = -(2**30)  # A child's value starts at this if it is no move, and otherwise at 0.
-LOWEST = ILLEGAL // 2  # What a judge adds leaves every legal value above this, and no other.
+LOWEST = ILLEGAL // 2  # Once evaluated, a legal child is above this and an illegal one below.
 IDLE = -1  # The level between searches.
-TURN = 256  # A full turn of a pending list.
+WHOLE_LIST = 256  # A thread starts `offset / WHOLE_LIST` of the way down each pending list.
 
 LEVEL, OPENED, MOVES, FOURS = range(4)  # The counters.
 
@@ -41,8 +47,11 @@ SURPRISE = np.array([[surprise(tile, gaps or 1) for tile in ODDS] for gaps in ra
 SPAWNS = np.hstack([np.eye(CELLS), 2 * np.eye(CELLS)]).astype(np.uint8).ravel()  # Twins, by cell.
 
 
-def _simplest_depths() -> Array[np.uint16]:
-    """By plies, allowance and gaps: one depth for all that give a node the same tree."""
+def _canonical_depths() -> Array[np.uint16]:
+    """A packed depth by plies, allowance and gaps.
+
+    Depths that give a node the same tree map to the same one, so that they share a table entry.
+    """
     plies, allowance, _ = np.ogrid[:MOST_PLIES, : NO_CUTOFF + 1, :1]
     plies, allowance = plies.astype(np.int16), allowance.astype(np.int16)
     two, four = SURPRISE.T.astype(np.int16)
@@ -52,13 +61,13 @@ def _simplest_depths() -> Array[np.uint16]:
     return np.where(last, packed_depth(1, 0), packed_depth(plies, usable)).astype(np.uint16)
 
 
-SIMPLEST = _simplest_depths()
+CANONICAL_DEPTHS = _canonical_depths()
 
 
 class Stack(NamedTuple):
     plies: int
     allowance: int
-    turn: int  # Where in every pending list this thread starts.
+    offset: int
     counters: Array[np.int64]
     # For each level:
     gaps: Array[np.int64]
@@ -72,12 +81,14 @@ class Stack(NamedTuple):
 
 def new_stack(plies: int, allowance: int, start: float = 0) -> Stack:
     """An idle stack, for a thread that starts a share of the way down each pending list."""
-    children = plies * BATCH
+    children = plies * CHILDREN
     counters, gaps, waiting, settled = np.zeros((4, MOST_PLIES), np.int64)
     counters[LEVEL] = IDLE
     boards, values = np.empty(children * CELLS, np.uint8), np.empty(children, np.int32)
-    pending, turn = np.empty(3 * children, np.int64), int(start * TURN)
-    return Stack(plies, allowance, turn, counters, gaps, waiting, settled, boards, values, pending)
+    pending, offset = np.empty(3 * children, np.int64), int(start * WHOLE_LIST)
+    return Stack(
+        plies, allowance, offset, counters, gaps, waiting, settled, boards, values, pending
+    )
 
 
 @helper
@@ -110,15 +121,21 @@ def add_spawns(stack: Stack, twos: int, fours: int, after: Vector) -> None:
 
 @helper
 def add_pending(
-    stack: Stack, table: Table, level: int, first: int, end: int, plies: int, allowance: int
+    stack: Stack,
+    table: TranspositionTable,
+    level: int,
+    first: int,
+    end: int,
+    plies: int,
+    allowance: int,
 ) -> None:
     """Put the legal ones among a range of children on the pending list, and fetch their entries."""
-    waiting, depths = stack.waiting[level], SIMPLEST[plies, allowance]
+    waiting, depths = stack.waiting[level], CANONICAL_DEPTHS[plies, allowance]
     for child in range(first, end):
         board = board_at(stack.boards, child)
         key = key_of(board, depths[gaps_of(board)])
-        expect(table, key)
-        at = 3 * (level * BATCH + waiting)
+        prefetch_entry(table, key)
+        at = 3 * (level * CHILDREN + waiting)
         stack.pending[at], stack.pending[at + 1], stack.pending[at + 2] = child, key[0], key[1]
         waiting += stack.values[child] == 0
     stack.waiting[level] = waiting
@@ -128,8 +145,8 @@ def add_pending(
 def current(stack: Stack, level: int) -> tuple[int, Key]:
     """The pending child that this thread has come to."""
     waiting = stack.waiting[level]
-    place = stack.settled[level] + waiting * stack.turn // TURN
-    at = 3 * (level * BATCH + (place if place < waiting else place - waiting))
+    place = stack.settled[level] + waiting * stack.offset // WHOLE_LIST
+    at = 3 * (level * CHILDREN + (place if place < waiting else place - waiting))
     return stack.pending[at], (stack.pending[at + 1], stack.pending[at + 2])
 
 

@@ -5,7 +5,7 @@ working out which ones its next move needs, and they arrive while the thread doe
 
     choose      sum the weights of each legal afterstate, which were fetched last turn
     prepare     spawn a tile, and find the next four afterstates and their features
-    review      correct the move of `HORIZON` turns ago, and meanwhile fetch those features
+    update      correct the move of `HORIZON` turns ago, and meanwhile fetch those features
 
 Threads share the weights with no lock. One may overwrite another's correction, which is rare, and
 does no more harm than a little noise.
@@ -28,10 +28,10 @@ from unriddle.game2048.players.afterstates import (
     worth,
 )
 from unriddle.game2048.players.ntuple.network import (
+    FeatureMap,
     Features,
-    Shape,
     estimate,
-    shape_of,
+    feature_map_of,
     size_of,
     store_features,
 )
@@ -54,16 +54,16 @@ STREAM, MOVES, FOURS, LEGAL, UNDER_WAY = range(STATE := 5)  # `LEGAL` has a bit 
 PLAYED, SCORED, ENDED = range(3)  # Moves, points, and from `ENDED` on the games by top rank.
 
 
-class Model(NamedTuple):
-    """A network that is learning. Both arrays are the same memory."""
+class Learner(NamedTuple):
+    """A network that is learning. `weights` and `coherence` are two views of one array."""
 
-    shape: Shape
+    feature_map: FeatureMap
     weights: Array[np.int32]
     coherence: Array[np.float32]
     begun: Array[np.int64]  # The number of games that have been started.
 
 
-class Games(NamedTuple):
+class ThreadGames(NamedTuple):
     """One thread's games. Each has four *options*, and a *step* for each move of its trail."""
 
     states: Array2D[np.int64]
@@ -75,14 +75,14 @@ class Games(NamedTuple):
     tally: Array[np.int64]
 
 
-def new_model(name: str) -> Model:
+def new_learner(name: str) -> Learner:
     words = allocate(WORDS * size_of(name), np.int32)
-    return Model(shape_of(name), words, words.view(np.float32), allocate(1, np.int64))
+    return Learner(feature_map_of(name), words, words.view(np.float32), allocate(1, np.int64))
 
 
-def new_games() -> Games:
+def new_games() -> ThreadGames:
     options, steps = GAMES * 4, GAMES * TRAIL
-    return Games(
+    return ThreadGames(
         allocate((GAMES, STATE), np.int64),
         allocate(options * CELLS, np.uint8),
         allocate(options * FEATURES, np.uint32),
@@ -94,124 +94,124 @@ def new_games() -> Games:
 
 
 @helper
-def step_of(game: int, move: int) -> int:
+def trail_index(game: int, move: int) -> int:
     return game * TRAIL + move % TRAIL
 
 
 @helper
-def prepare(model: Model, games: Games, game: int, board: Vector) -> None:
+def prepare(learner: Learner, games: ThreadGames, game: int, board: Vector) -> None:
     games.states[game, LEGAL] = bitmask(store_afterstates(games.options, 4 * game, board))
     for direction in range(4):
         option = 4 * game + direction
         after = board_at(games.options, option)
-        store_features(games.option_features, option, model.shape, after, WORDS)
+        store_features(games.option_features, option, learner.feature_map, after, WORDS)
 
 
 @helper
-def choose(model: Model, games: Games, game: int) -> tuple[int, int]:
-    """The first of the best options, and the final worth that it promises."""
+def choose(learner: Learner, games: ThreadGames, game: int) -> tuple[int, int]:
+    """The first of the best options, and the final worth that it forecasts."""
     best, most, legal = 0, -(2**62), games.states[game, LEGAL]
     while legal:
         option = 4 * game + trailing_zeros(legal)
-        promise = UNIT * worth(board_at(games.options, option))
-        promise += estimate(model.shape, model.weights, games.option_features, option)
-        best, most = select(promise > most, option, best), max(promise, most)
+        forecast = UNIT * worth(board_at(games.options, option))
+        forecast += estimate(learner.feature_map, learner.weights, games.option_features, option)
+        best, most = select(forecast > most, option, best), max(forecast, most)
         legal = without_lowest_bit(legal)
     return best, most
 
 
 @helper
-def correct(model: Model, place: int, share: np.float32) -> None:
-    drift, travel = model.coherence[place + DRIFT], model.coherence[place + TRAVEL]
+def correct(learner: Learner, place: int, share: np.float32) -> None:
+    drift, travel = learner.coherence[place + DRIFT], learner.coherence[place + TRAVEL]
     rate = (abs(drift) + np.float32(1)) / (travel + np.float32(1))
-    model.weights[place + WEIGHT] += np.int32(rate * share)
-    model.coherence[place + DRIFT] = drift + share
-    model.coherence[place + TRAVEL] = travel + abs(share)
+    learner.weights[place + WEIGHT] += np.int32(rate * share)
+    learner.coherence[place + DRIFT] = drift + share
+    learner.coherence[place + TRAVEL] = travel + abs(share)
 
 
 @helper
-def review(model: Model, games: Games, game: int, move: int, forecast: int) -> None:
-    """Note a move's forecast, which is the last that an earlier move was waiting for."""
-    games.step_forecasts[step_of(game, move)] = forecast
+def update(learner: Learner, games: ThreadGames, game: int, move: int, forecast: int) -> None:
+    """Store a move's forecast, and correct the weights of the move `HORIZON` before it."""
+    games.step_forecasts[trail_index(game, move)] = forecast
     if move < HORIZON:
         return
     for back in range(1, HORIZON):
-        forecast = (forecast + games.step_forecasts[step_of(game, move - back)]) // 2
-    step = step_of(game, move - HORIZON)
+        forecast = (forecast + games.step_forecasts[trail_index(game, move - back)]) // 2
+    step = trail_index(game, move - HORIZON)
     target = forecast - games.step_scores[step]
-    error = target - estimate(model.shape, model.weights, games.step_features, step)
+    error = target - estimate(learner.feature_map, learner.weights, games.step_features, step)
     share = np.float32(error) / np.float32(FEATURES)
     for feature in range(FEATURES):
         for direction in range(4):  # Spread out, since a burst of these would stall the processor.
             option = 4 * game + direction
-            prefetch(model.weights, games.option_features[option * FEATURES + feature])
-        correct(model, i64(games.step_features[step * FEATURES + feature]), share)
+            prefetch(learner.weights, games.option_features[option * FEATURES + feature])
+        correct(learner, i64(games.step_features[step * FEATURES + feature]), share)
 
 
 @helper
-def advance(model: Model, games: Games, game: int) -> None:
+def advance(learner: Learner, games: ThreadGames, game: int) -> None:
     state = games.states[game]
     move, unearned = state[MOVES], 4 * UNIT * state[FOURS]
-    option, promise = choose(model, games, game)
-    after, step = board_at(games.options, option), step_of(game, move)
+    option, forecast = choose(learner, games, game)
+    after, step = board_at(games.options, option), trail_index(game, move)
     games.step_scores[step] = UNIT * worth(after) - unearned
     chosen = load(ALL_FEATURES, games.option_features, option * FEATURES)
     store(games.step_features, step * FEATURES, chosen)
     board, four = spawned(after, state[STREAM], OPENING_TILES + move)
     state[MOVES], state[FOURS] = move + 1, state[FOURS] + four
     games.tally[PLAYED] += 1
-    prepare(model, games, game, board)
-    review(model, games, game, move, promise - unearned)
+    prepare(learner, games, game, board)
+    update(learner, games, game, move, forecast - unearned)
 
 
 @helper
-def begin(model: Model, games: Games, game: int, stream: Stream) -> None:
+def begin(learner: Learner, games: ThreadGames, game: int, stream: Stream) -> None:
     state, (board, fours) = games.states[game], opening(stream)
     state[STREAM], state[MOVES], state[FOURS], state[UNDER_WAY] = stream, 0, fours, True
-    prepare(model, games, game, board)
+    prepare(learner, games, game, board)
 
 
 @helper
-def finish(model: Model, games: Games, game: int) -> None:
+def finish(learner: Learner, games: ThreadGames, game: int) -> None:
     state, board = games.states[game], board_at(games.options, 4 * game)  # No option has moved.
     score = worth(board) - 4 * state[FOURS]
     for move in range(state[MOVES], state[MOVES] + HORIZON):
-        review(model, games, game, move, UNIT * score)
+        update(learner, games, game, move, UNIT * score)
     games.tally[SCORED] += score
     games.tally[ENDED + top_rank(board)] += 1
     state[UNDER_WAY] = False
 
 
 @helper
-def claim(model: Model, end: int) -> int:
+def claim(learner: Learner, end: int) -> int:
     """The number of a game that no other thread has, or `end` if none is left."""
-    number = load_acquire(model.begun, 0)
-    while number < end and not compare_and_swap(model.begun, 0, number, number + 1):
-        number = load_acquire(model.begun, 0)
+    number = load_acquire(learner.begun, 0)
+    while number < end and not compare_and_swap(learner.begun, 0, number, number + 1):
+        number = load_acquire(learner.begun, 0)
     return number
 
 
 @helper
-def take_turn(model: Model, games: Games, game: int, seed: int, end: int) -> bool:
-    """Whether there was anything to do."""
+def take_turn(learner: Learner, games: ThreadGames, game: int, seed: int, end: int) -> bool:
+    """Make a game's next move, or end it, or begin another. False if there is none to begin."""
     if games.states[game, LEGAL]:
-        advance(model, games, game)
+        advance(learner, games, game)
     elif games.states[game, UNDER_WAY]:
-        finish(model, games, game)
+        finish(learner, games, game)
     else:
-        number = claim(model, end)
+        number = claim(learner, end)
         if number == end:
             return False
-        begin(model, games, game, split(seed, number))
+        begin(learner, games, game, split(seed, number))
     return True
 
 
 @float_kernel
-def learn(model: Model, games: Games, seed: U64, end: int, rounds: int) -> bool:
+def learn(learner: Learner, games: ThreadGames, seed: U64, end: int, rounds: int) -> bool:
     """Give each game so many turns, and start new ones up to `end`. False once all are over."""
     busy = False
     for _ in range(rounds):
         busy = False
         for game in range(GAMES):
-            busy |= take_turn(model, games, game, seed, end)
+            busy |= take_turn(learner, games, game, seed, end)
     return busy

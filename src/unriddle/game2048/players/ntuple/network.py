@@ -1,4 +1,4 @@
-"""The network of `reference.py` as one array: where each feature is, and how a board finds its own.
+"""The network of `reference.py` as one array of weights, and the indices of a board's features.
 
 Reading a weight costs more than all the arithmetic around it, so the order is chosen for the
 caches. From move to move it is mostly the small tiles that change, and so the ranks' low bits. A
@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unriddle.game2048.engines.simd_rules import BOARD
-from unriddle.game2048.players.afterstates import BATCH, board_at, worth
+from unriddle.game2048.players.afterstates import CHILDREN, board_at, worth
 from unriddle.game2048.players.ntuple.reference import (
     FEATURES,
     NETWORKS,
@@ -41,12 +41,12 @@ NOTHING = 0x80  # In a shuffle, it gives 0.
 SPREAD = np.array([int(f"{rank:b}", 4) for rank in range(16)], np.uint8)  # 0b1011 → 0b1000101
 PICKS = VectorType(np.uint8, 4 * SYMMETRIES)
 NUMBERS = VectorType(np.uint32, SYMMETRIES)
-BATCH_FEATURES = VectorType(np.uint32, BATCH * FEATURES)
+CHILD_FEATURES = VectorType(np.uint32, CHILDREN * FEATURES)
 
 Features = Array[np.uint32]  # Places in the array of weights, 32 for each board.
 
 
-class Shape(NamedTuple):
+class FeatureMap(NamedTuple):
     """How a network's features are taken from a board."""
 
     picks: Const[Cells]  # For each tuple, the shuffles that take its pairs' two cells.
@@ -57,22 +57,22 @@ class Shape(NamedTuple):
 class Network(NamedTuple):
     """A network that has finished learning."""
 
-    shape: Shape
+    feature_map: FeatureMap
     weights: Const[Array[np.int32]]
 
 
-def shape_of(name: str) -> Shape:
+def feature_map_of(name: str) -> FeatureMap:
     tuples, optimism = NETWORKS[name]
     picks = np.full((TUPLES, 2, SYMMETRIES, 4), NOTHING, np.uint8)
     for number, cells in enumerate(tuples):
         for place, cell in enumerate(reversed(cells)):
             picks[number, place % 2, :, place // 2] = [view[cell] for view in VIEWS]
-    return Shape(picks.ravel(), len(tuples[0]) // 2, UNIT * optimism)
+    return FeatureMap(picks.ravel(), len(tuples[0]) // 2, UNIT * optimism)
 
 
 def size_of(name: str) -> int:
     """The length of a network's array of weights."""
-    return with_gaps(TUPLES << 4 * len(NETWORKS[name].tuples[0]))
+    return with_gaps(TUPLES << (4 * len(NETWORKS[name].tuples[0])))
 
 
 @helper
@@ -84,51 +84,59 @@ def with_gaps(number: Bits) -> Bits:
 def low_nibbles_first(numbers: Vector, pairs: int) -> Vector:
     """The lowest pair's H swapped with the highest pair's L."""
     distance = 8 * pairs - 12
-    differing = (numbers ^ numbers >> distance) & 0xF0
-    return numbers ^ differing ^ differing << distance
+    differing = (numbers ^ (numbers >> distance)) & 0xF0
+    return numbers ^ differing ^ (differing << distance)
 
 
 @helper
-def store_features(features: Features, index: int, shape: Shape, board: Vector, words: int) -> None:
+def store_features(
+    features: Features, index: int, feature_map: FeatureMap, board: Vector, words: int
+) -> None:
     """Make a board's features number `index`, for an array that has `words` for each weight."""
     spread = lookup(load(BOARD, SPREAD, 0), minimum(board, 15))
     for number in range(TUPLES):
-        firsts = lookup(spread, load(PICKS, shape.picks, 2 * number * PICKS.lanes))
-        seconds = lookup(spread + spread, load(PICKS, shape.picks, (2 * number + 1) * PICKS.lanes))
-        numbers = low_nibbles_first(reinterpret(NUMBERS, firsts | seconds), shape.pairs)
-        places = with_gaps(numbers | number << 8 * shape.pairs) * words
+        firsts = lookup(spread, load(PICKS, feature_map.picks, 2 * number * PICKS.lanes))
+        seconds = lookup(
+            spread + spread, load(PICKS, feature_map.picks, (2 * number + 1) * PICKS.lanes)
+        )
+        numbers = low_nibbles_first(reinterpret(NUMBERS, firsts | seconds), feature_map.pairs)
+        places = with_gaps(numbers | (number << (8 * feature_map.pairs))) * words
         store(features, index * FEATURES + number * SYMMETRIES, places)
 
 
 @helper
-def estimate(shape: Shape, weights: Array[np.int32], features: Features, index: int) -> int:
+def estimate(
+    feature_map: FeatureMap, weights: Array[np.int32], features: Features, index: int
+) -> int:
     """The points still to come after the board whose features are number `index`, in units."""
     total = 0
     for feature in range(FEATURES):
         total += weights[features[index * FEATURES + feature]]
-    return shape.optimism + i64(i32(total))  # In 32 bits, a load and an addition are one step.
+    return feature_map.optimism + i64(i32(total))  # In 32 bits, a load and an add are one step.
 
 
 @helper
-def appraise(
+def evaluate(
     network: Network, boards: Cells, values: Array[np.int32], first: int, end: int
 ) -> None:
-    """For the search: give each board whose value is 0, and so is legal, its final worth.
+    """The search's evaluator: give each legal board, whose value is 0, its expected final worth.
 
     The board's worth stands for the points made so far, so the search need not add up any gains.
     """
-    features = scratch(BATCH_FEATURES)
+    features = scratch(CHILD_FEATURES)
     for index in range(end - first):
         if values[first + index] == 0:
-            store_features(features, index, network.shape, board_at(boards, first + index), 1)
+            store_features(features, index, network.feature_map, board_at(boards, first + index), 1)
             for feature in range(FEATURES):
                 prefetch(network.weights, features[index * FEATURES + feature])
     for index in range(end - first):
         if values[first + index] == 0:
-            to_come = estimate(network.shape, network.weights, features, index) // (UNIT // GRAIN)
+            to_come = estimate(network.feature_map, network.weights, features, index) // (
+                UNIT // GRAIN
+            )
             values[first + index] = GRAIN * worth(board_at(boards, first + index)) + to_come
 
 
 @helper
-def lost(network: Network, board: Vector) -> int:
+def evaluate_lost(network: Network, board: Vector) -> int:
     return GRAIN * worth(board)

@@ -1,11 +1,11 @@
-"""The n-tuple player: the network as the judge of a search, which at one ply is greedy play."""
+"""The n-tuple player: the network as the evaluator of a search, which at one ply is greedy play."""
 
 from pathlib import Path
 
 from unriddle._errors import InputError
 from unriddle.compute.memory import Memory
 from unriddle.game2048.board import Position
-from unriddle.game2048.players.expectimax.lookahead import Judge, Lookahead
+from unriddle.game2048.players.expectimax.lookahead import CompiledEvaluator, Lookahead
 from unriddle.game2048.players.expectimax.search import compile_search
 from unriddle.game2048.players.ntuple import network, weights
 from unriddle.game2048.players.settings import Settings
@@ -27,11 +27,11 @@ class NTuple(Lookahead):
                 f"then add `--weights {example}`"
             )
         self.path = Path(settings.weights)
-        self.judge()  # A bad file is refused now, and not in the middle of a game.
+        self.evaluator()  # A bad file is refused now, and not in the middle of a game.
 
-    def new_judge(self) -> Judge:
-        search = compile_search(network.Network, network.appraise, network.lost)
-        return Judge(search, weights.load(self.path))
+    def new_evaluator(self) -> CompiledEvaluator:
+        search = compile_search(network.Network, network.evaluate, network.evaluate_lost)
+        return CompiledEvaluator(search, weights.load(self.path))
 
-    def shown(self, value: int, position: Position) -> float:
+    def hint_value(self, value: int, position: Position) -> float:
         return value / network.GRAIN - int(worth(cells_of(position.board.rows)))

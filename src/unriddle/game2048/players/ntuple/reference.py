@@ -23,20 +23,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.game2048.chance import Stream, draw
+from unriddle.game2048.chance import Stream, draw_at
 from unriddle.game2048.reference import OPENING_TILES, Rows, deal, empty, slide, spawn
 
 
-class Design(NamedTuple):
+class Architecture(NamedTuple):
     tuples: tuple[tuple[int, ...], ...]
     optimism: int  # In points. More makes it explore for longer, and so learn later.
 
 
 NETWORKS = {
-    "4x6": Design(
+    "4x6": Architecture(
         ((0, 1, 2, 3, 4, 5), (4, 5, 6, 7, 8, 9), (0, 1, 2, 4, 5, 6), (4, 5, 6, 8, 9, 10)), 10_000
     ),
-    "4x4": Design(((0, 1, 2, 3), (4, 5, 6, 7), (0, 1, 4, 5), (1, 2, 5, 6)), 10_000),
+    "4x4": Architecture(((0, 1, 2, 3), (4, 5, 6, 7), (0, 1, 4, 5), (1, 2, 5, 6)), 10_000),
 }
 TUPLES, SYMMETRIES = 4, 8
 FEATURES = TUPLES * SYMMETRIES
@@ -50,9 +50,9 @@ VIEWS = [np.rot90(side, turns).ravel().tolist() for side in (_GRID, _GRID.T) for
 Feature = tuple[int, ...]  # The tuple's number, and its tiles.
 
 
-class Network:
-    def __init__(self, design: Design) -> None:
-        self.design = design
+class PlainNetwork:
+    def __init__(self, architecture: Architecture) -> None:
+        self.architecture = architecture
         self.weights: dict[Feature, int] = defaultdict(int)
         self.drift: dict[Feature, np.float32] = defaultdict(np.float32)
         self.travel: dict[Feature, np.float32] = defaultdict(np.float32)
@@ -61,12 +61,14 @@ class Network:
         tiles = [min(tile, LARGEST_TILE) for row in rows for tile in row]
         return [
             (number, *(tiles[view[cell]] for cell in cells))
-            for number, cells in enumerate(self.design.tuples)
+            for number, cells in enumerate(self.architecture.tuples)
             for view in VIEWS
         ]
 
     def estimate(self, after: Rows) -> int:
-        return UNIT * self.design.optimism + sum(self.weights[f] for f in self.features(after))
+        return UNIT * self.architecture.optimism + sum(
+            self.weights[f] for f in self.features(after)
+        )
 
     def correct(self, after: Rows, target: int) -> None:
         share = np.float32(target - self.estimate(after)) / FEATURES
@@ -82,7 +84,7 @@ class Network:
         trail: list[tuple[Rows, int]] = []
         forecasts: list[int] = []
 
-        def review(forecast: int) -> None:
+        def update(forecast: int) -> None:
             forecasts.append(forecast)
             if len(forecasts) > HORIZON:
                 for earlier in reversed(forecasts[-HORIZON:-1]):
@@ -92,9 +94,9 @@ class Network:
 
         while moves := [move for d in range(4) if (move := slide(rows, d))[0] != rows]:
             after, gain = max(moves, key=lambda move: UNIT * move[1] + self.estimate(move[0]))
-            rows, score = spawn(after, draw(stream, OPENING_TILES + len(trail))), score + gain
+            rows, score = spawn(after, draw_at(stream, OPENING_TILES + len(trail))), score + gain
             trail.append((after, score))
-            review(UNIT * score + self.estimate(after))
+            update(UNIT * score + self.estimate(after))
         for _ in range(HORIZON):
-            review(UNIT * score)
+            update(UNIT * score)
         return score

@@ -18,7 +18,7 @@ from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
 from unriddle.game2048.chance import choose_seed
 from unriddle.game2048.players.ntuple import learning, weights
 from unriddle.game2048.players.ntuple.curve import TILES, Report, read_curve, write_curve
-from unriddle.game2048.players.ntuple.learning import ENDED, PLAYED, SCORED, WORDS, Games
+from unriddle.game2048.players.ntuple.learning import ENDED, PLAYED, SCORED, WORDS, ThreadGames
 from unriddle.game2048.players.ntuple.network import size_of
 from unriddle.game2048.players.ntuple.reference import NETWORKS
 from unriddle.game2048.players.ntuple.weights import History
@@ -117,13 +117,13 @@ class _Run:
             self.history = _history(path, saved.history if saved else None, network, seed)
             name = self.history.network
             require(4 * WORDS * size_of(name), f"training a {name} network", memory)
-            self.model = learning.new_model(name)
-            self.model.begun[0] = self.history.begun
-            self.entries = self.model.weights.reshape(-1, WORDS)
+            self.learner = learning.new_learner(name)
+            self.learner.begun[0] = self.history.begun
+            self.entries = self.learner.weights.reshape(-1, WORDS)
             if saved:
                 weights.restore(path, saved, self.entries)
             learning.learn.load()
-        self.players = [learning.new_games() for _ in range(threads)]
+        self.thread_games = [learning.new_games() for _ in range(threads)]
         self.earlier = read_curve(curve, self.history.games) if curve else []
         self.reports: list[Report] = []
         self.started = self.reported = self.saved = monotonic()
@@ -152,30 +152,30 @@ class _Run:
 
     @property
     def _begun(self) -> int:
-        return int(self.model.begun[0])
+        return int(self.learner.begun[0])
 
     def _learn(self, until: float, end: int, between_slices: Callable[[], None]) -> bool:
         """Learn on every thread until a time. Gives whether any game is left."""
         seed = split(self.history.seed, TRAINING_GAMES)
 
-        def work(games: Games) -> bool:
-            while learning.learn(self.model, games, seed, end, ROUNDS):
+        def work(games: ThreadGames) -> bool:
+            while learning.learn(self.learner, games, seed, end, ROUNDS):
                 if monotonic() >= until:
                     return True
                 stop_if_cancelled()
                 between_slices()
             return False
 
-        return any(run_all(work, self.players, len(self.players)))
+        return any(run_all(work, self.thread_games, len(self.thread_games)))
 
     def _report(self) -> Report | None:
         """Count the games that have ended since the last report, if any have."""
-        tally = np.sum([games.tally for games in self.players], axis=0).tolist()
+        tally = np.sum([games.tally for games in self.thread_games], axis=0).tolist()
         by_rank, now = tally[ENDED:], monotonic()
         if not (sample := sum(by_rank)):
             return None
-        for player in self.players:
-            player.tally[:] = 0
+        for games in self.thread_games:
+            games.tally[:] = 0
         games, moves = self.history.games + sample, self.history.moves + tally[PLAYED]
         self.history = self.history._replace(games=games, moves=moves)
         seconds = now - self.started + (self.earlier[-1].seconds if self.earlier else 0)

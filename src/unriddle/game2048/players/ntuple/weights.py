@@ -25,7 +25,7 @@ import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded
 from unriddle._files import replacing
-from unriddle.game2048.players.ntuple.network import Network, shape_of, size_of
+from unriddle.game2048.players.ntuple.network import Network, feature_map_of, size_of
 from unriddle.game2048.players.ntuple.reference import NETWORKS
 from unriddle.native import Array, Array2D
 
@@ -97,7 +97,7 @@ def how_to_train(path: Path) -> str:
 @lru_cache(1)
 def _load(path: Path, identity: tuple[int, ...]) -> Network:
     contents = read(path)
-    return Network(shape_of(contents.history.network), contents.weights)
+    return Network(feature_map_of(contents.history.network), contents.weights)
 
 
 def read(path: Path) -> Contents:
