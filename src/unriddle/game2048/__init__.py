@@ -5,12 +5,12 @@ played on at random, and a *rank* is a tile's exponent: 11 for 2048.
 
     reference, chance    the rules and the draws, which all the rest must agree with
     board, game, ranks   a board, a game in progress, and a board as compiled code has it
-    parser, render       a board from text, and as coloured tiles
+    parser, rendering    a board from text, and boards, hints and results as text
     engines              seven ways to make moves and play out games
     players              Monte Carlo, expectimax, and the n-tuple network with its training
     solve, runs, gpu     the public functions, and their games on threads, a cluster or a card
     batch, gym           games stepped together, for reinforcement learning
-    console              the game in a terminal
+    console              the game in a terminal, and its coloured tiles
 """
 
 from importlib import import_module
@@ -20,6 +20,7 @@ from unriddle.game2048.board import Board, Move
 from unriddle.game2048.engines import ENGINES
 from unriddle.game2048.players.player import Hint
 from unriddle.game2048.reference import DIRECTIONS
+from unriddle.game2048.rendering import render
 from unriddle.game2048.runs.results import Results
 from unriddle.game2048.solve import auto, hint, playouts
 
@@ -44,6 +45,7 @@ __all__ = [
     "parse",
     "parse_all",
     "playouts",
+    "render",
     "train",
 ]
 

@@ -49,13 +49,14 @@ class Board:
         """The directions in which a tile would move. With none, the game is over."""
         return tuple(direction for direction in DIRECTIONS if self.move(direction).moved)
 
-    def move(self, direction: Direction | int, *, engine: str = "functional") -> Move:
+    def move(self, direction: Direction | int, *, engine: str | None = None) -> Move:
         """Slide and merge towards a side, given by name or by its index in `DIRECTIONS`.
 
         Nothing spawns. All engines agree, and the default is the one that needs no compiling.
         """
         number = direction_number(direction)
-        rows, gain = load_engine(choose_engine(engine, self.size)).slide(self._rows, number)
+        engine = choose_engine("functional" if engine is None else engine, self.size)
+        rows, gain = load_engine(engine).slide(self._rows, number)
         return Move(trusted_board(rows), gain, rows != self._rows)
 
     def __eq__(self, other: object) -> bool:

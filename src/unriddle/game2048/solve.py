@@ -7,7 +7,8 @@ from typing import Any
 from unriddle._errors import whole_number
 from unriddle._text import Source
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit
-from unriddle.game2048.board import Board, Position, checked_size
+from unriddle.compute.progress import Reporter, supervised
+from unriddle.game2048.board import Board, checked_size
 from unriddle.game2048.chance import choose_seed
 from unriddle.game2048.engines import choose_engine
 from unriddle.game2048.engines.tasks import checked_depth
@@ -18,7 +19,6 @@ from unriddle.game2048.runs.places import choose_place
 from unriddle.game2048.runs.random_play import random_games
 from unriddle.game2048.runs.results import MOST_GAMES, Results
 from unriddle.game2048.runs.tournament import make_match, play_games
-from unriddle.native.random import split
 
 
 @out_of_memory_is_a_limit
@@ -33,12 +33,15 @@ def playouts(
     memory: Memory = None,
     device: str = "cpu",
     client: Any = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
 ) -> Results:
     """Play `games` games of uniformly random legal moves, to the end or for `depth` moves."""
     games, size = whole_number("games", games, 0, MOST_GAMES), checked_size(size)
     depth, engine = checked_depth(depth, size), choose_engine(engine, size)
     place = choose_place(threads, device, client, size)
-    return random_games(games, choose_seed(seed), size, depth, engine, place, memory)
+    with supervised(progress, max_seconds):
+        return random_games(games, choose_seed(seed), size, depth, engine, place, memory)
 
 
 @out_of_memory_is_a_limit
@@ -56,12 +59,16 @@ def hint(
     engine: str | None = None,
     threads: int | None = None,
     memory: Memory = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
+    encoding: str | None = None,
 ) -> Hint:
     """The best move on a board, and each legal move's value. A dead board is `NoSolution`."""
-    board = _as_board(board)
+    board = _as_board(board, encoding)
     settings = Settings(branches, depth, engine, plies, milliseconds, cutoff, weights)
     chosen = make_player(board.size, player, memory, **settings._asdict())
-    return chosen.hint(Position(board, 0, 0), split(choose_seed(seed), 0), threads)
+    with supervised(progress, max_seconds):
+        return chosen.hint_for(board, seed, threads)
 
 
 @out_of_memory_is_a_limit
@@ -83,19 +90,22 @@ def auto(
     memory: Memory = None,
     device: str = "cpu",
     client: Any = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
 ) -> Results:
     """Let a player play `games` games, each to its end or for `max_moves` moves."""
     settings = Settings(branches, depth, engine, plies, milliseconds, cutoff, weights)
     chosen = make_player(size, player, memory, **settings._asdict())
     match = make_match(chosen, size, seed, max_moves)
-    return play_games(match, games, choose_place(threads, device, client, size), memory)
+    with supervised(progress, max_seconds):
+        return play_games(match, games, choose_place(threads, device, client, size), memory)
 
 
-def _as_board(board: Board | Source | Iterable[Iterable[int]]) -> Board:
+def _as_board(board: Board | Source | Iterable[Iterable[int]], encoding: str | None) -> Board:
     if isinstance(board, Board):
         return board
     if isinstance(board, str | bytes | PathLike) or hasattr(board, "read"):
         from unriddle.game2048.parser import parse
 
-        return parse(board)  # type: ignore[arg-type]
+        return parse(board, encoding=encoding)  # type: ignore[arg-type]
     return Board(board)

@@ -8,20 +8,13 @@ from typing import Any
 import click
 
 from unriddle.cli.game2048 import common
-from unriddle.cli.shared.options import (
-    device_option,
-    json_option,
-    memory_option,
-    refuse_unless,
-    scheduler_option,
-    threads_option,
-    verbose_option,
-)
+from unriddle.cli.shared import options
 from unriddle.cli.shared.output import say, say_json
-from unriddle.compute.progress import Meter, phase
+from unriddle.compute.progress import Meter, phase, supervised
 from unriddle.game2048 import Results
 from unriddle.game2048.board import USUAL_SIZE, Position
 from unriddle.game2048.players import make_player
+from unriddle.game2048.rendering import render, summary
 from unriddle.game2048.runs.places import choose_place
 from unriddle.game2048.runs.results import results_of
 from unriddle.game2048.runs.tournament import Match, make_match, play_games, play_in_slices
@@ -36,12 +29,13 @@ from unriddle.game2048.runs.tournament import Match, make_match, play_games, pla
 @click.option("--watch", is_flag=True, help="Show the game as it is played.")
 @common.speed_option
 @common.record_option
-@threads_option
-@memory_option
-@device_option
-@scheduler_option
-@json_option
-@verbose_option
+@options.threads_option
+@options.memory_option
+@options.max_seconds_option
+@options.device_option
+@options.scheduler_option
+@options.json_option
+@options.verbose_option
 def auto(
     games: int,
     seed: int | None,
@@ -52,6 +46,7 @@ def auto(
     record: Path | None,
     threads: int | None,
     memory: str | None,
+    max_seconds: float | None,
     device: str,
     client: Any,
     as_json: bool,
@@ -68,21 +63,21 @@ def auto(
     one_here = games == 1 and device == "cpu" and client is None
     if (watch or record) and not one_here:
         raise click.UsageError("--watch and --record are for one game, on this machine's CPU")
-    refuse_unless(device == "cpu", ["--engine"], "--device cpu")
+    options.refuse_unless(device == "cpu", ["--engine"], "--device cpu")
     common.check_watching(watch)
     common.check_player(player)
     common.check_record(record, player["weights"])
     size = USUAL_SIZE if size is None else size
     match = make_match(make_player(size, memory=memory, **player), size, seed, max_moves)
-    with phase("play"):
+    with phase("play"), supervised(None, max_seconds):
         if one_here:
             last = _one_game(match, threads, speed if watch else None, record)
             results = results_of(last, match.seed)
-            shown = "" if watch else f"{last.board}\n{common.summary(last)}, "
+            shown = "" if watch else f"{render(last)}, "
             report = f"{shown}seed {match.seed}"
         else:
             results = play_games(match, games, choose_place(threads, device, client, size), memory)
-            report = _report(results)
+            report = render(results)
     if as_json:
         say_json(_as_json(results))
     else:
@@ -97,7 +92,9 @@ def _one_game(
     last: deque[Position] = deque(maxlen=1)
 
     def positions() -> Iterator[Position]:
-        for position, directions in play_in_slices(match, 0, threads, stride=1 if speed else None):
+        for position, directions in play_in_slices(
+            match, 0, threads, stride=1 if speed else match.most_moves
+        ):
             made.extend(directions)
             last.append(position)
             yield position
@@ -108,30 +105,13 @@ def _one_game(
         else:
             with Meter("playing") as bar:
                 for position in positions():
-                    bar.description = common.summary(position)
+                    bar.description = summary(position)
     finally:
         if record and last:
             from unriddle.game2048.game import write_moves
 
             write_moves(record, last[0], match.seed, 0, made[: last[0].moves], {})
     return last[0]
-
-
-def _report(results: Results) -> str:
-    spread = (
-        " (95% confidence: {:,.0f} to {:,.0f})".format(*results.interval)
-        if results.interval
-        else ""
-    )
-    lines = [
-        f"{len(results.scores):,} game{'s' * (len(results.scores) > 1)}, seed {results.seed}",
-        f"mean score {results.mean:,.0f}{spread}",
-        f"best score {results.scores.max():,}",
-        "",
-        "   tile  reached",
-        *(f"{tile:>7}  {share:>7.1%}" for tile, share in results.reached.items()),
-    ]
-    return "\n".join(lines)
 
 
 def _as_json(results: Results) -> dict[str, Any]:

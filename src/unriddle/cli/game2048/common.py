@@ -12,6 +12,7 @@ from unriddle.game2048 import ENGINES
 from unriddle.game2048.board import Position
 from unriddle.game2048.players import PLAYERS
 from unriddle.game2048.players.settings import USUAL_BRANCHES
+from unriddle.game2048.rendering import summary
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -121,22 +122,17 @@ def check_record(record: Path | None, weights: Path | None) -> None:
         refuse_unwritable(record)
 
 
-def summary(position: Position) -> str:
-    moves = f"{position.moves:,} move{'s' * (position.moves != 1)}"
-    return f"score {position.score:,}, top tile {position.board.top_tile}, {moves}"
-
-
 def watch(positions: Iterable[Position], speed: float) -> None:
     """Show the positions one over another in the terminal."""
     from shutil import get_terminal_size
 
     from unriddle.cli.shared.output import wants_colour
     from unriddle.cli.shared.watch import animate
-    from unriddle.game2048 import render
+    from unriddle.game2048.console.tiles import ansi, tiles
 
     def frame(position: Position) -> str:
         columns, lines = get_terminal_size()
-        tiles = render.tiles(position.board, columns, lines - 3, wants_colour())
-        return f"{render.ansi(tiles)}\n{summary(position)}"
+        text = tiles(position.board, columns, lines - 3, wants_colour())
+        return f"{ansi(text)}\n{summary(position)}"
 
     animate(map(frame, positions), 1 / speed)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +11,11 @@ import click
 from unriddle import NoSolution, game2048
 from unriddle._text import Source
 from unriddle.cli.game2048 import common
-from unriddle.cli.shared.options import (
-    json_option,
-    memory_option,
-    refuse_unless,
-    standard_input,
-    threads_option,
-    verbose_option,
-)
+from unriddle.cli.shared import options
 from unriddle.cli.shared.output import say, say_json
-from unriddle.compute.progress import phase
-from unriddle.game2048 import Board, Hint
+from unriddle.compute.progress import phase, supervised
+from unriddle.game2048 import Board, Hint, render
+from unriddle.game2048.players import make_player
 
 
 # A board may begin with a dash, for an empty cell.
@@ -28,11 +23,19 @@ from unriddle.game2048 import Board, Hint
 @click.argument("board", nargs=-1, required=True)
 @common.player_options
 @click.option("--seed", default=0, show_default=True, metavar="N", help="Decides the playouts.")
-@threads_option
-@memory_option
-@json_option
-@verbose_option
-def hint(board: tuple[str, ...], as_json: bool, **options: Any) -> None:
+@options.threads_option
+@options.memory_option
+@options.max_seconds_option
+@options.json_option
+@options.verbose_option
+def hint(
+    board: tuple[str, ...],
+    seed: int,
+    threads: int | None,
+    max_seconds: float | None,
+    as_json: bool,
+    **player: Any,
+) -> None:
     """Give the best move on a board, and each legal move's value.
 
     BOARD is the tiles themselves, or a file of one or more boards, or - for standard input. A value
@@ -45,22 +48,22 @@ def hint(board: tuple[str, ...], as_json: bool, **options: Any) -> None:
       unriddle 2048 hint boards.txt --branches 10000 --json
       unriddle 2048 hint boards.txt --player expectimax --plies 8
     """
-    refuse_unless(options["player"] == "monte-carlo", ["--seed"], "--player monte-carlo")
-    common.check_player(options)
+    options.refuse_unless(player["player"] == "monte-carlo", ["--seed"], "--player monte-carlo")
+    common.check_player(player)
     with phase("parse"):
         boards = game2048.parse_all(_source(board))
-    over = 0
-    with phase("think"):
+    player_for, over = cache(partial(make_player, **player)), 0
+    with phase("think"), supervised(None, max_seconds):
         for number, each in enumerate(boards):
             try:
-                advice = game2048.hint(each, **options)
+                advice = player_for(each.size).hint_for(each, seed, threads)
             except NoSolution:
                 advice, over = None, over + 1
             if as_json:
                 say_json(_as_json(each, advice))
             else:
                 heading = "\n" * (number > 0) + f"{each}\n" if len(boards) > 1 else ""
-                say(heading + _as_text(advice))
+                say(heading + (render(advice) if advice else "the game is over: no move is legal"))
     if over:
         click.get_current_context().exit(1)
 
@@ -71,16 +74,9 @@ def _source(words: tuple[str, ...]) -> Source:
         raise click.NoSuchOption(option)
     text = " ".join(words)
     if text == "-":
-        return standard_input()
+        return options.standard_input()
     named = re.fullmatch(r"[^\s\[{,;|]*[^\W\d_][^\s\[{,;|]*", text)  # One word, with a letter.
     return Path(text) if named or os.path.exists(text) else os.fsencode(text)  # noqa: PTH110
-
-
-def _as_text(advice: Hint | None) -> str:
-    if advice is None:
-        return "the game is over: no move is legal"
-    ranked = sorted(advice.values.items(), key=lambda item: -item[1])
-    return "\n".join([advice.move, *(f"  {move:<5} {value:>12,.1f}" for move, value in ranked)])
 
 
 def _as_json(board: Board, advice: Hint | None) -> dict[str, Any]:

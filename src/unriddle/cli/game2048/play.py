@@ -8,10 +8,11 @@ import click
 
 from unriddle import InputError
 from unriddle.cli.game2048 import common
-from unriddle.cli.shared.options import OUTPUT_FILE, memory_option, threads_option
+from unriddle.cli.shared import options
 from unriddle.cli.shared.output import complain, say
 from unriddle.compute.threads import choose_threads
 from unriddle.game2048.players import make_player
+from unriddle.game2048.rendering import summary
 
 
 @click.command()
@@ -19,12 +20,12 @@ from unriddle.game2048.players import make_player
 @click.option("--new", is_flag=True, help="Give up the saved game, and start another.")
 @common.seed_option
 @click.option(
-    "--save", type=OUTPUT_FILE, help="Keep the game here. [default: a file for each size]"
+    "--save", type=options.OUTPUT_FILE, help="Keep the game here. [default: a file for each size]"
 )
 @common.record_option
 @common.player_options
-@threads_option
-@memory_option
+@options.threads_option
+@options.memory_option
 def play(
     size: int | None,
     new: bool,
@@ -57,7 +58,7 @@ def play(
     session = resume(save, record, size, seed, new)
     console = Console2048(session, make_player(session.game.board.size, **player), threads)
     console.run()
-    say(f"{common.summary(session.game.position)}, seed {session.game.seed}")
+    say(f"{summary(session.game.position)}, seed {session.game.seed}")
     if session.save_error:
         complain(session.save_error)
     click.get_current_context().exit(console.return_code or 0)

@@ -7,15 +7,15 @@ import click
 
 from unriddle import game2048
 from unriddle.cli.game2048 import common
-from unriddle.cli.shared.options import INPUT_FILE, json_option
+from unriddle.cli.shared import options
 from unriddle.cli.shared.output import say, say_json
 
 
 @click.command()
-@click.argument("file", type=INPUT_FILE)
+@click.argument("file", type=options.INPUT_FILE)
 @click.option("--watch", is_flag=True, help="Show every move, and not just the end.")
 @common.speed_option
-@json_option
+@options.json_option
 def replay(file: Path | BinaryIO, watch: bool, speed: float, as_json: bool) -> None:
     """Replay a recorded or saved game. FILE can be - for standard input.
 
@@ -32,4 +32,4 @@ def replay(file: Path | BinaryIO, watch: bool, speed: float, as_json: bool) -> N
         end = {"score": game.score, "top_tile": game.board.top_tile, "over": game.over}
         say_json(end | {"board": game.board.rows, "seed": game.seed, "moves": game.moves})
     else:
-        say(f"{game.board}\n{common.summary(game.position)}, seed {game.seed}")
+        say(game2048.render(game))

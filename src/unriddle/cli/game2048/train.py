@@ -7,14 +7,9 @@ import click
 
 from unriddle import game2048
 from unriddle.cli.game2048 import common
-from unriddle.cli.shared.options import (
-    OUTPUT_FILE,
-    json_option,
-    memory_option,
-    threads_option,
-    verbose_option,
-)
+from unriddle.cli.shared import options
 from unriddle.cli.shared.output import complain, say, say_json
+from unriddle.game2048.rendering import counted
 
 if TYPE_CHECKING:
     from unriddle.game2048.players.ntuple.curve import Report
@@ -24,7 +19,7 @@ if TYPE_CHECKING:
 @click.option(
     "-o",
     "--output",
-    type=OUTPUT_FILE,
+    type=options.OUTPUT_FILE,
     required=True,
     help="The file of weights. If it exists, its training goes on.",
 )
@@ -36,12 +31,15 @@ if TYPE_CHECKING:
     help="4x6, or 4x4, which is weaker and a 256th of the size. [default: 4x6]",
 )
 @common.seed_option
-@click.option("--curve", type=OUTPUT_FILE, help="Write the learning curve to this file, as CSV.")
-@threads_option
-@memory_option
-@json_option
-@verbose_option
-def train(output: Path, as_json: bool, **options: Any) -> None:
+@click.option(
+    "--curve", type=options.OUTPUT_FILE, help="Write the learning curve to this file, as CSV."
+)
+@options.threads_option
+@options.memory_option
+@options.max_seconds_option
+@options.json_option
+@options.verbose_option
+def train(output: Path, as_json: bool, **settings: Any) -> None:
     """Train the ntuple player, by letting it play.
 
     The weights are saved every minute, at the end, and on Ctrl-C. With -t 1, --seed and --games,
@@ -62,12 +60,12 @@ def train(output: Path, as_json: bool, **options: Any) -> None:
         complain(_row(report), prefix="")
         shown += 1
 
-    training = game2048.train(output, on_report=show, **options)
+    training = game2048.train(output, on_report=show, **settings)
     if as_json:
         reports = [report._asdict() for report in training.reports]
         say_json(training._asdict() | {"reports": reports, "weights": str(output)})
     else:
-        done = f"{training.games:,} game{'s' * (training.games != 1)}, {training.moves:,} moves"
+        done = f"{counted(training.games, 'game')}, {training.moves:,} moves"
         say(f"saved the {training.network} network: {done}, seed {training.seed}")
 
 

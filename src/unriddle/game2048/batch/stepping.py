@@ -8,7 +8,7 @@ import numpy as np
 from unriddle.game2048.chance import draw_at
 from unriddle.game2048.engines import array, simd_rules
 from unriddle.game2048.engines.simd_rules import BOARD, FACE, FACE_BACK
-from unriddle.game2048.ranks import Cells, worth
+from unriddle.game2048.ranks import Cells
 from unriddle.game2048.reference import OPENING_TILES
 from unriddle.native import U64, Array, Array2D, Const, helper, kernel
 from unriddle.native.random import split
@@ -40,13 +40,6 @@ def restart(state: State, which: Const[Array[np.uint8]]) -> None:
             state.legal[board] = FLAG_WORDS[array.legal_moves(cells, state.size)]
             state.streams[board], state.scores[board], state.lengths[board] = stream, 0, 0
             state.next_games[board] += len(which)
-
-
-@helper
-def slide_any(cells: Cells, size: int, direction: int) -> int:
-    before = worth(cells)
-    array.slide_left(cells, array.facing(size, direction))
-    return worth(cells) - before
 
 
 @helper
@@ -104,5 +97,5 @@ def _stepper(
     return step
 
 
-step_any = _stepper(slide_any, spawn_any, array.legal_moves)
+step_any = _stepper(array.move, spawn_any, array.legal_moves)
 step_4x4 = _stepper(slide_4x4, spawn_4x4, legal_4x4)

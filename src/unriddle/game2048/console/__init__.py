@@ -1,1 +1,1 @@
-"""The game in a terminal: its state on disk, and its screen."""
+"""The game in a terminal: its state on disk, its screen, and its coloured tiles."""

@@ -14,9 +14,9 @@ from textual.widgets import Static
 
 from unriddle._errors import UnriddleError
 from unriddle._text import printable
-from unriddle.game2048 import render
 from unriddle.game2048.board import Position
 from unriddle.game2048.console.session import Session
+from unriddle.game2048.console.tiles import tiles
 from unriddle.game2048.players.player import Hint, Player
 from unriddle.game2048.reference import Direction
 from unriddle.native.random import split
@@ -151,7 +151,7 @@ class Console2048(App[None]):
     def show(self) -> None:
         game = self.session.game
         columns, lines = self.size.width - PANEL_COLUMNS, self.size.height
-        board = render.tiles(game.board, columns, lines, colour=not self.no_color)
+        board = tiles(game.board, columns, lines, colour=not self.no_color)
         self.query_one("#board", Static).update(board)
         counts = {"Score": game.score, "Best": self.session.best, "Moves": game.position.moves}
         scores = Text("\n".join(f"{name:<6}{n:>14,}" for name, n in counts.items()), "bold")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from unriddle._errors import InputError, UnriddleError
+from unriddle._errors import InputError, UnriddleError, argument
 from unriddle.game2048.board import USUAL_SIZE
 from unriddle.game2048.game import Game, read_game, write_game
 from unriddle.game2048.reference import Direction
@@ -75,12 +75,15 @@ def resume(
     try:
         game, fields = read_game(save)
     except InputError as error:
-        raise InputError(f"{error}; move it away, or choose another file with --save") from None
+        raise InputError(
+            f"{error}; move it away, or choose another with {argument('save')}"
+        ) from None
     if size not in (None, game.board.size):
         raise InputError(f"{save} holds a game of size {game.board.size}, not {size}")
     other_seed = seed not in (None, game.seed)
     if other_seed and not new and game.position.moves and not game.over:
-        raise InputError(f"{save} holds an unfinished game with another seed; --new gives it up")
+        advice = f"{argument('new', True)} gives it up"
+        raise InputError(f"{save} holds an unfinished game with another seed; {advice}")
     session = Session(game, save, record)
     if isinstance(best := fields.get("best"), int):
         session.best = max(best, game.score)

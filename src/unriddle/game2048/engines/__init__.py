@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from unriddle._errors import InputError, one_of
 from unriddle.game2048.chance import Stream
-from unriddle.game2048.engines.jobs import Job, Outcomes
-from unriddle.game2048.ranks import Cells, cells_of, rows_of
+from unriddle.game2048.engines.jobs import Job, Outcomes, Playouts, SlideCells
+from unriddle.game2048.ranks import cells_of, rows_of
 from unriddle.game2048.reference import Outcome, Rows
 from unriddle.native.random import split
 
@@ -15,7 +15,6 @@ ANY_SIZE = ("functional", "dict", "array")
 ENGINES = (*ANY_SIZE, "simd", "simd-plus", "simd-branchless", "lanes")
 
 Slide = Callable[[Rows, int], tuple[Rows, int]]
-Playouts = Callable[[Job, Outcomes], None]
 
 
 class Engine(NamedTuple):
@@ -51,12 +50,13 @@ def load_engine(name: str) -> Engine:
         from unriddle.game2048.engines.lanes import kernels as lanes
 
         return Engine(_on_rows(lanes.slide), lanes.playouts, 4_000_000)
-    from unriddle.game2048.engines.simd import RUNGS
+    from unriddle.game2048.engines.simd import KERNELS
 
-    return Engine(_on_rows(RUNGS[name].slide), RUNGS[name].playouts, 200_000)
+    slide, playouts = KERNELS[name]
+    return Engine(_on_rows(slide), playouts, 200_000)
 
 
-def _on_rows(slide_in_place: Callable[[Cells, int, int], int]) -> Slide:
+def _on_rows(slide_in_place: SlideCells) -> Slide:
     def slide(rows: Rows, direction: int) -> tuple[Rows, int]:
         cells = cells_of(rows)
         gain = slide_in_place(cells, len(rows), direction)

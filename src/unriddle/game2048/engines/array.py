@@ -70,6 +70,14 @@ def slide_left(cells: Cells, view: View) -> bool:
 
 
 @helper
+def move(cells: Cells, size: int, direction: int) -> int:
+    """Make a move in place, with no spawn. Gives its gain."""
+    before = worth(cells)
+    slide_left(cells, facing(size, direction))
+    return worth(cells) - before
+
+
+@helper
 def can_slide_left(cells: Cells, view: View) -> bool:
     for y in range(view[0]):
         for x in range(1, view[0]):
@@ -150,14 +158,4 @@ def run(job: Job, outcomes: Outcomes) -> None:
             record(outcomes, start * job.each + branch, score, length, top_rank(cells))
 
 
-@kernel
-def playouts(job: Job, outcomes: Outcomes) -> None:
-    run(job, outcomes)
-
-
-@kernel
-def slide(cells: Cells, size: int, direction: int) -> int:
-    """Make a move in place, with no spawn. Gives its gain."""
-    before = worth(cells)
-    slide_left(cells, facing(size, direction))
-    return worth(cells) - before
+playouts, slide = kernel(run), kernel(move)

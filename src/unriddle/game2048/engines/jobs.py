@@ -1,5 +1,6 @@
 """What every engine is given and gives back: a batch of playouts, as arrays."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,9 @@ class Outcomes(NamedTuple):
     lengths: Array[np.int64]
     top_tiles: Array[np.int64]
 
+
+Playouts = Callable[[Job, Outcomes], None]
+SlideCells = Callable[[Array[np.uint8], int, int], int]  # In place, given a size and a direction.
 
 OUTCOME_BYTES = 8 * len(Outcomes._fields)
 

@@ -4,18 +4,17 @@ simd              packs with loops over the job's size, in a fresh buffer for ea
 simd-plus         reuses one buffer, and fixes the size at 4 so that the loops unroll
 simd-branchless   turns, packs and spawns with no branch, and so needs no buffer
 
-A rung is only its way to slide and to take a turn. `simd_rules.py` has the parts.
+An engine is only its way to slide and to take a turn. `simd_rules.py` has the parts.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from unriddle.game2048.chance import draw_at
 from unriddle.game2048.engines import simd_rules as rules
 from unriddle.game2048.engines.array import top_rank
-from unriddle.game2048.engines.jobs import Job, Outcomes, record
+from unriddle.game2048.engines.jobs import Job, Outcomes, Playouts, SlideCells, record
 from unriddle.game2048.engines.simd_rules import BOARD, FACE, FACE_BACK
 from unriddle.game2048.ranks import Cells, worth
 from unriddle.native import Array2D, helper, kernel
@@ -26,11 +25,6 @@ from unriddle.native.vectors import Vector, load, store
 Turn = tuple[Vector, bool, int]  # The new board, whether it moved, and 1 if a 4 spawned.
 SlideLeft = Callable[[Vector, Cells, int], Vector]  # Of a board, a buffer and the size.
 TakeTurn = Callable[[Vector, int, Cells, int], Turn]  # Of a board, a draw, a buffer and the size.
-
-
-class Rung(NamedTuple):
-    slide: Callable[[Cells, int, int], int]
-    playouts: Callable[[Job, Outcomes], None]
 
 
 @helper
@@ -49,16 +43,6 @@ def turn_by_loops(board: Vector, draw: int, buffer: Cells, size: int) -> Turn:
 
 
 @helper
-def slide_unrolled(board: Vector, buffer: Cells, size: int) -> Vector:
-    return slide_by_loops(board, buffer, 4)
-
-
-@helper
-def turn_unrolled(board: Vector, draw: int, buffer: Cells, size: int) -> Turn:
-    return turn_by_loops(board, draw, buffer, 4)
-
-
-@helper
 def slide_branchless(board: Vector, buffer: Cells, size: int) -> Vector:
     return rules.slide_left(board)
 
@@ -72,12 +56,14 @@ def turn_branchless(board: Vector, draw: int, buffer: Cells, size: int) -> Turn:
     return spawned, moved, four
 
 
-def _rung(slide_left: SlideLeft, take_turn: TakeTurn, reuse_buffer: bool) -> Rung:
+def _engine(slide_left: SlideLeft, take_turn: TakeTurn, plus: bool) -> tuple[SlideCells, Playouts]:
+    """An engine's kernels. With `plus`, they reuse one buffer, and the size is a constant."""
+
     @kernel
     def slide(cells: Cells, size: int, direction: int) -> int:
         before = worth(cells)
         facing = rules.reordered(load(BOARD, cells, 0), FACE, direction)
-        slid = slide_left(facing, scratch(BOARD), size)
+        slid = slide_left(facing, scratch(BOARD), 4 if plus else size)
         store(cells, 0, rules.reordered(slid, FACE_BACK, direction))
         return worth(cells) - before
 
@@ -88,9 +74,9 @@ def _rung(slide_left: SlideLeft, take_turn: TakeTurn, reuse_buffer: bool) -> Run
         for turn in range(job.dealt):
             board, four = rules.spawn_by_loop(board, draw_at(stream, turn))
             fours += four
-        length, turn = 0, job.dealt
+        length, turn, size = 0, job.dealt, 4 if plus else job.size
         while length < job.depth and not rules.is_over(board):
-            board, moved, four = take_turn(board, draw_at(stream, turn), buffer, job.size)
+            board, moved, four = take_turn(board, draw_at(stream, turn), buffer, size)
             length, fours, turn = length + moved, fours + four, turn + 1
         store(buffer, 0, board)
         return worth(buffer) - worth(start) - 4 * fours, length
@@ -105,14 +91,14 @@ def _rung(slide_left: SlideLeft, take_turn: TakeTurn, reuse_buffer: bool) -> Run
             record(outcomes, index, score, length, top_rank(buffer))
 
     def playouts(job: Job, outcomes: Outcomes) -> None:
-        buffers = 1 if reuse_buffer else len(outcomes.scores)
+        buffers = 1 if plus else len(outcomes.scores)
         run(job, outcomes, np.empty((buffers, BOARD.lanes), np.uint8))
 
-    return Rung(slide, playouts)
+    return slide, playouts
 
 
-RUNGS = {
-    "simd": _rung(slide_by_loops, turn_by_loops, reuse_buffer=False),
-    "simd-plus": _rung(slide_unrolled, turn_unrolled, reuse_buffer=True),
-    "simd-branchless": _rung(slide_branchless, turn_branchless, reuse_buffer=True),
+KERNELS = {
+    "simd": _engine(slide_by_loops, turn_by_loops, plus=False),
+    "simd-plus": _engine(slide_by_loops, turn_by_loops, plus=True),
+    "simd-branchless": _engine(slide_branchless, turn_branchless, plus=True),
 }

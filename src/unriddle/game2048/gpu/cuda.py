@@ -1,10 +1,9 @@
 """Playouts and Monte Carlo games on a GPU, with the same results as on the CPU."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from unriddle.compute.gpu import Gpu, open_gpu
+from unriddle.compute.threads import Share
 from unriddle.game2048.board import opening
 from unriddle.game2048.engines.jobs import OUTCOME_BYTES, Job, Outcomes
 from unriddle.game2048.gpu import cuda_kernels as kernels
@@ -20,14 +19,16 @@ MOVES_A_DOWNLOAD = 8  # Between downloads, which tell whether any game goes on a
 GAME_BYTES = 40 + 4 * (32 + 8 * PARTS)
 
 
-def play_out(job: Job) -> Outcomes:
+def play_out(job: Job, share: Share) -> Outcomes:
     """A job's outcomes. It has one start."""
     gpu = open_gpu()
     gpu.require(job.each * OUTCOME_BYTES, f"a launch of {job.each:,} playouts")
     job = job._replace(starts=gpu.upload(job.starts), streams=gpu.upload(job.streams))
     outcomes = _empty_outcomes(gpu, job.each)
     _launch_playouts(gpu, job, outcomes)
-    return Outcomes(*map(gpu.download, outcomes))
+    downloaded = Outcomes(*map(gpu.download, outcomes))
+    share.advance(job.each)
+    return downloaded
 
 
 def games_at_once(player: MonteCarlo) -> int:
@@ -35,7 +36,7 @@ def games_at_once(player: MonteCarlo) -> int:
 
 
 def play_games(
-    player: MonteCarlo, seed: int, indices: range, most_moves: int, advance: Callable[[float], None]
+    player: MonteCarlo, seed: int, most_moves: int, indices: range, share: Share
 ) -> Array2D[np.int64]:
     """The score, length and top tile of each game. All make their moves together."""
     gpu, count, branches = open_gpu(), len(indices), player.branches
@@ -52,10 +53,10 @@ def play_games(
         gpu.launch(kernels.make_best_move, count, games)
         if move % MOVES_A_DOWNLOAD == 0:
             still_playing = int((gpu.download(games.lengths) == move).sum())
-            advance(playing - still_playing)
+            share.advance(playing - still_playing)
             if not (playing := still_playing):
                 break
-    advance(playing)
+    share.advance(playing)
     top_tiles = 1 << gpu.download(games.cells).max(axis=1).astype(np.int64)
     return np.stack([gpu.download(games.scores), gpu.download(games.lengths), top_tiles], axis=1)
 

@@ -14,18 +14,20 @@ MOST_LINES = 500_000
 _COMMENT = re.compile(r"(?<![^ ])#(?!N/A|[A-Z/0]+[!?]).*")  # But not a spreadsheet's #REF!
 
 
-def parse(source: Source) -> Board:
+def parse(source: Source, *, encoding: str | None = None) -> Board:
     """The one board in a text or a file. The manual lists the forms."""
-    boards = parse_all(source)
+    boards = parse_all(source, encoding=encoding)
     if len(boards) > 1:
         raise InputError(f"there are {len(boards)} boards, not one: read them with parse_all")
     return boards[0]
 
 
-def parse_all(source: Source) -> list[Board]:
+def parse_all(source: Source, *, encoding: str | None = None) -> list[Board]:
     """Every board in a text or a file. There is at least one."""
     with suggesting_path(source):
-        lines = read_lines(source, SIZE_LIMIT, keep_tabs=True, most_lines=MOST_LINES)
+        lines = read_lines(
+            source, SIZE_LIMIT, keep_tabs=True, most_lines=MOST_LINES, encoding=encoding
+        )
         lines = [_COMMENT.sub("", line) if "#" in line else line for line in lines]
         boards = boards_in_json(lines)
         if boards is None:

@@ -1,11 +1,11 @@
 """Boards as JSON: nested lists, objects that hold them, and the web game's saved state."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
-from unriddle._errors import InputError, LimitExceeded
+from unriddle._errors import InputError
+from unriddle._json import json_values
 from unriddle.game2048.board import SIZES, Board
 from unriddle.game2048.parser.tables import folded, is_flat_board, is_title
 
@@ -19,32 +19,23 @@ def boards_in_json(lines: list[str]) -> list[Board] | None:
     opening = text.lstrip()[:1]
     if opening not in ("[", "{"):
         return None
-    if text.count("[") + text.count("{") > MOST_BRACKETS:
-        raise LimitExceeded(f"the JSON has over {MOST_BRACKETS:,} lists and objects")
     try:
-        values = list(_json_values(text))
-    except json.JSONDecodeError as error:
-        if opening == "[" and text.count("[") == text.count("]") and "{" not in text:
+        values = list(_containers(text))
+    except InputError as error:
+        brackets_only = "{" not in text and text.count("[") == text.count("]")
+        if brackets_only and error.line:
             return None  # As NumPy prints an array, or with dots for empty cells.
-        raise InputError(
-            f"this is not valid JSON: {error.msg}", error.lineno, error.colno
-        ) from None
-    except (RecursionError, ValueError):
-        raise InputError("the JSON is nested too deeply, or has too long a number") from None
+        raise
     if all(_nesting(value) == 1 and len(value) <= SIZES[-1] for _, value in values):
         return None  # A row on each line.
     return [board for line, value in values for board in _boards_in(value, line)]
 
 
-def _json_values(text: str) -> Iterator[tuple[int, Any]]:
-    """Each JSON value in the text, with the line on which it starts."""
-    decode, following = json.JSONDecoder().raw_decode, re.compile(r"[^\s,]").search
-    line, start, end = 1, 0, 0
-    while found := following(text, end):
-        line, start = line + text.count("\n", start, found.start()), found.start()
-        value, end = decode(text, start)
+def _containers(text: str) -> Iterator[tuple[int, Any]]:
+    """The values with their lines, up to the first that cannot be a board and so is an error."""
+    for line, value in json_values(text, MOST_BRACKETS):
         yield line, value
-        if not isinstance(value, list | dict):  # It is no board, so what follows cannot matter.
+        if not isinstance(value, list | dict):
             return
 
 

@@ -9,7 +9,7 @@ from unriddle.game2048.board import Position, trusted_board
 from unriddle.game2048.chance import Stream, move_stream
 from unriddle.game2048.engines import choose_engine, load_engine
 from unriddle.game2048.engines.jobs import Job
-from unriddle.game2048.engines.tasks import Task, checked_depth, play_out, tasks_of, usual_moves
+from unriddle.game2048.engines.tasks import checked_depth, play_out, tasks_of, usual_moves
 from unriddle.game2048.players.player import Player
 from unriddle.game2048.players.settings import USUAL_BRANCHES, Settings
 from unriddle.game2048.ranks import cells_of, rows_of
@@ -68,8 +68,8 @@ class MonteCarlo(Player):
     def _totals(self, job: Job, threads: int | None) -> list[int]:
         """The sum of the playouts' scores, for each start."""
 
-        def run(task: Task) -> list[int]:
-            scores = play_out(task, Share(1, bar.advance)).scores
+        def run(task: Job) -> list[int]:
+            scores = play_out(self.engine, task, Share(1, bar.advance)).scores
             return scores.reshape(len(job.starts), -1).sum(axis=1).tolist()
 
         tasks = tasks_of(self.engine, job)

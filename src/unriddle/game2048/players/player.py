@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from unriddle._errors import InputError, NoSolution
-from unriddle.game2048.board import Position, next_position
-from unriddle.game2048.chance import Stream
+from unriddle.game2048.board import Board, Position, next_position
+from unriddle.game2048.chance import Stream, choose_seed
 from unriddle.game2048.reference import DIRECTIONS, Direction
+from unriddle.native.random import split
 
 
 class Hint(NamedTuple):
@@ -36,6 +37,10 @@ class Player(ABC):
             raise NoSolution("the game is over: no move is legal")
         values = self.values(position, stream, threads)
         return Hint(max(values, key=values.__getitem__), values)
+
+    def hint_for(self, board: Board, seed: int | None, threads: int | None) -> Hint:
+        """The hint for a board that belongs to no game."""
+        return self.hint(Position(board, 0, 0), split(choose_seed(seed), 0), threads)
 
     def play_on(
         self, position: Position, stream: Stream, most: int, threads: int | None

@@ -7,7 +7,7 @@ import numpy as np
 
 from unriddle.game2048.chance import draw_at, move_stream
 from unriddle.game2048.engines import array
-from unriddle.game2048.engines.jobs import Job, Outcomes, new_outcomes
+from unriddle.game2048.engines.jobs import Job, Outcomes, Playouts, new_outcomes
 from unriddle.game2048.engines.lanes import kernels as lanes
 from unriddle.game2048.ranks import Cells, copy, worth
 from unriddle.game2048.reference import OPENING_TILES
@@ -61,7 +61,7 @@ def best_move(work: Workspace, cells: Cells, legal: int) -> int:
     return best
 
 
-def _self_play(run: Callable[[Job, Outcomes], None]) -> SelfPlay:
+def _self_play(run: Playouts) -> SelfPlay:
     @kernel
     def play(
         cells: Cells, stream: U64, first_move: int, work: Workspace, directions: Array[np.uint8]

@@ -4,7 +4,7 @@ from numbers import Real
 from os import PathLike
 from typing import Any, NamedTuple
 
-from unriddle._errors import InputError, one_of
+from unriddle._errors import InputError, argument, one_of
 
 USUAL_BRANCHES = 100
 
@@ -33,11 +33,13 @@ def refuse_foreign(player: str, settings: Settings) -> None:
     for name, value in settings._asdict().items():
         if value is not None and name not in own:
             takers = " or ".join(other for other, names in SETTINGS_OF.items() if name in names)
-            raise InputError(f"{name} is a setting of the {takers} player, not of {player}")
+            cause = f"is a setting of the {takers} player, not of {player}"
+            raise InputError(f"{argument(name)} {cause}")
 
 
 def bounded_number(name: str, value: Any, least: float, most: float) -> float:
     """`value` as a float, if it is a number from `least` to `most`."""
     if isinstance(value, bool) or not isinstance(value, Real) or not least <= value <= most:  # type: ignore[operator]
-        raise InputError(f"{name} must be a number from {least:,} to {most:,}, not {value!r:.40}")
+        allowed = f"a number from {least:,} to {most:,}"
+        raise InputError(f"{argument(name)} must be {allowed}, not {value!r:.40}")
     return float(value)

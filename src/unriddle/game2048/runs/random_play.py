@@ -1,27 +1,21 @@
 """Whole games of random moves."""
 
+from functools import partial
+
 import numpy as np
 
 from unriddle.compute.memory import Memory, require
 from unriddle.compute.progress import Meter
-from unriddle.compute.threads import Share, run_all
+from unriddle.compute.threads import run_all
 from unriddle.game2048.engines import load_engine
 from unriddle.game2048.engines.jobs import OUTCOME_BYTES, Job, Outcomes, new_outcomes
-from unriddle.game2048.engines.tasks import Task, cut, play_out, tasks_of
+from unriddle.game2048.engines.tasks import cut, play_out, tasks_of
 from unriddle.game2048.reference import OPENING_TILES
 from unriddle.game2048.runs.places import Place, run_tasks
 from unriddle.game2048.runs.results import Results
 
-CLUSTER_SLICES = 32  # In a task that must be worth its trip, and still end soon after Ctrl-C.
+CLUSTER_SLICES = 32  # In a task: worth sending to a worker, yet ending soon after Ctrl-C.
 GPU_PLAYOUTS = 2**24  # In a task.
-
-
-def play_out_on_gpu(task: Task, share: Share) -> Outcomes:
-    from unriddle.game2048.gpu import cuda
-
-    outcomes = cuda.play_out(task.job)
-    share.advance(task.job.each)
-    return outcomes
 
 
 def random_games(
@@ -34,22 +28,25 @@ def random_games(
     empty = np.zeros((1, size * size), np.uint8)
     job = Job(size, empty, np.array([seed], np.uint64), 0, games, OPENING_TILES, depth)
 
-    def room_for(task: Task) -> Outcomes:
-        return Outcomes(*(column[task.job.first :][: task.job.each] for column in outcomes))
+    def room_for(task: Job) -> Outcomes:
+        return Outcomes(*(column[task.first :][: task.each] for column in outcomes))
 
-    def play_in_place(task: Task) -> None:
-        load_engine(engine).playouts(task.job, room_for(task))
-        bar.advance(task.job.each)
+    def play_in_place(task: Job) -> None:
+        load_engine(engine).playouts(task, room_for(task))
+        bar.advance(task.each)
 
-    def keep(task: Task, part: Outcomes) -> None:
+    def keep(task: Job, part: Outcomes) -> None:
         for column, values in zip(room_for(task), part, strict=True):
             column[:] = values
 
     with Meter("playouts", games) as bar:
         if place.gpu:
-            run_tasks(play_out_on_gpu, cut(engine, job, GPU_PLAYOUTS), keep, place, bar)
+            from unriddle.game2048.gpu import cuda
+
+            run_tasks(cuda.play_out, cut(job, GPU_PLAYOUTS), keep, place, bar)
         elif place.client is not None:
-            run_tasks(play_out, tasks_of(engine, job, CLUSTER_SLICES), keep, place, bar)
+            tasks = tasks_of(engine, job, CLUSTER_SLICES)
+            run_tasks(partial(play_out, engine), tasks, keep, place, bar)
         else:
             run_all(play_in_place, tasks_of(engine, job), place.threads)
     return Results(*outcomes, seed)

@@ -1,6 +1,7 @@
 """Whole games by a player, in batches that are independent tasks."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from unriddle.game2048.players.player import Player
 from unriddle.game2048.runs.places import Place, run_tasks
 from unriddle.game2048.runs.results import MOST_GAMES, Results
 from unriddle.native import Array2D
+from unriddle.native.bits import ceil_div
 from unriddle.native.random import split
 
 MOST_MOVES = 2**31 - 1
@@ -28,19 +30,12 @@ Endings = Array2D[np.int64]  # A row for each game: its score, length and top ti
 
 
 class Match(NamedTuple):
-    """Everything but its index that decides a game."""
+    """What all the games of a run share. With its index, this decides a game."""
 
     player: Player
     size: int
     seed: int
     most_moves: int
-
-
-class Task(NamedTuple):
-    """Its result depends on nothing else, so it can run anywhere."""
-
-    match: Match
-    games: range
 
 
 def make_match(player: Player, size: int, seed: int | None, max_moves: int | None) -> Match:
@@ -49,63 +44,49 @@ def make_match(player: Player, size: int, seed: int | None, max_moves: int | Non
 
 
 def play_in_slices(
-    match: Match, game: int, threads: int | None, stride: int | None = None
+    match: Match, game: int, threads: int | None, stride: int = MOST_MOVES
 ) -> Iterator[tuple[Position, bytes]]:
     """A game's opening, and then its position after every few moves, with their directions."""
     stream, threads = split(match.seed, game), choose_threads(threads)
     position = opening(match.size, stream)
     yield position, b""
-    while (left := match.most_moves - position.moves) and not reference.is_over(
-        position.board.rows
-    ):
+    while position.moves < match.most_moves and not reference.is_over(position.board.rows):
         stop_if_cancelled()
-        position, directions = match.player.play_on(
-            position, stream, min(left, stride or left), threads
-        )
+        most = min(match.most_moves - position.moves, stride)
+        position, directions = match.player.play_on(position, stream, most, threads)
         yield position, directions
 
 
-def play_batch(task: Task, share: Share) -> Endings:
-    endings = np.empty((len(task.games), 3), np.int64)
-    for ending, game in zip(endings, task.games, strict=True):
-        for position, _ in play_in_slices(task.match, game, share.threads):
+def play_batch(match: Match, games: range, share: Share) -> Endings:
+    endings = np.empty((len(games), 3), np.int64)
+    for ending, game in zip(endings, games, strict=True):
+        for position, _ in play_in_slices(match, game, share.threads):
             ending[:] = position.score, position.moves, position.board.top_tile
         share.advance(1)
     return endings
-
-
-def play_batch_on_gpu(task: Task, share: Share) -> Endings:
-    from unriddle.game2048.gpu import cuda
-
-    player, _, seed, most_moves = task.match
-    return cuda.play_games(_gpu_player(player), seed, task.games, most_moves, share.advance)
 
 
 def play_games(match: Match, games: int, place: Place, memory: Memory) -> Results:
     """Games 0 to `games - 1` of the match's seed. Threads beyond one a game go to the player."""
     games = whole_number("games", games, 1, MOST_GAMES)
     require(games * BYTES_A_GAME, f"keeping {games:,} games", memory)
-    endings, each = np.empty((games, 3), np.int64), _games_a_batch(match, games, place)
-    tasks = [Task(match, range(games)[first : first + each]) for first in range(0, games, each)]
-
-    def keep(task: Task, batch: Endings) -> None:
-        endings[task.games.start : task.games.stop] = batch
-
-    with Meter("games", games) as bar:
-        run_tasks(play_batch_on_gpu if place.gpu else play_batch, tasks, keep, place, bar)
-    scores, lengths, top_tiles = endings.T.copy()
-    return Results(scores, lengths, top_tiles, match.seed)
-
-
-def _games_a_batch(match: Match, games: int, place: Place) -> int:
-    if place.gpu:
+    if not place.gpu:
+        play = partial(play_batch, match)
+        each = ceil_div(games, MOST_BATCHES if place.client is None else MOST_CLUSTER_BATCHES)
+    elif isinstance(match.player, MonteCarlo):
         from unriddle.game2048.gpu import cuda
 
-        return cuda.games_at_once(_gpu_player(match.player))
-    return -(-games // (MOST_BATCHES if place.client is None else MOST_CLUSTER_BATCHES))
-
-
-def _gpu_player(player: Player) -> MonteCarlo:
-    if not isinstance(player, MonteCarlo):
+        play = partial(cuda.play_games, match.player, match.seed, match.most_moves)
+        each = cuda.games_at_once(match.player)
+    else:
         raise InputError("only the monte-carlo player runs on the GPU")
-    return player
+    batches = [range(games)[first : first + each] for first in range(0, games, each)]
+    endings = np.empty((games, 3), np.int64)
+
+    def keep(batch: range, ended: Endings) -> None:
+        endings[batch.start : batch.stop] = ended
+
+    with Meter("games", games) as bar:
+        run_tasks(play, batches, keep, place, bar)
+    scores, lengths, top_tiles = endings.T.copy()
+    return Results(scores, lengths, top_tiles, match.seed)

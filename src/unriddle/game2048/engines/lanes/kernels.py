@@ -165,9 +165,7 @@ def run(job: Job, outcomes: Outcomes) -> None:
     keep_busy(lanes, job, outcomes)
 
 
-@kernel
-def playouts(job: Job, outcomes: Outcomes) -> None:
-    run(job, outcomes)
+playouts = kernel(run)
 
 
 @kernel

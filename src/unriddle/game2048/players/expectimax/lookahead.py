@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle._errors import InputError, LimitExceeded, whole_number
+from unriddle._errors import InputError, LimitExceeded, argument, whole_number
 from unriddle.compute.memory import Memory, allocate, require
 from unriddle.compute.progress import Meter
 from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
@@ -57,7 +57,7 @@ class Lookahead(Player):
             self.plies, self.seconds = MOST_PLIES, milliseconds / 1000
             self.nodes = int(milliseconds * self.nodes_a_millisecond)
         else:
-            raise InputError("give plies or milliseconds, not both")
+            raise InputError(f"give {argument('plies')} or {argument('milliseconds')}, not both")
         cutoff = USUAL_CUTOFF if cutoff is None else cutoff
         self.allowance = allowance_for(bounded_number("cutoff", cutoff, 0, 1))
         self._evaluator: CompiledEvaluator | None = None
@@ -83,10 +83,9 @@ class Lookahead(Player):
     ) -> dict[Direction, float]:
         cells, threads = _checked_cells(position), self._threads(threads)
         self.evaluator().search.solve.load()  # So that compiling is not counted against the time.
-        with self._table() as table:
+        with self._table() as table, Meter("searching"):
             if self.seconds == inf:
-                with Meter("searching"):
-                    values = self._search(cells, table, self.plies, inf, threads)
+                values = self._search(cells, table, self.plies, inf, threads)
             else:
                 values = self._deepen(cells, table, threads)
         legal = (pair for pair in zip(DIRECTIONS, values, strict=True) if pair[1] >= LOWEST)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from unriddle._errors import InputError
+from unriddle._errors import InputError, argument
 from unriddle.compute.memory import Memory
 from unriddle.game2048.board import Position
 from unriddle.game2048.players.expectimax.lookahead import CompiledEvaluator, Lookahead
@@ -21,11 +21,9 @@ class NTuple(Lookahead):
     def __init__(self, settings: Settings, memory: Memory = None) -> None:
         super().__init__(settings, memory)
         if settings.weights is None:
-            example = Path("2048.weights")
-            raise InputError(
-                f"the ntuple player needs weights: {weights.how_to_train(example)}, "
-                f"then add `--weights {example}`"
-            )
+            example = "2048.weights"
+            advice = f"{weights.how_to_train(example)}, then add `{argument('weights', example)}`"
+            raise InputError(f"the ntuple player needs weights: {advice}")
         self.path = Path(settings.weights)
         self.evaluator()  # A bad file is refused now, and not in the middle of a game.
 

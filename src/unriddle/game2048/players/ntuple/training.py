@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unriddle._errors import InputError, one_of, whole_number
+from unriddle._errors import InputError, argument, one_of, whole_number
 from unriddle._files import refuse_unwritable
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
-from unriddle.compute.progress import Meter, phase
+from unriddle.compute.progress import Meter, Reporter, phase, supervised
 from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
 from unriddle.game2048.chance import choose_seed
 from unriddle.game2048.players.ntuple import learning, weights
@@ -56,11 +56,13 @@ def train(
     on_report: Callable[[Report], object] | None = None,
     threads: int | None = None,
     memory: Memory = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
 ) -> Training:
     """Train the n-tuple player by self-play for some `minutes` (10 by default) or `games`.
 
-    If the file `weights` exists, its training goes on. It is saved every minute, at the end, and
-    on Ctrl-C. With one thread, a seed and `games`, the file is the same every time.
+    If the file `weights` exists, its training goes on. It is saved every minute, and however the
+    run ends. With one thread, a seed and `games`, the file is the same every time.
     """
     if games is None:
         minutes = USUAL_MINUTES if minutes is None else minutes
@@ -68,11 +70,12 @@ def train(
     elif minutes is None:
         seconds, games = inf, whole_number("games", games, 1, MOST_GAMES)
     else:
-        raise InputError("give minutes or games, not both")
+        raise InputError(f"give {argument('minutes')} or {argument('games')}, not both")
     path, curve_path = Path(weights), None if curve is None else Path(curve)
     _check_outputs(path, curve_path)
-    run = _Run(path, curve_path, network, seed, choose_threads(threads), memory)
-    run.go(seconds, games, on_report or (lambda report: None))
+    with supervised(progress, max_seconds):
+        run = _Run(path, curve_path, network, seed, choose_threads(threads), memory)
+        run.go(seconds, games, on_report or (lambda report: None))
     history = run.history
     return Training(history.network, history.seed, history.games, history.moves, run.reports)
 
@@ -132,12 +135,14 @@ class _Run:
         end, finish = self.history.begun + (games or MOST_GAMES), self.started + seconds
 
         def show_progress() -> None:
-            bar.done = self._begun - end + games if games else monotonic() - self.started
+            elapsed = min(monotonic() - self.started, seconds)
+            bar.done = self._begun - end + games if games else elapsed
 
         try:
             with Meter("training", games or seconds) as bar:
                 for pause in report_times():
                     busy = self._learn(min(self.started + pause, finish), end, show_progress)
+                    show_progress()
                     if report := self._report():
                         on_report(report)
                     if not busy or monotonic() >= finish:
@@ -145,7 +150,7 @@ class _Run:
                     if monotonic() >= self.saved + SAVE_SECONDS:
                         self._save()
             self._save()
-        except (KeyboardInterrupt, BrokenPipeError):  # No kernel is running, so the model is whole.
+        except BaseException:  # No kernel is running, so the model is whole.
             self._report()
             self._save()
             raise
@@ -160,10 +165,10 @@ class _Run:
 
         def work(games: ThreadGames) -> bool:
             while learning.learn(self.learner, games, seed, end, ROUNDS):
+                between_slices()
                 if monotonic() >= until:
                     return True
                 stop_if_cancelled()
-                between_slices()
             return False
 
         return any(run_all(work, self.thread_games, len(self.thread_games)))

@@ -13,6 +13,7 @@ time or date, so equal training gives equal bytes.
 
 import mmap
 import os
+import shlex
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -23,7 +24,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from unriddle._errors import InputError, LimitExceeded
+from unriddle._errors import InputError, LimitExceeded, flag_finder
 from unriddle._files import replacing
 from unriddle.game2048.players.ntuple.network import Network, feature_map_of, size_of
 from unriddle.game2048.players.ntuple.reference import NETWORKS
@@ -82,16 +83,17 @@ def load(path: Path) -> Network:
     try:
         status = path.stat()
     except FileNotFoundError:
-        raise InputError(f"there is no {path}: {how_to_train(path)}") from None
+        raise InputError(f"there is no {path}: {how_to_train(str(path))}") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     return _load(path, (status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns))
 
 
-def how_to_train(path: Path) -> str:
-    from shlex import quote
-
-    return f"make weights with `unriddle 2048 train --minutes 10 -o {quote(str(path))}`"
+def how_to_train(name: str) -> str:
+    """Advice for a user with no weights, as a command or as Python."""
+    if flag_finder.get():
+        return f"make weights with `unriddle 2048 train --minutes 10 -o {shlex.quote(name)}`"
+    return f"make weights with `game2048.train({name!r}, minutes=10)`"
 
 
 @lru_cache(1)

@@ -2,17 +2,11 @@ import asyncio
 
 import pytest
 
-from unriddle import InputError
-from unriddle.game2048 import Board, Game, render
+from unriddle.game2048 import Game
 from unriddle.game2048.console.screen import Console2048
 from unriddle.game2048.console.session import Session, resume
 from unriddle.game2048.players import make_player
 from unriddle.game2048.runs.tournament import make_match, play_in_slices
-
-
-@pytest.fixture
-def save(tmp_path):
-    return tmp_path / "state" / "saved.game"
 
 
 def drive(session, script, size=(80, 24)):
@@ -141,53 +135,3 @@ def test_a_failed_save_is_shown_and_play_goes_on(tmp_path):
         assert session.game.moves
 
     drive(session, script)
-
-
-def test_a_game_in_progress_is_not_given_up_unasked(save):
-    session = resume(save, None, 5, 1, False)
-    for direction in ["up", "left"] * 9:
-        session.move(direction)
-    for size, seed, cause in ((None, 2, "--new"), (4, None, "size 5, not 4")):
-        with pytest.raises(InputError, match=cause):
-            resume(save, None, size, seed, False)
-    fresh = resume(save, None, None, 2, True)
-    assert (fresh.game.seed, fresh.game.moves, fresh.best) == (2, [], session.game.score)
-
-
-def test_resuming_writes_nothing(save):
-    resume(save, None, None, 1, False).store()
-    before = save.read_bytes()
-    resume(save, None, None, 2, True)
-    assert save.read_bytes() == before
-
-
-def test_the_recording_is_of_the_first_game_played(save):
-    def play(session):
-        for direction in ["up", "left", "down"]:
-            session.move(direction)
-        return session.game
-
-    play(resume(save, None, None, 1, False))
-    session = resume(save, record := save.with_name("recording"), None, None, False)
-    session.restart()
-    played = play(session)
-    session.restart()
-    assert Game.load(record).position == played.position
-
-
-def test_size_0_is_refused(save):
-    with pytest.raises(InputError, match="size"):
-        resume(save, None, 0, None, False)
-
-
-def test_a_foreign_file_is_never_overwritten(tmp_path):
-    (path := tmp_path / "notes.txt").write_text("mine")
-    with pytest.raises(InputError, match="move it away"):
-        resume(path, None, None, None, True)
-    assert path.read_text() == "mine"
-
-
-def test_tiles_have_their_own_colours_and_long_numbers_fit():
-    text = render.tiles(Board([[2, 4, 0], [0] * 3, [131072, 2**20, 0]]), 24, 6)
-    assert text.plain.replace("▀", "").split() == ["2", "4", "131072", "2^20"]
-    assert len({str(span.style) for span in text.spans if "bold" in str(span.style)}) == 4

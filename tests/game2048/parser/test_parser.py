@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.game2048.support import (
+    ROWS,
+)
 from unriddle import InputError, LimitExceeded, UnriddleError
 from unriddle.game2048 import Board, parse, parse_all
 
-ROWS = [[0, 2, 0, 0], [0, 0, 0, 0], [4, 0, 16, 0], [2048, 8, 0, 2]]
 BOARD = Board(ROWS)
 FLAT = [tile for row in ROWS for tile in row]
 
@@ -141,20 +143,6 @@ def test_many_boards(text):
 def test_errors_name_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         parse(text)
-
-
-@pytest.mark.parametrize("rows", [5, "2 0 0/0 0 0/0 0 0", [2, 0, 0], [], [["2"] * 3] * 3])
-def test_a_board_needs_rows_of_numbers(rows):
-    with pytest.raises(InputError):
-        Board(rows)
-
-
-def test_a_board_is_a_value():
-    assert {BOARD: 1}[Board(np.array(ROWS))] == 1
-    assert repr(BOARD) == f"Board({ROWS})"
-    assert BOARD.move("UP") == BOARD.move(0) != BOARD.move("down")
-    with pytest.raises(InputError, match="not a direction"):
-        BOARD.move("north")
 
 
 def test_numbers_as_numpy_and_other_keyboards_write_them(tmp_path):

@@ -1,19 +1,15 @@
-"""A GPU and a cluster give the results of this machine's CPU."""
+"""A GPU gives the results of the CPU."""
 
 import json
 
-import numpy as np
 import pytest
 
+from tests.game2048.support import (
+    same,
+)
 from unriddle import InputError, game2048
 from unriddle.game2048.gpu import cuda
 from unriddle.game2048.runs import random_play
-
-
-def same(solve, *arguments, elsewhere, **options):
-    here, there = solve(*arguments, **options), solve(*arguments, **options, **elsewhere)
-    return all(np.array_equal(a, b) for a, b in zip(here, there, strict=True))
-
 
 GPU = {"device": "cuda"}
 
@@ -49,11 +45,3 @@ def test_what_the_gpu_cannot_do_is_refused(solve):
         solve(1, size=5, device="cuda")
     with pytest.raises(InputError, match="device must be"):
         solve(1, device="tpu")
-
-
-def test_a_cluster(client, cli, monkeypatch):
-    monkeypatch.setattr(random_play, "CLUSTER_SLICES", 1)
-    assert same(game2048.playouts, 100_000, seed=1, elsewhere={"client": client})
-    assert same(game2048.playouts, 2, seed=1, depth=9, elsewhere={"client": client} | GPU)
-    arguments = ["2048", "auto", "--games", 6, "--seed", 1, "--branches", 5]
-    assert cli(*arguments, "--scheduler", client.scheduler.address).out == cli(*arguments).out

@@ -6,7 +6,12 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tests.game2048.players.boards import NEARLY_DEAD, PAST_32768, random_boards, varied_boards
+from tests.game2048.support import (
+    NEARLY_DEAD,
+    PAST_32768,
+    random_boards,
+    varied_boards,
+)
 from unriddle import InputError, LimitExceeded, NoSolution, game2048
 from unriddle.game2048 import DIRECTIONS, Board, Game
 from unriddle.game2048.board import Position
@@ -70,6 +75,7 @@ def test_values_are_the_references(plies, cutoff):
         assert player.values(Position(board, 0, 0), 0, 1) == expected_values(board, plies, cutoff)
 
 
+@pytest.mark.shipped(vectors=False)
 @pytest.mark.parametrize("gaps", [5, 10, 14, 15])
 def test_open_boards(gaps):
     for board in random_boards(3, gaps, range(1, 4)):
@@ -154,6 +160,7 @@ def test_a_search_that_runs_out_of_time_is_dropped(monkeypatch):
     assert hint(MIDGAME, milliseconds=1, threads=1) == hint(MIDGAME, plies=3)
 
 
+@pytest.mark.shipped(vectors=False)
 def test_whole_games_follow_the_hints():
     results = game2048.auto(2, seed=3, player="expectimax", plies=2)
     for index in range(2):
