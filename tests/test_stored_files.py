@@ -1,7 +1,7 @@
 """Files as each released format wrote them. These bytes must open for good: add, and never edit."""
 
 from unriddle import game2048, kings
-from unriddle.kings.paths import FullBoards
+from unriddle.kings.full.job import FullBoards
 
 CHECKPOINTS_1 = {
     2147483587: ("8372ac2e", 814177369),

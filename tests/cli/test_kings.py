@@ -1,5 +1,6 @@
 """`unriddle kings`, as a user meets it."""
 
+import io
 import json
 import signal
 import subprocess
@@ -14,8 +15,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unriddle import LimitExceeded, kings
-from unriddle.cli import kings_sizes
-from unriddle.kings.paths import FullBoards
+from unriddle.cli.kings import sizes
+from unriddle.kings.full.job import FullBoards
 
 
 @pytest.mark.parametrize(
@@ -31,6 +32,10 @@ from unriddle.kings.paths import FullBoards
         ("--board 3x3 --any", "35\n"),
         ("--board 3x3 --kings 2", "16\n"),
         ("2 --kings 5 --show", "0\n"),
+        ("2^1", "79\n"),
+        ("--board 2**2*6", "408\n"),
+        ("--board 1x1,000 --kings 1e0", "1000\n"),
+        ("--table 1..2^1 --max-seconds 600", "1 4\n2 79\n"),
         ("--table 0..3", "0 1\n1 4\n2 79\n3 3600\n"),
         ("--table 2..3 --board 4x2n", "2 79\n3 408\n"),
         ("--table 2..3 --board nxn --any", "2 5\n3 35\n"),
@@ -78,8 +83,13 @@ def test_estimate_counts_nothing(cli, monkeypatch):
         ("2.5", 2, "not a whole number"),
         ("8x8", 2, "--board 8x8"),
         ("9" * 5000, 2, "at most 100 digits"),
-        ("--distnct", 2, "--distnct"),
-        ("3 --distnct", 2, "--distnct"),
+        ("10^100", 2, "at most 100 digits"),
+        ("--distnct", 2, "--distinct"),
+        ("3 --distnct", 2, "--distinct"),
+        ("--board 3,101", 2, "such as 8x12"),
+        ("8 --max-seconds 0", 3, "--max-seconds 0"),
+        ("--table 2..8 --max-seconds 0", 3, "--max-seconds 0"),
+        ("2 --distinct --device cuda", 2, "use --device cpu"),
         ("3 --board 4x4", 2, "not both"),
         ("--board 4x4x4", 2, "such as 8x12"),
         ("--board 4x-2", 2, "negative"),
@@ -110,9 +120,9 @@ def test_refusals_name_their_cause(cli, line, status, cause):
 @given(st.text(max_size=20) | st.text("0123456789x×n.^e-+ ²٣", max_size=12))
 def test_any_text_is_a_size_or_a_usage_error(text):
     for parse, kind in (
-        (kings_sizes.size, int),
-        (kings_sizes.shape, kings_sizes.Shape),
-        (kings_sizes.terms, range),
+        (sizes.size, int),
+        (sizes.board_formula, sizes.BoardFormula),
+        (sizes.terms, range),
     ):
         with suppress(click.UsageError, LimitExceeded):
             assert isinstance(parse(text), kind)
@@ -156,6 +166,13 @@ def test_a_stopped_run_goes_on(cli, tmp_path, name, status):
     resumed = cli(*line)
     assert resumed.out == expected
     assert saved > 0 and f"({saved} from checkpoints)" in resumed.err
+
+
+def test_a_b_file_has_lf_line_ends_where_the_default_is_crlf(cli, monkeypatch):
+    written = io.BytesIO()
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written, newline="\r\n"))
+    assert cli("kings", "--table", "1..2").status == 0
+    assert written.getvalue() == b"1 4\n2 79\n"
 
 
 def test_one_side_is_a_square_board(cli):

@@ -3,6 +3,9 @@
 Every function takes the board as `n`, for 2n by 2n squares, or as `board=(rows, columns)`.
 `kings` is "most" for as many kings as fit (a *full* placement), "any", or an exact number.
 With `distinct`, placements that a symmetry of the board makes alike count as one.
+
+A count goes from here to `plans`, which picks a formula or a folder's job for each of its parts,
+and then to `counting`, which has `modular` compute the jobs.
 """
 
 import os
@@ -10,15 +13,17 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, Literal, TypeAlias
 
-from unriddle._errors import InputError, LimitExceeded, NoSolution, one_of, whole_number
+from unriddle._errors import InputError, NoSolution, one_of, whole_number
 from unriddle.compute.gpu import wants_gpu
 from unriddle.compute.memory import Memory, budget, out_of_memory_is_a_limit
+from unriddle.compute.progress import Reporter, supervised, supervised_items
 from unriddle.compute.threads import choose_threads
-from unriddle.kings import counting, plans
-from unriddle.kings.counting import Estimate, Resources
-from unriddle.kings.moduli import CheckFailed
-from unriddle.kings.problem import Placement, Problem, capacity
-from unriddle.kings.render import digits, draw
+from unriddle.kings import counting, limits, plans
+from unriddle.kings.counting import Estimate
+from unriddle.kings.modular.primes import CheckFailed
+from unriddle.kings.modular.runner import Resources
+from unriddle.kings.problem import Placement, Problem, capacity, trivial_count
+from unriddle.kings.rendering import digits, render
 
 __all__ = [
     "ENGINES",
@@ -30,6 +35,7 @@ __all__ = [
     "draw",
     "estimate",
     "placements",
+    "render",
     "samples",
     "table",
 ]
@@ -40,8 +46,7 @@ _Board: TypeAlias = tuple[int, int]
 _Kings: TypeAlias = int | Literal["most", "any"]
 _Folder: TypeAlias = str | os.PathLike[str] | None
 
-_MOST_SQUARES_LISTED = 10_000
-_MOST_SQUARES_SAMPLED = 1_000_000
+draw = render
 
 
 def count(
@@ -50,12 +55,14 @@ def count(
     board: _Board | None = None,
     kings: _Kings = "most",
     distinct: bool = False,
-    engine: str = "simd",
+    engine: str | None = None,
     threads: int | None = None,
     memory: Memory = None,
     checkpoint: _Folder = None,
     device: str = "cpu",
     client: Any = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
 ) -> int:
     """The number of placements.
 
@@ -63,7 +70,8 @@ def count(
     a Dask `client` sends the work to its cluster.
     """
     resources = Resources(threads, memory, checkpoint, client)
-    (answer,) = _counts([_problem(n, board, kings)], distinct, engine, device, resources)
+    with supervised(progress, max_seconds):
+        (answer,) = _counts([_problem(n, board, kings)], distinct, engine, device, resources)
     return answer
 
 
@@ -72,12 +80,14 @@ def table(
     *,
     kings: _Kings = "most",
     distinct: bool = False,
-    engine: str = "simd",
+    engine: str | None = None,
     threads: int | None = None,
     memory: Memory = None,
     checkpoint: _Folder = None,
     device: str = "cpu",
     client: Any = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
 ) -> Iterator[int]:
     """The count for each `n` or board, as it is ready. One too large is refused at once."""
     if not isinstance(boards, Iterable):
@@ -86,11 +96,12 @@ def table(
         _problem(None, size, kings)
         if isinstance(size, tuple | list)
         else _problem(size, None, kings)
-        for size in islice(boards, plans.MOST_TERMS + 1)
+        for size in islice(boards, limits.MOST_TERMS + 1)
     ]
-    plans.check_terms(len(problems))
+    limits.check_terms(len(problems))
     resources = Resources(threads, memory, checkpoint, client)
-    return _counts(problems, distinct, engine, device, resources)
+    counts = _counts(problems, distinct, engine, device, resources)
+    return supervised_items(counts, progress, max_seconds)
 
 
 def estimate(
@@ -118,10 +129,10 @@ def placements(
     distinct: bool = False,
 ) -> Iterator[Placement]:
     """Every placement, lazily and in order, as its kings' (row, column) pairs from (0, 0)."""
-    from unriddle.kings import naive
+    from unriddle.kings.plain import naive
 
     problem = _problem(n, board, kings)
-    _check_squares(problem, _MOST_SQUARES_LISTED, "listing")
+    limits.check_squares(problem, limits.MOST_SQUARES_LISTED, "listing")
     return naive.placements(problem, distinct)
 
 
@@ -133,6 +144,7 @@ def samples(
     distinct: bool = False,
     seed: int | None = None,
     memory: Memory = None,
+    max_seconds: float | None = None,
 ) -> Iterator[Placement]:
     """Independent, uniformly random placements, without end. A `seed` makes them repeatable."""
     from random import Random
@@ -141,27 +153,28 @@ def samples(
 
     problem = _problem(n, board, kings)
     _check_resources(None, memory)
-    _check_squares(problem, _MOST_SQUARES_SAMPLED, "sampling")
-    if plans.trivial_count(problem) == 0:
+    limits.check_squares(problem, limits.MOST_SQUARES_SAMPLED, "sampling")
+    if trivial_count(problem) == 0:
         most = capacity(problem.rows, problem.columns)
-        raise NoSolution(f"{plans.described(problem)} holds at most {most} kings")
+        raise NoSolution(f"{limits.board_name(problem)} holds at most {most} kings")
     rng = Random(None if seed is None else whole_number("seed", seed))
     drawn = sampling.samples(problem, distinct, rng, memory)
-    return iter(out_of_memory_is_a_limit(drawn.__next__), None)
+    return supervised_items(iter(out_of_memory_is_a_limit(drawn.__next__), None), None, max_seconds)
 
 
 def _counts(
-    problems: list[Problem], distinct: bool, engine: str, device: str, resources: Resources
+    problems: list[Problem], distinct: bool, engine: str | None, device: str, resources: Resources
 ) -> Iterator[int]:
     """Check everything now, and then count lazily."""
     threads, memory, checkpoint, client = resources
     _check_resources(threads, memory)
     on_gpu = wants_gpu(device)
     needs_residues = on_gpu or checkpoint is not None or client is not None
-    if one_of("engine", engine, ENGINES) != "simd" and needs_residues:
+    engine = ENGINES[0] if engine is None else one_of("engine", engine, ENGINES)
+    if engine != "simd" and needs_residues:
         raise InputError(f"checkpoints, GPUs and clusters need the default engine, not {engine}")
     if engine == "naive":
-        from unriddle.kings import naive
+        from unriddle.kings.plain import naive
 
         for problem in problems:
             naive.check_enumerable(problem, memory)
@@ -169,7 +182,7 @@ def _counts(
     planned = []
     for problem in problems:
         planned.append(plans.plan(problem, distinct, "cuda" if on_gpu else engine, memory))
-        counting.check_memory(planned[-1], plans.described(problem), resources)
+        counting.check_memory(planned[-1], limits.board_name(problem), resources)
     return counting.answers(planned, resources)
 
 
@@ -194,9 +207,3 @@ def _check_resources(threads: int | None, memory: Memory) -> None:
     choose_threads(threads, worthwhile=False)
     if memory is not None:
         budget(memory)
-
-
-def _check_squares(problem: Problem, most: int, doing: str) -> None:
-    if max(problem.rows, 1) * max(problem.columns, 1) > most:
-        board = plans.described(problem)
-        raise LimitExceeded(f"{board} is past the limit of {most:,} squares for {doing}")

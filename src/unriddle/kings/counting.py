@@ -1,28 +1,17 @@
-"""Carrying out plans: on threads, a GPU or a cluster, with checkpoints and a bar."""
+"""Carrying out a plan: what it would cost, whether it fits, and its answer."""
 
-import os
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-from unriddle.compute.memory import Memory, format_size, out_of_memory_is_a_limit, require
-from unriddle.compute.progress import Meter, note, phase
-from unriddle.compute.threads import run_all
-from unriddle.kings.moduli import CheckFailed, primes_for, rebuild
-from unriddle.kings.plans import Method, Plain, Term
-from unriddle.kings.residues import Crew, Job, remote_residue, staff
-
-if TYPE_CHECKING:
-    from unriddle.compute.checkpoints import Checkpoints
-
-
-class Resources(NamedTuple):
-    """What a count may use, as the public functions take it."""
-
-    threads: int | None = None
-    memory: Memory = None
-    checkpoint: str | os.PathLike[str] | None = None
-    client: Any = None
+from unriddle.compute.memory import out_of_memory_is_a_limit, require
+from unriddle.compute.progress import Meter, phase
+from unriddle.kings.modular.jobs import schedule
+from unriddle.kings.modular.primes import CheckFailed, primes_for
+from unriddle.kings.modular.runner import Resources, Runner
+from unriddle.kings.plain import PlainCount
+from unriddle.kings.plans import Term
+from unriddle.native.bits import ceil_div
 
 
 class Estimate(NamedTuple):
@@ -37,13 +26,13 @@ def estimate_plan(terms: list[Term], resources: Resources) -> Estimate:
     """The cost of a plan, with the threads and memory that it would get."""
     peak, seconds, tasks = 0, 0.0, 0
     for method, _ in terms:
-        if isinstance(method, Plain):
+        if isinstance(method, PlainCount):
             peak, seconds = max(peak, method.needs().memory), seconds + method.needs().seconds
         elif not isinstance(method, int):
             needs, residues = method.needs(), len(primes_for(method.bound()))
-            at_once, threads_each = staff(needs, residues, resources.threads, resources.memory)
+            at_once, threads_each = schedule(needs, residues, resources.threads, resources.memory)
             peak, tasks = max(peak, needs.gpu_memory or at_once * needs.memory), tasks + residues
-            seconds += -(-residues // at_once) * needs.seconds / threads_each
+            seconds += ceil_div(residues, at_once) * needs.seconds / threads_each
     return Estimate(peak, seconds, tasks)
 
 
@@ -52,7 +41,8 @@ def check_memory(terms: list[Term], board: str, resources: Resources) -> None:
     here = [
         method.needs()
         for method, _ in terms
-        if not isinstance(method, int) and (resources.client is None or isinstance(method, Plain))
+        if not isinstance(method, int)
+        and (resources.client is None or isinstance(method, PlainCount))
     ]
     require(max((needs.memory for needs in here), default=0), board, resources.memory)
     if on_gpu := max((needs.gpu_memory for needs in here), default=0):
@@ -64,105 +54,27 @@ def check_memory(terms: list[Term], board: str, resources: Resources) -> None:
 def answers(plans: list[list[Term]], resources: Resources) -> Iterator[int]:
     """Each plan's answer, as it is ready. The checkpoints are opened at once."""
     methods = [method for terms in plans for method, _ in terms]
-    jobs = {job.name(): job for job in methods if not isinstance(job, int | Plain)}
-    saved = None
-    if resources.checkpoint is not None:
-        from unriddle.compute.checkpoints import Checkpoints
+    runner = Runner((m for m in methods if not isinstance(m, int | PlainCount)), resources)
+    is_measured = not any(isinstance(method, PlainCount) for method in methods)
 
-        saved = Checkpoints(resources.checkpoint, jobs)
-    run = _Run({name: _Tally(job, saved) for name, job in jobs.items()}, resources)
-    return run.answers(plans, is_measured=not any(isinstance(m, Plain) for m in methods))
+    def lazily() -> Iterator[int]:
+        seconds = runner.seconds_left() if is_measured else None
+        with Meter("Counting kings", seconds) as bar, closing(runner):
+            yield from (_answer(terms, runner, bar) for terms in plans)
 
-
-class _Tally:
-    """A job's residues so far."""
-
-    def __init__(self, job: Job, saved: "Checkpoints | None") -> None:
-        self.job, self.needs, self._saved = job, job.needs(), saved
-        self.primes = primes_for(job.bound())
-        known = {p: saved.load(job.name(), str(p)) for p in self.primes} if saved else {}
-        self.residues = {prime: residue for prime, residue in known.items() if residue is not None}
-        note(
-            f"{job.name()}: {len(self.primes)} residues ({len(self.residues)} from checkpoints) "
-            f"of {format_size(self.needs.gpu_memory or self.needs.memory)} each"
-        )
-
-    def waiting(self) -> list[int]:
-        return [prime for prime in self.primes if prime not in self.residues]
-
-    def record(self, prime: int, residue: int) -> None:
-        self.residues[prime] = residue
-        if self._saved:
-            self._saved.save(self.job.name(), str(prime), residue)
-
-    def count(self) -> int:
-        return rebuild(self.primes, [self.residues[prime] for prime in self.primes])
+    return lazily()
 
 
-class _Run:
-    """One call's jobs. The bar advances by the estimated seconds of their residues."""
-
-    def __init__(self, tallies: dict[str, _Tally], resources: Resources) -> None:
-        self._tallies, self._resources = tallies, resources
-        self._bar = Meter("Counting kings")
-        self._from_cluster = self._run_on_cluster()
-
-    def answers(self, plans: list[list[Term]], is_measured: bool) -> Iterator[int]:
-        if is_measured:
-            tallies = self._tallies.values()
-            self._bar.total = sum(len(tally.waiting()) * tally.needs.seconds for tally in tallies)
-        with self._bar, closing(self._from_cluster):
-            yield from map(self._answer, plans)
-
-    @out_of_memory_is_a_limit
-    def _answer(self, terms: list[Term]) -> int:
-        with phase("count"):
-            total = sum(times * self._count(method) for method, times in terms)
-        mean, remainder = divmod(total, sum(times for _, times in terms))
-        if remainder:
-            raise CheckFailed("the symmetries' counts contradict each other; report this bug")
-        return mean
-
-    def _count(self, method: Method) -> int:
-        if isinstance(method, int):
-            return method
-        if isinstance(method, Plain):
-            return method.evaluate()
-        tally = self._tallies[method.name()]
-        if self._resources.client is None:
-            self._run_here(tally)
-        while len(tally.residues) < len(tally.primes):
-            next(self._from_cluster)
-        return tally.count()
-
-    def _run_here(self, tally: _Tally) -> None:
-        waiting, (threads, memory, *_) = tally.waiting(), self._resources
-        at_once, threads_each = staff(tally.needs, len(waiting), threads, memory)
-        note(f"residues at once: {at_once}; threads for each: {threads_each}")
-        idle = [Crew(threads_each, self._bar.advance) for _ in range(at_once)]
-
-        def task(prime: int) -> None:
-            crew = idle.pop()
-            tally.record(prime, tally.job.residue(prime, crew))
-            idle.append(crew)
-
-        run_all(task, waiting, at_once)
-
-    def _run_on_cluster(self) -> Generator[None, None, None]:
-        """Send out the residues of all the jobs together, and pause as each one comes back."""
-        from unriddle.compute.cluster import as_finished
-
-        owed = [(tally, prime) for tally in self._tallies.values() for prime in tally.waiting()]
-        results = as_finished(
-            remote_residue,
-            [(tally.job, prime) for tally, prime in owed],
-            self._resources.client,
-            self._bar,
-            memory_each=max(tally.needs.memory for tally, _ in owed),
-            one_per_worker=any(tally.needs.gpu_memory for tally, _ in owed),
-        )
-        with closing(results):
-            for number, residue in results:
-                tally, prime = owed[number]
-                tally.record(prime, residue)
-                yield
+@out_of_memory_is_a_limit
+def _answer(terms: list[Term], runner: Runner, bar: Meter) -> int:
+    total = 0
+    with phase("count"):
+        for method, weight in terms:
+            if isinstance(method, PlainCount):
+                total += weight * method.evaluate()
+            else:
+                total += weight * (method if isinstance(method, int) else runner.count(method, bar))
+    mean, remainder = divmod(total, sum(term.weight for term in terms))
+    if remainder:
+        raise CheckFailed("the symmetries' counts contradict each other; report this bug")
+    return mean

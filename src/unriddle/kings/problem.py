@@ -47,8 +47,16 @@ def halves(length: int) -> int:
     return (length + 1) // 2
 
 
+def trivial_count(problem: Problem) -> int | None:
+    """The count, if there are no kings to place or too many."""
+    most = capacity(problem.rows, problem.columns)
+    if problem.kings is not None and problem.kings > most:
+        return 0
+    return 1 if problem.kings == 0 or most == 0 else None
+
+
 def upper_bound(problem: Problem) -> int:
-    """A number that the count provably doesn't exceed."""
+    """A proved upper bound on the count."""
     rows, columns, kings = problem
     if problem.is_full:
         # A full placement is fixed by where its kings change sides, along each row of
@@ -58,17 +66,17 @@ def upper_bound(problem: Problem) -> int:
     if kings is None:
         return by_strips
     # Or choose the blocks that hold a king, and one of four squares in each.
-    return min(by_strips, comb(capacity(rows, columns), kings) << 2 * kings)
+    return min(by_strips, comb(capacity(rows, columns), kings) << (2 * kings))
 
 
 def _in_strips(length: int, across: int) -> int:
-    """At least the placements, had kings no reach between strips two squares wide."""
+    """An upper bound that ignores attacks between strips two squares wide."""
     in_one = (4 << length) // 3 + 1  # exactly, it is (2^(length+2) - (-1)^length) / 3
     return int(in_one ** halves(across))
 
 
 class Symmetry(NamedTuple):
-    """A way to lay the board back on itself: the flips, and then the transposition."""
+    """A rotation or reflection of the board: the flips, and then the transposition."""
 
     flips_rows: bool = False
     flips_columns: bool = False

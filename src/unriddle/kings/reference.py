@@ -19,6 +19,8 @@ also pushes down the king diagonally below it. A placement is a path through suc
 
 from typing import Any, TypeAlias, TypeVar
 
+from unriddle.compute.threads import stop_if_cancelled
+
 Blocks = TypeVar("Blocks", bound=Any)  # a set of blocks in one row, or an array of such sets
 Layer: TypeAlias = list[list[int]]  # [split][low]: the number of paths that end in that row
 
@@ -36,14 +38,15 @@ def next_layer(layer: Layer) -> Layer:
     width = len(layer) - 1
     result = []
     for next_split in range(width + 1):
+        stop_if_cancelled()
         paths = [0] * (1 << width)
         for split in range(width + 1):
             for low, ways in enumerate(layer[split]):
                 paths[pushed_down(split, low, next_split)] += ways
         for block in range(width):  # any other king may be low as well
             for low in range(1 << width):
-                if low >> block & 1:
-                    paths[low] += paths[low ^ 1 << block]
+                if (low >> block) & 1:
+                    paths[low] += paths[low ^ (1 << block)]
         result.append(paths)
     return result
 

@@ -14,12 +14,12 @@ import numpy as np
 
 from unriddle.compute.memory import Memory, require
 from unriddle.compute.threads import stop_if_cancelled
-from unriddle.kings import layers
-from unriddle.kings.frontier import weights_for
-from unriddle.kings.layers import Layer
-from unriddle.kings.plans import described, trivial_count
-from unriddle.kings.problem import Placement, Problem, halves, images, upper_bound
+from unriddle.kings.any_count.profiles import weights_for
+from unriddle.kings.full.numpy_step import Layer, next_layer
+from unriddle.kings.limits import board_name
+from unriddle.kings.problem import Placement, Problem, halves, images, trivial_count, upper_bound
 from unriddle.kings.reference import pushed_down
+from unriddle.native.bits import has_bit
 
 _WIDEST_COUNTED = 10  # blocks
 _MOST_BLOCKS_DRAWN = 26 * 26  # where one draw in 10^8 or so is free of clashes
@@ -37,17 +37,14 @@ def samples(problem: Problem, distinct: bool, rng: Random, memory: Memory) -> It
         if not distinct:
             yield placement
         elif rng.randrange(len(alike := images(placement, problem))) == 0:
-            yield min(alike)  # a class is drawn as often as it has members, so thin it by as much
+            yield min(alike)  # a class of n is drawn n times as often, so keep one draw in n
 
 
 def _on_tall_board(problem: Problem, rng: Random, memory: Memory) -> Iterator[Placement]:
     width, length = problem.columns // 2, problem.rows // 2
-    if (
-        problem.kings
-        and problem.columns > _WIDEST_COUNTED
-        and problem.kings**2 <= 8 * width * length
-    ):
-        return _scattered(problem, problem.kings, rng)
+    kings = problem.kings
+    if kings and problem.columns > _WIDEST_COUNTED and kings**2 <= 8 * width * length:
+        return _scattered(problem, kings, rng)
     if not problem.is_full:
         return _by_squares(problem, rng, memory)
     if problem.has_odd_side:
@@ -64,7 +61,7 @@ def _choose(weights: Layer, rng: Random) -> int:
 
 
 def _require(entries: int, bits: int, problem: Problem, memory: Memory) -> None:
-    require(entries * (_INT_BYTES + bits // 7), f"sampling {described(problem)}", memory)
+    require(entries * (_INT_BYTES + bits // 7), f"sampling {board_name(problem)}", memory)
 
 
 def _from_splits(of_rows: Sequence[int], of_columns: Sequence[int]) -> Placement:
@@ -77,18 +74,22 @@ def _from_splits(of_rows: Sequence[int], of_columns: Sequence[int]) -> Placement
 
 
 def _in_free_lines(problem: Problem, rng: Random) -> Iterator[Placement]:
+    """A full board with an odd side, where the splits are independent."""
+
     def splits(lines: int, squares: int) -> list[int]:
         blocks = halves(squares)
         return [blocks if squares % 2 else rng.randint(0, blocks) for _ in range(halves(lines))]
 
+    rows, columns, _ = problem
     while True:
-        yield _from_splits(splits(*problem[:2]), splits(*problem[1::-1]))
+        yield _from_splits(splits(rows, columns), splits(columns, rows))
 
 
 def _scattered(problem: Problem, kings: int, rng: Random) -> Iterator[Placement]:
     """A few kings on a wide board: draw their squares until none touch."""
     ahead = ((0, 1), (1, -1), (1, 0), (1, 1))
     while True:
+        stop_if_cancelled()
         numbers = rng.sample(range(problem.rows * problem.columns), kings)
         drawn = {divmod(number, problem.columns) for number in numbers}
         if not any((r + down, c + right) in drawn for r, c in drawn for down, right in ahead):
@@ -96,6 +97,7 @@ def _scattered(problem: Problem, kings: int, rng: Random) -> Iterator[Placement]
 
 
 def _by_rejection(width: int, length: int, rng: Random) -> Iterator[Placement]:
+    """Draw all the splits of many full boards at once, and keep those where no kings touch."""
     draws = np.random.default_rng(rng.getrandbits(128))
     gaps = np.arange(1, length, dtype=np.uint8)[:, None]  # between two rows of blocks
     while True:
@@ -112,12 +114,13 @@ def _by_rejection(width: int, length: int, rng: Random) -> Iterator[Placement]:
 
 
 def _by_blocks(problem: Problem, rng: Random, memory: Memory) -> Iterator[Placement]:
+    """Choose rows of blocks, on a full board with even sides."""
     width, length = problem.columns // 2, problem.rows // 2
-    entries = (length + 2) * (width + 1) << width
+    entries = ((length + 2) * (width + 1)) << width
     _require(entries, upper_bound(problem).bit_length() // 2, problem, memory)
     ways = [np.ones((width + 1, 1 << width), object)]
     while len(ways) < length:
-        ways.append(layers.next_layer(ways[-1].copy()))
+        ways.append(next_layer(ways[-1].copy()))
     lows = np.arange(1 << width)
     while True:
         of_rows, of_columns = [], [length] * width
@@ -126,42 +129,42 @@ def _by_blocks(problem: Problem, rng: Random, memory: Memory) -> Iterator[Placem
             choices = np.flatnonzero(leads_on)
             split, low = divmod(int(choices[_choose(layer.ravel()[choices], rng)]), 1 << width)
             of_rows.append(split)
-            of_columns = [high - (low >> column & 1) for column, high in enumerate(of_columns)]
+            of_columns = [high - has_bit(low, column) for column, high in enumerate(of_columns)]
             leads_on = np.array([pushed_down(s, lows, split) & ~low == 0 for s in range(width + 1)])
         yield _from_splits(of_rows[::-1], of_columns)
 
 
 def _by_squares(problem: Problem, rng: Random, memory: Memory) -> Iterator[Placement]:
-    """An entry packs the ways for each number of kings into fields of one integer."""
+    """Choose rows of squares. A count has a field of bits for each number of kings."""
     length, width, kings = problem
     field = upper_bound(problem._replace(kings=None)).bit_length()
     gain, fields = (0, 1) if kings is None else (field, kings + 1)
     _require((length + 2 * width) * weights_for(width)[width], field * fields // 2, problem, memory)
     rows = _patterns(width)
-    ways = list(_ways_into_rows(width, length, gain, (1 << field * fields) - 1))
+    ways = list(_ways_into_rows(width, length, gain, (1 << (field * fields)) - 1))
     while True:
         placement, attacked, left = [], 0, kings or 0
         for number in reversed(range(length)):
             choices = np.flatnonzero(rows & attacked == 0)
-            weights = ways[number][choices] >> gain * left & (1 << field) - 1
+            weights = (ways[number][choices] >> (gain * left)) & ((1 << field) - 1)
             row = int(rows[choices[_choose(weights, rng)]])
-            placement += [(number, column) for column in range(width) if row >> column & 1]
-            attacked, left = row | row << 1 | row >> 1, left - row.bit_count()
+            placement += [(number, column) for column in range(width) if has_bit(row, column)]
+            attacked, left = row | (row << 1) | (row >> 1), left - row.bit_count()
         yield tuple(placement)
 
 
 def _patterns(positions: int) -> Layer:
-    """The numbers of so many bits with no two ones running, in order."""
+    """The numbers of so many bits with no two adjacent ones, in order."""
     shorter, patterns = np.zeros(1, np.int64), np.zeros(1, np.int64)
     for position in range(positions):
-        shorter, patterns = patterns, np.concatenate([patterns, shorter | 1 << position])
+        shorter, patterns = patterns, np.concatenate([patterns, shorter | (1 << position)])
     return patterns
 
 
 def _ways_into_rows(width: int, length: int, gain: int, kept: int) -> Iterator[Layer]:
-    """The transfer that `frontier` describes, always rightwards. A king shifts by `gain`."""
+    """The transfer that `profiles` describes, always rightwards. A king shifts by `gain`."""
     patterns, weights = _patterns(width + 1), weights_for(width)
-    with_king = [np.flatnonzero(patterns >> position & 1) for position in range(width + 1)]
+    with_king = [np.flatnonzero(patterns & (1 << position)) for position in range(width + 1)]
     as_row_above = np.searchsorted(patterns, patterns[: weights[width]] << 1)
     row = np.zeros(weights[width], object)
     row[0] = 1
@@ -172,6 +175,7 @@ def _ways_into_rows(width: int, length: int, gain: int, kept: int) -> Iterator[L
             stop_if_cancelled()
             empty = ways[taken - weights[position]]
             ways[taken - weights[position]] += ways[taken]
-            ways[taken] = np.where(patterns[taken] >> position + 2 & 1, 0, empty << gain & kept)
+            blocked = patterns[taken] & (1 << (position + 2))
+            ways[taken] = np.where(blocked, 0, (empty << gain) & kept)
         row = ways[: weights[width]].copy()
         yield row

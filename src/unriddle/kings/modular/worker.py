@@ -1,0 +1,17 @@
+"""The task that a cluster's worker runs."""
+
+from unriddle.compute.cluster import KeepAlive
+from unriddle.compute.threads import Share
+from unriddle.kings.modular.jobs import Job, Workspace
+
+_workspaces = KeepAlive[Workspace](seconds=1.0)
+
+
+def residue_on_worker(task: tuple[Job, int], share: Share) -> int:
+    """A job's residue modulo a prime. The buffer is kept in case another task follows."""
+    job, prime = task
+    workspace = _workspaces.take() or Workspace()
+    workspace.threads, workspace.advance = share
+    residue = job.residue(prime, workspace)
+    _workspaces.put(workspace)
+    return residue

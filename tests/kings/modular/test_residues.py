@@ -1,0 +1,120 @@
+"""Primes, the check residue, the arithmetic, and how residues share the machine."""
+
+import multiprocessing
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+from math import isqrt, prod
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from unriddle import LimitExceeded, kings
+from unriddle.kings.any_count.job import Transfer
+from unriddle.kings.full.job import FullBoards
+from unriddle.kings.modular.arithmetic import add_mod, subtract_mod
+from unriddle.kings.modular.jobs import Needs, Workspace, schedule
+from unriddle.kings.modular.primes import primes_for, rebuild
+from unriddle.kings.symmetric.half_turn import HalfTurnBoards
+from unriddle.kings.symmetric.square_boards import DiagonalBoards, QuarterTurnBoards
+
+PRIME = 2**31 - 1
+GB = 10**9
+
+
+def test_the_primes_are_the_largest_of_31_bits():
+    primes, divisors = primes_for(1 << 1000), np.arange(2, isqrt(PRIME) + 1)
+    assert primes == [n for n in range(PRIME, primes[-1] - 1, -1) if (n % divisors).all()]
+
+
+@pytest.mark.parametrize("needed", [1, 2, 3, 20])
+def test_primes_cover_the_bound_with_one_to_spare(needed):
+    product_of_first = prod(primes_for(1 << 1000)[:needed])
+    assert len(primes_for(product_of_first - product_of_first // 10**9)) == needed + 1
+    assert len(primes_for(product_of_first)) == needed + 2
+
+
+@given(st.integers(1, 1 << 400), st.data())
+def test_a_count_is_rebuilt_and_any_wrong_residue_is_an_error(count, data):
+    primes = primes_for(count)
+    residues = [count % prime for prime in primes]
+    assert rebuild(primes, residues) == count
+    wrong = data.draw(st.integers(0, len(primes) - 1))
+    residues[wrong] = (residues[wrong] + 1) % primes[wrong]
+    with pytest.raises(kings.CheckFailed):
+        rebuild(primes, residues)
+
+
+def test_a_faulty_residue_gives_no_answer(cli, monkeypatch):
+    honest = FullBoards.residue
+    monkeypatch.setattr(
+        FullBoards,
+        "residue",
+        lambda job, prime, workspace: honest(job, prime, workspace) ^ (prime == PRIME),
+    )
+    status, out, err = cli("kings", 6)
+    assert (status, out) == (3, "")
+    assert "failed its check" in err
+
+
+def test_arithmetic_on_scalars():
+    for x, y in product([0, 1, PRIME // 2, PRIME - 2, PRIME - 1], repeat=2):
+        assert add_mod(x, y, PRIME) == (x + y) % PRIME
+        assert subtract_mod(x, y, PRIME) == (x - y) % PRIME
+
+
+def test_threads_take_a_residue_each_until_memory_is_short():
+    needs = Needs(memory=5_000_000, seconds=1.0)
+    assert schedule(needs, 6, 4, GB) == (4, 1)
+    assert schedule(needs, 6, 4, 11_000_000) == (2, 2)
+    assert schedule(needs, 6, 4, 5_000_000) == (1, 4)
+    assert schedule(needs._replace(shareable=False), 6, 4, 5_000_000) == (1, 1)
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_threads_and_memory_do_not_change_the_count(threads):
+    one_layer = FullBoards(15, 15).needs().memory
+    expected = 980916600918165029390915601861216
+    assert kings.count(15, threads=threads) == expected
+    assert kings.count(15, threads=threads, memory=one_layer) == expected
+    with pytest.raises(LimitExceeded, match=r"30x30 needs .* is allowed"):
+        kings.count(15, threads=threads, memory=one_layer - 1)
+
+
+def test_the_record_needs_nine_residues_and_under_ten_gigabytes():
+    estimate = kings.estimate(26, threads=2, memory="100G")
+    assert estimate.residues == 9
+    assert 14 * 4 << 26 < estimate.memory < 10 * GB
+
+
+def test_concurrent_callers():
+    with ThreadPoolExecutor(4) as pool:
+        counts = list(pool.map(lambda n: kings.count(n, threads=2), [12, 13] * 4))
+    assert counts == [4963704194366362387891227, 2588716234142991968960920692] * 4
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="no fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child():
+    expected = kings.count(12, threads=2)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(kings.count, (12,), {"threads": 2}).get(60) == expected
+
+
+def test_a_residue_needs_only_a_pickled_job_and_a_prime():
+    job = pickle.loads(pickle.dumps(FullBoards(5, 5)))
+    assert job.residue(2147483629, Workspace()) == 32572756
+
+
+def test_jobs_keep_the_names_that_their_checkpoints_are_filed_under():
+    jobs = [FullBoards(2, 3), HalfTurnBoards(2, 3), DiagonalBoards(4), QuarterTurnBoards(2)]
+    assert [job.name() for job in (*jobs, Transfer(3, 5, None), Transfer(3, 5, 2))] == [
+        "full placements on 4x6",
+        "full placements on 4x6 fixed by a half turn",
+        "full placements on 8x8 fixed by a diagonal",
+        "full placements on 8x8 fixed by a quarter turn",
+        "placements of any number of kings on 3x5",
+        "placements of 2 kings on 3x5",
+    ]
