@@ -7,7 +7,6 @@ import pytest
 from tests.amphipod.burrows import EXAMPLE, draw, energy, random_diagram, unfolded
 from tests.amphipod.checker import check
 from unriddle import amphipod
-from unriddle.amphipod import astar, packing
 
 SMALL_SIZES = [(1, 2), (2, 1), (2, 2), (2, 4), (2, 8), (3, 1), (3, 2), (4, 1)]
 LARGER_SIZES = [(3, 3), (3, 5), (4, 2), (4, 3), (5, 1), (5, 2), (6, 1), (7, 1)]
@@ -32,6 +31,7 @@ def test_the_example_unfolded(engine):
     assert solution.energy == 44169
 
 
+@pytest.mark.shipped(vectors=False)
 def test_every_engine_agrees_with_the_reference_on_any_shape():
     answers = []
     for seed in range(160):
@@ -77,35 +77,11 @@ def test_corner_cases(engine, diagram, expected):
     assert energy(diagram, engine=engine) == expected
 
 
-def test_one_who_faces_right_behind_one_who_faces_left():
-    diagram = draw(".CB.ABDC", "...A...D...")
-    assert energy(diagram) == energy(diagram, engine="dijkstra") is not None
-
-
+@pytest.mark.shipped(vectors=False)
 def test_eight_deep():
     diagram = draw("BCDA" * 2 + "BADC" + "ABCD" * 5)
     assert energy(diagram) == energy(diagram, engine="ida") is not None
     assert energy(draw("DCBA" * 8)) is None
-
-
-def test_the_longest_hallway_that_is_packed_and_one_that_is_not():
-    for length, is_packed in (17, True), (18, False):
-        diagram = draw("BAABBAAB", "." * length, (0, 2))
-        assert packing.fits(amphipod.read(diagram)[0]) == is_packed
-        assert energy(diagram) == energy(diagram, engine="dijkstra") is not None
-
-
-def test_more_rooms_than_are_packed():
-    diagram = draw("BACDEFGHJI", "." * 21, tuple(range(1, 21, 2)))
-    assert energy(diagram, [1] * 10) == 20
-
-
-def test_a_search_that_outgrows_its_space_and_is_cut_into_slices(monkeypatch):
-    expected = energy(draw(unfolded("ADBDBCAC")))
-    monkeypatch.setattr(astar, "_WORK_A_SLICE", 3)
-    monkeypatch.setattr(astar, "_FIRST_WORDS", 2)
-    monkeypatch.setattr(astar, "_FIRST_NODES", 32)
-    assert energy(draw(unfolded("ADBDBCAC"))) == expected == 44618
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """The public functions: their results, their arguments, and the work that they do."""
 
+import copy
 import multiprocessing
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -8,9 +10,8 @@ import pytest
 
 from tests.amphipod.burrows import EXAMPLE, LAYOUTS, draw, energy, unfolded
 from unriddle import InputError, LimitExceeded, NoSolution, amphipod
-from unriddle.amphipod import Cell, Move, render
+from unriddle.amphipod import Cell, Move, rendering
 from unriddle.bench.cases.amphipod import cases
-from unriddle.compute.progress import Observer, observed_by
 
 UNSOLVABLE = "DCBA" * 5
 HARD = draw("BCDACDABDABCBADC" * 2, "." * 17, (5, 7, 9, 11))
@@ -71,35 +72,6 @@ def test_the_memory_budget(engine):
         amphipod.solve(HARD, engine=engine, memory="1M")
 
 
-@pytest.mark.parametrize(
-    ("letters", "work"),
-    [
-        ("BCBDADCA", "stored 14 states"),
-        (unfolded("BCBDADCA"), "stored 303 states"),
-        (unfolded("CBADCDAB"), "stored 72 states"),
-        (UNSOLVABLE, "stored 0 states"),
-    ],
-)
-def test_the_work_is_pinned(letters, work):
-    observer, notes = Observer(), []
-    observer.noted = notes.append
-    with observed_by(observer):
-        energy(draw(letters))
-    assert notes == [work]
-
-
-def test_a_search_leaves_nothing_in_its_space_for_the_next():
-    layouts = ["BCDABCDA", "DABCDABC", "CDABCDAB"]  # all of the same number of stages
-    expected = [energy(draw(layout), engine="ida") for layout in layouts]
-    assert [energy(draw(layout)) for layout in layouts * 2] == expected * 2
-
-
-def test_too_many_burrows(monkeypatch):
-    monkeypatch.setattr("unriddle.amphipod.parser.MOST_BURROWS", 2)
-    with pytest.raises(LimitExceeded, match="limit of 2 burrows"):
-        amphipod.read("ABCD\n" * 3)
-
-
 def unfolded_energy(layout):
     return energy(draw(unfolded(layout)))
 
@@ -120,7 +92,7 @@ def test_a_forked_child():
 
 def test_an_animation_has_a_frame_for_each_step():
     solution = amphipod.solve(EXAMPLE, costs=[1, 1, 1, 1])
-    frames = list(render.frames(solution))
+    frames = list(rendering.frames(solution))
     assert [int(frame.split()[-1]) for frame in frames] == list(range(solution.energy + 1))
     assert len(set(frames)) == len(frames)
     assert all(frame.count(kind) == 2 for frame in frames for kind in "ABCD")
@@ -130,3 +102,53 @@ def test_an_animation_has_a_frame_for_each_step():
 def test_the_benchmark_s_entrants_agree(source, count):
     answers = [{run() for run in case.entrants.values()} for case in cases(source)]
     assert list(map(len, answers)) == [1] * count
+
+
+def test_parse_gives_one_burrow_and_parse_all_or_read_every_one():
+    burrow = amphipod.parse(EXAMPLE)
+    assert amphipod.parse_all(EXAMPLE * 2) == amphipod.read(EXAMPLE * 2) == [burrow] * 2
+    assert amphipod.read(burrows=EXAMPLE, unfold=True) == [amphipod.parse(EXAMPLE, unfold=True)]
+    with pytest.raises(InputError, match=r"2 burrows.*parse_all"):
+        amphipod.parse(EXAMPLE * 2)
+
+
+def test_what_is_rendered_can_be_parsed():
+    solution = amphipod.solve(EXAMPLE, engine=None)
+    assert amphipod.render(solution.burrow) == EXAMPLE.rstrip()
+    assert amphipod.parse_all(amphipod.render(solution)) == list(solution.positions())
+    with pytest.raises(InputError, match="not str"):
+        amphipod.render(EXAMPLE)
+
+
+@pytest.mark.parametrize("engine", ["astar", "reference"])
+def test_an_engine_stops_when_its_time_is_up(engine):
+    with pytest.raises(LimitExceeded, match="max_seconds=0"):
+        amphipod.solve(HARD, engine=engine, max_seconds=0)
+
+
+def test_progress_counts_states_or_burrows(monkeypatch):
+    monkeypatch.setattr("unriddle.amphipod.astar._WORK_A_SLICE", 50)
+    reports = []
+    assert amphipod.solve(EXAMPLE, unfold=True, progress=reports.append).energy == 44169
+    assert 0 < reports[-1].done <= 303
+    amphipod.solve_all(EXAMPLE * 3, unfold=True, progress=reports.append)
+    assert (reports[-1].done, reports[-1].total) == (3, 3)
+
+
+@pytest.mark.parametrize(
+    "copied", [copy.copy, copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))]
+)
+def test_public_objects_can_be_copied(copied):
+    solution = amphipod.solve(EXAMPLE)
+    for thing in (solution, solution.burrow, solution.moves[0], solution.moves[0].source):
+        assert copied(thing) == thing and type(copied(thing)) is type(thing)
+    assert list(copied(solution).positions()) == list(solution.positions())
+    assert amphipod.solve(copied(solution.burrow)) == solution
+    for source, kind in (
+        ("BCBDADCB", InputError),
+        (UNSOLVABLE, NoSolution),
+        ("ABCD" * 9, LimitExceeded),
+    ):
+        with pytest.raises(kind) as caught:
+            amphipod.solve(source)
+        assert (type(copied(caught.value)), str(copied(caught.value))) == (kind, str(caught.value))

@@ -55,7 +55,7 @@ def test_moves(cli):
 
 def test_show_draws_the_burrow_after_each_move(cli, example):
     shown = cli("amphipod", example, "--show").out
-    assert amphipod.read(shown) == list(amphipod.solve(EXAMPLE).positions())
+    assert amphipod.parse_all(shown) == list(amphipod.solve(EXAMPLE).positions())
     assert shown.startswith(f"Start\n{EXAMPLE}\n1. ") and shown.endswith("\n12521\n")
 
 
@@ -100,6 +100,7 @@ def test_each_of_several_burrows_gets_its_line(cli):
         (["ABCD", "--watch", "--json"], 2, "do not go together"),
         (["ABCD" * 9], 3, "at most 8 deep"),
         (["BCBDADCA", "--memory", "1K"], 3, "memory"),
+        (["BCBDADCA", "--max-seconds", "0"], 3, "--max-seconds 0"),
     ],
 )
 def test_a_refusal(cli, arguments, status, message):

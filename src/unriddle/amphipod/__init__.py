@@ -13,11 +13,27 @@ from operator import itemgetter
 
 from unriddle._errors import InputError, NoSolution, one_of, whole_number
 from unriddle._text import Source
-from unriddle.amphipod import astar, packing, parser
+from unriddle.amphipod import astar
+from unriddle.amphipod.astar import packing
 from unriddle.amphipod.burrow import KINDS, Burrow, Cell, Costs, Move, Solution
+from unriddle.amphipod.parser import parse_all
+from unriddle.amphipod.rendering import render
 from unriddle.compute.memory import Memory, budget, out_of_memory_is_a_limit
+from unriddle.compute.progress import Meter, Reporter, supervised
 
-__all__ = ["ENGINES", "Burrow", "Cell", "Move", "Solution", "read", "solve", "solve_all"]
+__all__ = [
+    "ENGINES",
+    "Burrow",
+    "Cell",
+    "Move",
+    "Solution",
+    "parse",
+    "parse_all",
+    "read",
+    "render",
+    "solve",
+    "solve_all",
+]
 
 ENGINES = ("astar", "dijkstra", "ida", "reference")
 """The names for `engine=`. The first is the default, and by far the fastest."""
@@ -31,18 +47,20 @@ def solve(
     unfold: bool = False,
     *,
     costs: Iterable[int] | None = None,
-    engine: str = ENGINES[0],
+    engine: str | None = None,
     memory: Memory = None,
+    encoding: str | None = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
 ) -> Solution:
     """The least energy that sorts one burrow, and the moves. Raises `NoSolution` if none does.
 
     `burrow` is a diagram or a short form as text, a `Path`, an open file or a `Burrow`. `unfold`
     first inserts the rows DCBA and DBAC. `costs` has the energy of a step for each kind.
     """
-    first, *others = parser.parse(burrow, unfold)
-    if others:
-        raise InputError(f"the input has {1 + len(others)} burrows: use solve_all for several")
-    return _solved(first, costs, engine, memory, "the burrow")
+    start = parse(burrow, unfold, encoding=encoding)
+    with supervised(progress, max_seconds):
+        return _solved(start, costs, engine, memory, "the burrow")
 
 
 def solve_all(
@@ -50,28 +68,42 @@ def solve_all(
     unfold: bool = False,
     *,
     costs: Iterable[int] | None = None,
-    engine: str = ENGINES[0],
+    engine: str | None = None,
     memory: Memory = None,
+    encoding: str | None = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
 ) -> list[Solution]:
-    """`solve` for each burrow of the input. To go on past an unsolvable one, loop over `read`."""
-    found, costs = read(burrows, unfold), costs if costs is None else _numbers(costs)
-    names = (f"burrow {number} of {len(found)}" for number in range(1, len(found) + 1))
-    return [
-        _solved(burrow, costs, engine, memory, name)
-        for burrow, name in zip(found, names, strict=True)
-    ]
+    """`solve` for each burrow. To go on past an unsolvable one, loop over `parse_all` instead."""
+    found = parse_all(burrows, unfold, encoding=encoding)
+    costs, solutions = costs if costs is None else _numbers(costs), []
+    with supervised(progress, max_seconds), Meter("Solving burrows", len(found)) as bar:
+        for number, burrow in enumerate(found, 1):
+            name = f"burrow {number} of {len(found)}"
+            solutions.append(_solved(burrow, costs, engine, memory, name))
+            bar.advance()
+    return solutions
+
+
+def parse(source: Source | Burrow, unfold: bool = False, *, encoding: str | None = None) -> Burrow:
+    """The one burrow of the input, checked but not solved."""
+    found = parse_all(source, unfold, encoding=encoding)
+    if len(found) > 1:
+        raise InputError(f"the input has {len(found)} burrows: use solve_all or parse_all")
+    return found[0]
 
 
 def read(burrows: Source | Burrow, unfold: bool = False) -> list[Burrow]:
-    """The burrows of the input, checked but not solved. There is at least one."""
-    return parser.parse(burrows, unfold)
+    """Another name for `parse_all`."""
+    return parse_all(burrows, unfold)
 
 
 @out_of_memory_is_a_limit
 def _solved(
-    burrow: Burrow, given_costs: Iterable[int] | None, engine: str, memory: Memory, name: str
+    burrow: Burrow, given_costs: Iterable[int] | None, engine: str | None, memory: Memory, name: str
 ) -> Solution:
     costs = _costs(given_costs, len(burrow.rooms))
+    engine = ENGINES[0] if engine is None else engine
     if engine == "astar" and packing.fits(burrow):
         moves = astar.solve(burrow, costs, memory)
     elif one_of("engine", engine, ENGINES) == "reference":

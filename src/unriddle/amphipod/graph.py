@@ -4,8 +4,8 @@ No table of all states is ever laid out. They are discovered as the search comes
 the 5^27 ways to fill an unfolded burrow's cells it meets some 10^5.
 
 `dijkstra` tries every legal move. Iterative deepening would revisit those for hours, so `ida` tries
-only the useful ones (see `stacks` for why the others can go), and steers by the energy that would
-be needed if amphipods could pass through each other.
+only the useful ones (`astar.stacks` says why the others can go), and its heuristic is the energy
+needed if amphipods could pass through each other.
 """
 
 from collections.abc import Iterator
@@ -35,7 +35,13 @@ def solve(burrow: Burrow, costs: Costs, algorithm: str, memory: Memory) -> tuple
     heuristic = None if is_blind else graph.estimate
     try:
         found = search.shortest_path(
-            start, successors, graph.is_goal, heuristic, algorithm=algorithm, max_memory=memory
+            start,
+            successors,
+            graph.is_goal,
+            heuristic,
+            algorithm=algorithm,
+            engine="plain",
+            max_memory=memory,
         )
     except NoSolution:
         return None

@@ -13,6 +13,7 @@ from itertools import pairwise
 
 from unriddle._errors import LimitExceeded
 from unriddle.amphipod.burrow import EMPTY, KINDS, Burrow, Costs, Move, move_between
+from unriddle.compute.progress import Meter
 
 _BYTES_A_POSITION = 1000
 
@@ -23,19 +24,21 @@ def solve(start: Burrow, costs: Costs, memory: int) -> tuple[Move, ...] | None:
     paths: dict[Burrow, tuple[Burrow, ...]] = {start: (start,)}
     least = {start: 0}
     queue = [(0, start)]
-    while queue:
-        energy, burrow = heappop(queue)
-        if burrow.rooms == goal:
-            return tuple(move_between(*pair, costs) for pair in pairwise(paths[burrow]))
-        if energy > least[burrow]:
-            continue
-        if len(least) * _BYTES_A_POSITION > memory:
-            raise LimitExceeded(f"the memory allowed is full after {len(least):,} positions")
-        for after, kind, steps in _moves(burrow):
-            total = energy + steps * costs[KINDS.index(kind)]
-            if after not in least or total < least[after]:
-                least[after], paths[after] = total, (*paths[burrow], after)
-                heappush(queue, (total, after))
+    with Meter("searching") as bar:
+        while queue:
+            energy, burrow = heappop(queue)
+            if burrow.rooms == goal:
+                return tuple(move_between(*pair, costs) for pair in pairwise(paths[burrow]))
+            if energy > least[burrow]:
+                continue
+            if len(least) * _BYTES_A_POSITION > memory:
+                raise LimitExceeded(f"the memory allowed is full after {len(least):,} positions")
+            bar.advance()
+            for after, kind, steps in _moves(burrow):
+                total = energy + steps * costs[KINDS.index(kind)]
+                if after not in least or total < least[after]:
+                    least[after], paths[after] = total, (*paths[burrow], after)
+                    heappush(queue, (total, after))
     return None
 
 

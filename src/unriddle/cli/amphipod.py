@@ -11,13 +11,14 @@ from unriddle.cli.shared.options import (
     INPUT_FILE,
     engine_option,
     json_option,
+    max_seconds_option,
     memory_option,
     refuse_together,
     verbose_option,
     whole_numbers,
 )
 from unriddle.cli.shared.output import say, say_json, wants_colour
-from unriddle.compute.progress import phase
+from unriddle.compute.progress import check_in, phase, supervised
 
 _SECONDS_A_STEP = 0.07
 
@@ -51,6 +52,7 @@ class _Burrows(click.ParamType):  # type: ignore[type-arg]
 @click.option("--watch", is_flag=True, help="Animate the moves in the terminal.")
 @engine_option(amphipod.ENGINES, amphipod.ENGINES[0])
 @memory_option
+@max_seconds_option
 @json_option
 @verbose_option
 def command(
@@ -59,6 +61,7 @@ def command(
     list_moves: bool,
     show: bool,
     watch: bool,
+    max_seconds: float | None,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -76,9 +79,11 @@ def command(
     refuse_together("--moves", "--show", "--watch", "--json")
     refuse_together("--watch", "--show", "--json")
     with phase("read"):
-        burrows = amphipod.read(file, unfold)
+        burrows = amphipod.parse_all(file, unfold)
+    click.get_current_context().with_resource(supervised(None, max_seconds))
     unsolvable = []
     for number, burrow in enumerate(burrows, 1):
+        check_in()
         try:
             with phase("solve"):
                 solution = amphipod.solve(burrow, **options)
@@ -113,11 +118,13 @@ def _as_json(solution: amphipod.Solution | None, show: bool) -> dict[str, Any]:
 
 
 def _play(solution: amphipod.Solution, show: bool, watch: bool) -> None:
-    from unriddle.amphipod import render
+    from unriddle.amphipod import rendering
     from unriddle.cli.shared.watch import animate
 
     if watch:
-        animate(render.frames(solution), _SECONDS_A_STEP)
+        animate(rendering.frames(solution), _SECONDS_A_STEP)
     else:
-        for text in render.pictures(solution, wants_colour()) if show else render.listing(solution):
+        for text in (
+            rendering.pictures(solution, wants_colour()) if show else rendering.listing(solution)
+        ):
             say(text)

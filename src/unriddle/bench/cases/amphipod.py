@@ -18,7 +18,7 @@ def cases(source: Source | None) -> Iterator[Case]:
         yield _case("the puzzle's example", "BCBDADCA", INFORMED)
         yield _case("four deep", "DADC DCBA DBAC BCBA", INFORMED)
         return
-    for number, burrow in enumerate(amphipod.read(source), 1):
+    for number, burrow in enumerate(amphipod.parse_all(source), 1):
         is_small = burrow.depth * len(burrow.rooms) <= MOST_FOR_EVERY_ENGINE
         yield _case(f"burrow {number}", str(burrow), EVERY_ENGINE if is_small else INFORMED)
 

@@ -25,7 +25,7 @@ def changed(line, column, character, diagram=EXAMPLE):
 
 def complaint(source, unfold=False):
     with pytest.raises(InputError) as caught:
-        amphipod.read(source, unfold)
+        amphipod.parse_all(source, unfold)
     return caught.value
 
 
@@ -60,7 +60,7 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_an_ordinary_form_reads_as_the_clean_one(form):
-    assert amphipod.read(FORMS[form]) == [BURROW]
+    assert amphipod.parse_all(FORMS[form]) == [BURROW]
 
 
 def test_a_burrow_is_drawn_as_published():
@@ -71,21 +71,21 @@ def test_any_shape_survives_being_drawn_and_read():
     for seed in range(200):
         random = Random(seed)
         diagram = random_diagram(random, random.randint(1, 9), random.randint(1, 8), seed % 4, 4)
-        (burrow,) = amphipod.read(diagram)
-        assert amphipod.read(str(burrow)) == [burrow]
+        (burrow,) = amphipod.parse_all(diagram)
+        assert amphipod.parse_all(str(burrow)) == [burrow]
         assert (
             str(burrow).translate({32: None, 35: None}).split() == diagram.replace("#", "").split()
         )
 
 
 def test_several_burrows():
-    found = amphipod.read(f"Part 1\n{EXAMPLE}{EXAMPLE}\nPart 2\n{unfolded('BCBDADCA')}\nABCD")
+    found = amphipod.parse_all(f"Part 1\n{EXAMPLE}{EXAMPLE}\nPart 2\n{unfolded('BCBDADCA')}\nABCD")
     assert [burrow.depth for burrow in found] == [2, 2, 4, 1]
 
 
 def test_unfolding():
-    assert amphipod.read(EXAMPLE, unfold=True) == amphipod.read("BCBD DCBA DBAC ADCA")
-    (burrow,) = amphipod.read(draw(".CBDADCA", "B.........."), unfold=True)
+    assert amphipod.parse_all(EXAMPLE, unfold=True) == amphipod.parse_all("BCBD DCBA DBAC ADCA")
+    (burrow,) = amphipod.parse_all(draw(".CBDADCA", "B.........."), unfold=True)
     assert burrow.rooms[0] == ".DDA"
 
 
@@ -167,20 +167,20 @@ def test_a_mistake_gets_its_place_and_cause(source, line, column, cause):
 )
 def test_limits(source, cause):
     with pytest.raises(LimitExceeded, match=cause):
-        amphipod.read(source)
+        amphipod.parse_all(source)
 
 
 @pytest.mark.filterwarnings("ignore::unriddle.InputWarning")
 @given(st.binary() | st.text("#.ABCD \n"))
 def test_any_input_gives_burrows_or_one_of_our_errors(source):
     with suppress(InputError, LimitExceeded):
-        assert amphipod.read(source)
+        assert amphipod.parse_all(source)
 
 
 def test_a_damaged_diagram_is_refused_or_is_still_a_burrow():
     random, answered = Random(1), 0
     for _ in range(3000):
-        text = list(str(amphipod.read(random_diagram(random, 3, 2, random.randint(0, 2)))[0]))
+        text = list(str(amphipod.parse_all(random_diagram(random, 3, 2, random.randint(0, 2)))[0]))
         for _ in range(random.randint(1, 2)):
             place = random.randrange(len(text))
             text[place : place + random.randint(0, 1)] = random.choice(["", *"#.AB \n"])
@@ -189,3 +189,9 @@ def test_a_damaged_diagram_is_refused_or_is_still_a_burrow():
                 assert list(solution.positions())[-1].rooms == ("AA", "BB", "CC")
                 answered += 1
     assert answered > 50
+
+
+def test_too_many_burrows(monkeypatch):
+    monkeypatch.setattr("unriddle.amphipod.parser.MOST_BURROWS", 2)
+    with pytest.raises(LimitExceeded, match="limit of 2 burrows"):
+        amphipod.parse_all("ABCD\n" * 3)

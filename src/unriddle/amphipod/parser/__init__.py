@@ -7,8 +7,8 @@ from itertools import islice, pairwise
 from unriddle._errors import InputError, LimitExceeded
 from unriddle._text import Source, read_lines, suggesting_path
 from unriddle.amphipod.burrow import EMPTY, KINDS, WALL, Burrow
-from unriddle.amphipod.diagram import read_diagram
-from unriddle.amphipod.spots import Line, Spot, check_depth, checked, spot_at
+from unriddle.amphipod.parser.diagram import read_diagram
+from unriddle.amphipod.parser.tokens import Line, Token, check_depth, checked_burrow, token_at
 
 SIZE_LIMIT = 4 << 20
 MOST_BURROWS = 20_000
@@ -23,14 +23,16 @@ _AS_PUBLISHED = re.compile(
 _TWO_OF_EACH = sorted(2 * KINDS[:4])
 
 
-def parse(source: Source | Burrow, unfold: bool) -> list[Burrow]:
-    """Every burrow in the source, and at least one."""
+def parse_all(
+    source: Source | Burrow, unfold: bool = False, *, encoding: str | None = None
+) -> list[Burrow]:
+    """Every burrow of the input, checked but not solved. There is at least one."""
     if isinstance(source, Burrow):
         source = _drawn(source)
     if isinstance(source, str) and (burrow := _as_published(source)):
         return [_unfolded(burrow, 1) if unfold else burrow]
     with suggesting_path(source):
-        lines = read_lines(source, SIZE_LIMIT)
+        lines = read_lines(source, SIZE_LIMIT, encoding=encoding)
         burrow = _as_published("\n".join(lines))
         found = [(burrow, 1)] if burrow else list(islice(_burrows(lines), MOST_BURROWS + 1))
         if not found:
@@ -43,7 +45,7 @@ def parse(source: Source | Burrow, unfold: bool) -> list[Burrow]:
 
 
 def _drawn(burrow: Burrow) -> str:
-    """The diagram of a burrow that may have been put together wrongly, for `parse` to check."""
+    """The diagram of a burrow that may have been put together wrongly, for `parse_all` to check."""
     hallway, rooms, doors = burrow
     bounds = (-2, *doors, len(hallway) + 1)
     if len(rooms) != len(doors) or any(right - left < 2 for left, right in pairwise(bounds)):
@@ -96,16 +98,16 @@ def _is_short_form(text: str) -> bool:
 
 
 def _short_form(line: Line) -> Burrow:
-    spots = []
+    tokens = []
     for x, character in enumerate(line.text):
         if character not in SEPARATORS and not character.isspace():
-            spots.append(spot_at(line, x, "a letter from A to D"))
-            check_depth(len(spots) // 4, line)
-    if len(spots) % 4:
-        cause = f"a short form has four letters a row, but this has {len(spots)} in all"
+            tokens.append(token_at(line, x, "a letter from A to D"))
+            check_depth(len(tokens) // 4, line)
+    if len(tokens) % 4:
+        cause = f"a short form has four letters a row, but this has {len(tokens)} in all"
         raise InputError(cause, line.number, len(line.text) + 1)
-    rows = [spots[first : first + 4] for first in range(0, len(spots), 4)]
-    return checked([Spot(EMPTY, line.number, 1)] * len(_USUAL_HALLWAY), rows, _USUAL_DOORS)
+    rows = [tokens[first : first + 4] for first in range(0, len(tokens), 4)]
+    return checked_burrow([Token(EMPTY, line.number, 1)] * len(_USUAL_HALLWAY), rows, _USUAL_DOORS)
 
 
 def _unfolded(burrow: Burrow, line: int) -> Burrow:

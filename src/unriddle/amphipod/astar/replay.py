@@ -13,16 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.amphipod.burrow import HALLWAY_ROW, KINDS, MOST_DEPTH, Cell, Costs, Move, route
-from unriddle.amphipod.frontier import NO_NODE, Frontier, step_to
-from unriddle.amphipod.stacks import (
+from unriddle.amphipod.astar.stacks import (
     HOME,
     LEFT,
     MOST_ROOMS,
     NOWHERE,
     PINNED,
     RIGHT,
-    Game,
+    Setup,
     State,
     door_of,
     free_mover,
@@ -32,9 +30,11 @@ from unriddle.amphipod.stacks import (
     is_sorted,
     mover,
     nibble,
-    played,
+    play,
     top,
 )
+from unriddle.amphipod.astar.tree import NO_NODE, SearchTree, link_of
+from unriddle.amphipod.burrow import HALLWAY_ROW, KINDS, MOST_DEPTH, Cell, Costs, Move, route
 from unriddle.native import Array, helper, subroutine
 
 MOST_MOVES = 2 * MOST_ROOMS * MOST_DEPTH
@@ -45,21 +45,21 @@ _SOME_STOP = _CELL - RIGHT  # plus a side: the target of a walk out that is not 
 
 
 class Floor(NamedTuple):
-    """The measures that only real moves need."""
+    """The measurements that turn a move of the search into cells."""
 
     length: int  # of the hallway
     spaces: int  # a nibble for each room: its cells that are not yet filled for good
 
 
-class MoveNames(dict[int, Move]):
+class MoveDecoder(dict[int, Move]):
     """The `Move` that each int stands for, in one hallway and at given costs, made when needed."""
 
     def __init__(self, length: int, costs: Costs) -> None:
         self._length, self._costs = length, costs
 
     def __missing__(self, move: int) -> Move:
-        kind = move >> 2 * _CELL_BITS
-        source, target = self._cell(move >> _CELL_BITS & _CELL), self._cell(move & _CELL)
+        kind, cells = divmod(move, 1 << (2 * _CELL_BITS))
+        source, target = map(self._cell, divmod(cells, 1 << _CELL_BITS))
         energy = len(route(source, target)) * self._costs[kind]
         return self.setdefault(move, Move(KINDS[kind], source, target, energy))
 
@@ -69,51 +69,51 @@ class MoveNames(dict[int, Move]):
 
 @subroutine
 def replay(
-    game: Game, floor: Floor, start: State, frontier: Frontier, goal: int, moves: Array[np.int64]
+    setup: Setup, floor: Floor, start: State, tree: SearchTree, goal: int, moves: Array[np.int64]
 ) -> int:
     """Write out the moves that lead to the node `goal`, and give their number."""
-    state, spaces, node, count = start, floor.spaces, _successor(frontier, NO_NODE, goal), 0
+    state, spaces, node, count = start, floor.spaces, _successor(tree, NO_NODE, goal), 0
     while not is_sorted(state):
-        source, target = free_mover(game, state), HOME
+        source, target = free_mover(setup, state), HOME
         if source == NOWHERE:
-            node = _successor(frontier, node, goal)
-            _, source, target = step_to(frontier, node)
-        kind = mover(game, state, source)
+            node = _successor(tree, node, goal)
+            _, source, target = link_of(tree, node)
+        kind = mover(setup, state, source)
         if source < LEFT:
             y = nibble(floor.spaces, source) - nibble(state.rooms, source) + 1
-            here = y * floor.length + door_of(game, source)
+            here = y * floor.length + door_of(setup, source)
         else:
-            here = _leave_stop(game, floor, state, source, moves, count)
+            here = _leave_stop(setup, floor, state, source, moves, count)
         there = _SOME_STOP + target
         if target == HOME:
-            there = nibble(spaces, kind) * floor.length + door_of(game, kind)
+            there = nibble(spaces, kind) * floor.length + door_of(setup, kind)
             spaces -= in_nibble(1, kind)
-        moves[count] = (kind << _CELL_BITS | here) << _CELL_BITS | there
-        state, _ = played(game, state, source, target)
+        moves[count] = (kind << (2 * _CELL_BITS)) | (here << _CELL_BITS) | there
+        state, _ = play(setup, state, source, target)
         count += 1
     return count
 
 
 @helper
-def _successor(frontier: Frontier, node: int, goal: int) -> int:
+def _successor(tree: SearchTree, node: int, goal: int) -> int:
     """The node after `node` on the path to `goal`."""
-    while step_to(frontier, goal)[0] != node:
-        goal = step_to(frontier, goal)[0]
+    while link_of(tree, goal)[0] != node:
+        goal = link_of(tree, goal)[0]
     return goal
 
 
 @helper
 def _leave_stop(
-    game: Game, floor: Floor, state: State, side: int, moves: Array[np.int64], count: int
+    setup: Setup, floor: Floor, state: State, side: int, moves: Array[np.int64], count: int
 ) -> int:
-    """The cell on top of a stack, which is now also known to be the target of the walk there."""
+    """The cell on top of a stack. It is also written into the unfinished move that led there."""
     if side == RIGHT:
-        stack, x = state.right, floor.length - 1 - from_wall(game.right, height(state.right) - 1)
+        stack, x = state.right, floor.length - 1 - from_wall(setup.right, height(state.right) - 1)
     else:
-        stack, x = state.left, from_wall(game.left, height(state.left) - 1)
+        stack, x = state.left, from_wall(setup.left, height(state.left) - 1)
     if not top(stack) & PINNED:
         walk = count - 1
         while moves[walk] & _CELL != _SOME_STOP + side:
             walk -= 1
-        moves[walk] = moves[walk] & ~_CELL | x
+        moves[walk] = (moves[walk] & ~_CELL) | x
     return x

@@ -3,12 +3,22 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
+from unriddle._errors import InputError
 from unriddle.amphipod.burrow import HALLWAY_ROW, KINDS, Burrow, Cell, Move, Solution, moved, route
 
 _COLOURS = (33, 32, 31, 36, 35, 34)  # ANSI's yellow, green, red, cyan, magenta and blue
 _PAINTED = str.maketrans(
     {kind: f"\x1b[1;{_COLOURS[n % len(_COLOURS)]}m{kind}\x1b[0m" for n, kind in enumerate(KINDS)}
 )
+
+
+def render(thing: Burrow | Solution) -> str:
+    """A burrow's diagram, or a solution's: the start, and each move with the burrow after it."""
+    if isinstance(thing, Solution):
+        return "\n".join(pictures(thing, colour=False)).rstrip()
+    if not isinstance(thing, Burrow):
+        raise InputError(f"expected a Burrow or a Solution, not {type(thing).__name__}")
+    return str(thing)
 
 
 def listing(solution: Solution) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Cells that remember their place in the file, and the checks that make a burrow of them."""
+"""Cells with their places in the file, and the checks that make a burrow of them."""
 
 from typing import NamedTuple, NoReturn
 
@@ -13,20 +13,20 @@ class Line(NamedTuple):
     text: str
 
 
-class Spot(NamedTuple):
-    """A cell that is no wall, and where the file has it."""
+class Token(NamedTuple):
+    """A letter or an empty cell, and where the file has it."""
 
     content: str
     line: int
     column: int
 
 
-def spot_at(line: Line, x: int, expected: str) -> Spot:
+def token_at(line: Line, x: int, expected: str) -> Token:
     """The cell at index `x`, where no wall may be."""
     character = line.text[x : x + 1]
     if not is_content(character):
         refuse(line, x, expected)
-    return Spot(character.upper(), line.number, x + 1)
+    return Token(character.upper(), line.number, x + 1)
 
 
 def is_content(character: str) -> bool:
@@ -34,7 +34,7 @@ def is_content(character: str) -> bool:
 
 
 def refuse(line: Line, x: int, expected: str) -> NoReturn:
-    """Say what index `x` should have held."""
+    """Raise the error that index `x` should have held `expected`."""
     found = repr(line.text[x]) if x < len(line.text) else "the end of the line"
     raise InputError(f"expected {expected}, but found {found}", line.number, x + 1)
 
@@ -44,9 +44,9 @@ def check_depth(depth: int, line: Line) -> None:
         raise LimitExceeded(f"line {line.number}: a room may be at most {MOST_DEPTH} deep")
 
 
-def checked(hallway: list[Spot], rows: list[list[Spot]], doors: tuple[int, ...]) -> Burrow:
+def checked_burrow(hallway: list[Token], rows: list[list[Token]], doors: tuple[int, ...]) -> Burrow:
     """The burrow, if its amphipods are of the right kinds and numbers, and where they may be."""
-    in_rooms = [spot for row in rows for spot in row]
+    in_rooms = [token for row in rows for token in row]
     _check_counts(hallway, in_rooms, KINDS[: len(doors)], depth=len(rows))
     for content, line, column in (hallway[door] for door in doors):
         if content != EMPTY:
@@ -55,20 +55,20 @@ def checked(hallway: list[Spot], rows: list[list[Spot]], doors: tuple[int, ...])
         if lower.content == EMPTY != upper.content:
             cause = f"{upper.content} has an empty cell below it, but rooms fill from the bottom"
             raise InputError(cause, upper.line, upper.column)
-    rooms = tuple("".join(spot.content for spot in room) for room in zip(*rows, strict=True))
-    return Burrow("".join(spot.content for spot in hallway), rooms, doors)
+    rooms = tuple("".join(token.content for token in room) for room in zip(*rows, strict=True))
+    return Burrow("".join(token.content for token in hallway), rooms, doors)
 
 
-def _check_counts(hallway: list[Spot], in_rooms: list[Spot], kinds: str, depth: int) -> None:
-    found: dict[str, list[Spot]] = {kind: [] for kind in EMPTY + kinds}
-    for spot in hallway + in_rooms:
-        if spot.content not in found:
-            cause = f"{spot.content} has no room: the rooms are for {', '.join(kinds)}"
-            raise InputError(cause, spot.line, spot.column)
-        found[spot.content].append(spot)
+def _check_counts(hallway: list[Token], in_rooms: list[Token], kinds: str, depth: int) -> None:
+    found: dict[str, list[Token]] = {kind: [] for kind in EMPTY + kinds}
+    for token in hallway + in_rooms:
+        if token.content not in found:
+            cause = f"{token.content} has no room: the rooms are for {', '.join(kinds)}"
+            raise InputError(cause, token.line, token.column)
+        found[token.content].append(token)
     if wrong := [kind for kind in kinds if len(found[kind]) != depth]:
         surplus = [found[kind][depth] for kind in wrong if len(found[kind]) > depth]
-        gaps = [spot for spot in in_rooms if spot.content == EMPTY]
+        gaps = [token for token in in_rooms if token.content == EMPTY]
         counts = " and ".join(f"{len(found[kind])} of {kind}" for kind in wrong)
         _, line, column = (surplus + gaps)[0]
         cause = f"rooms {depth} deep need {depth} of each kind, but this has {counts}"

@@ -8,7 +8,15 @@ from collections.abc import Iterator
 
 from unriddle._errors import InputError, LimitExceeded
 from unriddle.amphipod.burrow import EMPTY, KINDS, WALL, Burrow
-from unriddle.amphipod.spots import Line, Spot, check_depth, checked, is_content, refuse, spot_at
+from unriddle.amphipod.parser.tokens import (
+    Line,
+    Token,
+    check_depth,
+    checked_burrow,
+    is_content,
+    refuse,
+    token_at,
+)
 
 MOST_LENGTH = 100
 
@@ -20,14 +28,14 @@ def read_diagram(roof: Line, lines: Iterator[Line]) -> Burrow:
     left, right = _end_walls(roof, middle, line)
     _check_roof(roof, left, right)
     hallway, columns = _hallway(middle, left, right), _room_columns(line, left, right)
-    rows: list[list[Spot]] = []
+    rows: list[list[Token]] = []
     while True:
         shift = _lost_indent(line, columns)
         under_doors = [x - shift for x in columns]
         if _is_bottom_wall(line, under_doors):
             _expect_walls(line, range(under_doors[0] - 1, under_doors[-1] + 2), "the bottom wall")
             _expect_outside(line, under_doors)
-            return checked(hallway, rows, tuple(x - left - 1 for x in columns))
+            return checked_burrow(hallway, rows, tuple(x - left - 1 for x in columns))
         rows.append(_room_row(line, under_doors))
         check_depth(len(rows), line)
         line = _next_line(lines, line, "bottom wall")
@@ -52,14 +60,14 @@ def _check_roof(line: Line, left: int, right: int) -> None:
     _expect_within(line, left, right)
 
 
-def _hallway(line: Line, left: int, right: int) -> list[Spot]:
+def _hallway(line: Line, left: int, right: int) -> list[Token]:
     if right - left - 1 > MOST_LENGTH:
         raise LimitExceeded(f"line {line.number}: a hallway may have at most {MOST_LENGTH} cells")
     _expect_walls(line, [left], "the hallway's left end")
-    spots = [spot_at(line, x, "'.' or a letter in the hallway") for x in range(left + 1, right)]
+    tokens = [token_at(line, x, "'.' or a letter in the hallway") for x in range(left + 1, right)]
     _expect_walls(line, [right], "the hallway's right end")
     _expect_within(line, left, right)
-    return spots
+    return tokens
 
 
 def _room_columns(line: Line, left: int, right: int) -> list[int]:
@@ -93,15 +101,15 @@ def _is_bottom_wall(line: Line, columns: list[int]) -> bool:
     return walls > letters and walls >= cells.count(EMPTY)
 
 
-def _room_row(line: Line, columns: list[int]) -> list[Spot]:
-    spots = []
+def _room_row(line: Line, columns: list[int]) -> list[Token]:
+    tokens = []
     for x in columns:
         room = f"the room that opens at column {x + 1}"
         _expect_walls(line, [x - 1], f"the left wall of {room}")
-        spots.append(spot_at(line, x, f"'.' or a letter in {room}"))
+        tokens.append(token_at(line, x, f"'.' or a letter in {room}"))
         _expect_walls(line, [x + 1], f"the right wall of {room}")
     _expect_outside(line, columns)
-    return spots
+    return tokens
 
 
 def _expect_outside(line: Line, columns: list[int]) -> None:

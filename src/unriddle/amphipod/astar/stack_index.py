@@ -10,7 +10,7 @@ On the left of the usual hallway, where the third stop is past A's door, written
     word 6   word 4 with B on top, then with C, then with D: 48 bits
 
 The words between are the right side's. All this depends on the hallway's shape alone, not on who
-is in the burrow. `outlook` computes with it.
+is in the burrow. `heuristic` computes with it.
 """
 
 from typing import NamedTuple, TypeAlias
@@ -29,14 +29,14 @@ NO_WORD = 0  # nothing is pushed onto a stack to give the empty one
 _NO_SPACE = -64
 
 
-class Lanes(NamedTuple):
+class StackIndex(NamedTuple):
     """The numbering, and what the hallway's shape allows with each word's stacks."""
 
     sides: Const[Array[np.int64]]
     """[word]: 0 for the left and 1 for the right."""
     above: Const[Array3D[np.int64]]
     """[word, kind]: the word and the shift at which its stacks lie with `kind` on top."""
-    toppings: Const[Array[np.int64]]
+    pushable: Const[Array[np.int64]]
     """[word]: a bit for each kind that `above` has a word for."""
     waiting: Const[Array3D[np.int64]]
     """[open rooms, word, n]: the stacks in which at least n wait for a room that is not open."""
@@ -57,8 +57,8 @@ class _Word(NamedTuple):
     size: int
 
 
-def numbered(reaches: Reaches, most_words: int) -> Lanes:
-    """The lanes for the stacks up to the greatest height that `most_words` allow."""
+def stack_index(reaches: Reaches, most_words: int) -> StackIndex:
+    """The index of the stacks up to the greatest height that `most_words` allow."""
     tallest, rooms = 0, len(reaches[0])
     while tallest < max(map(max, reaches)) and len(_words(reaches, tallest + 1)) <= most_words:
         tallest += 1
@@ -72,7 +72,7 @@ def numbered(reaches: Reaches, most_words: int) -> Lanes:
         for room in range(rooms)
         for kind in range(rooms)
     ]
-    return Lanes(
+    return StackIndex(
         np.array([word.side for word in words], np.int64),
         above,
         (above[:, :, 0] != NO_WORD) @ (1 << np.arange(rooms, dtype=np.int64)),
@@ -99,7 +99,7 @@ def _waiting(words: list[_Word], rooms: int, tallest: int) -> Array3D[np.int64]:
     open_rooms, counts = np.ogrid[: 1 << rooms, : tallest + 2]
     for number, word in enumerate(words):
         for below, kind, shift in word.blocks:
-            rest = np.maximum(counts - (~open_rooms >> kind & 1), 0)
+            rest = np.maximum(counts - ((~open_rooms >> kind) & 1), 0)
             table[:, number] |= table[open_rooms, below, rest] << shift
     return table
 

@@ -1,4 +1,4 @@
-"""From a burrow to the words of `stacks`. Python measures its shape, and the kernel packs the rest.
+"""From a burrow to the words of `stacks`. Python measures it, and the kernel packs the rest.
 
 A burrow's *cells* reach the kernel as text: the hallway, and then each room from the top.
 """
@@ -8,25 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.amphipod.burrow import EMPTY, KINDS, Burrow
-from unriddle.amphipod.lanes import Reach, Reaches
-from unriddle.amphipod.stacks import (
+from unriddle.amphipod.astar.stack_index import Reach, Reaches
+from unriddle.amphipod.astar.stacks import (
     MOST_REACH,
     MOST_ROOMS,
     PINNED,
-    Game,
+    Setup,
     Side,
     State,
     door_of,
     in_nibble,
     nibble,
 )
+from unriddle.amphipod.burrow import EMPTY, KINDS, Burrow
 from unriddle.native import Array, Text, helper
 
 _EMPTY, _FIRST_KIND = ord(EMPTY), ord(KINDS[0])
 
 
-class Shape(NamedTuple):
+class Geometry(NamedTuple):
     """A burrow without its amphipods."""
 
     left: Side
@@ -42,11 +42,11 @@ def fits(burrow: Burrow) -> bool:
     return len(doors) <= MOST_ROOMS and longest - len(doors) <= MOST_REACH
 
 
-def measured(length: int, doors: tuple[int, ...], depth: int) -> tuple[Shape, Reaches]:
-    """The shape of a burrow that `fits`, for the kernel and for `lanes`."""
+def measure(length: int, doors: tuple[int, ...], depth: int) -> tuple[Geometry, Reaches]:
+    """The geometry of a burrow that `fits`, for the kernel and for `stack_index`."""
     left = tuple(door - number for number, door in enumerate(doors))
     right = tuple(length - len(doors) - reach for reach in left)
-    return Shape(_side(left), _side(right), length, depth), (left, right)
+    return Geometry(_side(left), _side(right), length, depth), (left, right)
 
 
 def _side(reach: Reach) -> Side:
@@ -55,43 +55,44 @@ def _side(reach: Reach) -> Side:
 
 
 def _nibbles(values: Iterable[int]) -> int:
-    return sum(value << 4 * index for index, value in enumerate(values))
+    return sum(in_nibble(value, index) for index, value in enumerate(values))
 
 
 @helper
-def packed(game: Game, shape: Shape, cells: Text) -> tuple[State, int]:
+def pack(setup: Setup, geometry: Geometry, cells: Text) -> tuple[State, int]:
     """The state, and a nibble for each room: its cells not filled for good. Fills `leavers`."""
-    rooms, spaces = _rooms(shape, cells, game.leavers)
-    left, right = _stacks(game, shape, cells)
+    rooms, spaces = _rooms(geometry, cells, setup.leavers)
+    left, right = _stacks(setup, geometry, cells)
     return State(left, right, rooms), spaces
 
 
 @helper
-def _rooms(shape: Shape, cells: Text, leavers: Array[np.int64]) -> tuple[int, int]:
+def _rooms(geometry: Geometry, cells: Text, leavers: Array[np.int64]) -> tuple[int, int]:
     rooms = spaces = 0
     for room in range(len(leavers)):
-        top, space = shape.length + room * shape.depth, shape.depth
+        top, space = geometry.length + room * geometry.depth, geometry.depth
         while space and cells[top + space - 1] == _FIRST_KIND + room:
             space -= 1
         spaces, leavers[room] = spaces + in_nibble(space, room), 0
         for cell in range(top, top + space):
             if cells[cell] != _EMPTY:
-                leavers[room] = leavers[room] << 8 | 1 << cells[cell] - _FIRST_KIND
+                kind = cells[cell] - _FIRST_KIND
+                leavers[room] = (leavers[room] << 8) | (1 << kind)
                 rooms += in_nibble(1, room)
     return rooms, spaces
 
 
 @helper
-def _stacks(game: Game, shape: Shape, cells: Text) -> tuple[int, int]:
+def _stacks(setup: Setup, geometry: Geometry, cells: Text) -> tuple[int, int]:
     """Those in the hallway: the right stack begins at the first who faces left."""
     left = right = doors = 0
-    for x in range(shape.length):
+    for x in range(geometry.length):
         if cells[x] != _EMPTY:
-            while doors < len(game.leavers) and door_of(game, doors) < x:
+            while doors < len(setup.leavers) and door_of(setup, doors) < x:
                 doors += 1
             stop, kind = x - doors, cells[x] - _FIRST_KIND
-            if right or stop >= nibble(game.left.reach, kind):
-                right |= in_nibble(PINNED | kind + 1, game.stops - 1 - stop)
+            if right or stop >= nibble(setup.left.reach, kind):
+                right |= in_nibble(PINNED | (kind + 1), setup.stops - 1 - stop)
             else:
-                left |= in_nibble(PINNED | kind + 1, stop)
+                left |= in_nibble(PINNED | (kind + 1), stop)
     return left, right

@@ -58,7 +58,7 @@ class Side(NamedTuple):
     doorways: int  # a nibble for each stop: the doorways before it
 
 
-class Game(NamedTuple):
+class Setup(NamedTuple):
     """What stays the same throughout a search."""
 
     left: Side
@@ -70,24 +70,30 @@ class Game(NamedTuple):
 
 @helper
 def nibble(word: int, index: int) -> int:
-    return word >> 4 * index & 15
+    return (word >> (4 * index)) & 15
 
 
 @helper
 def in_nibble(value: int, index: int) -> int:
-    return value << 4 * index
+    return value << (4 * index)
+
+
+@helper
+def from_nibble(word: int, index: int) -> int:
+    """The nibbles from `index` up, moved down to the bottom."""
+    return word >> (4 * index)
 
 
 @helper
 def height(stack: int) -> int:
     """The number of stops from the wall up to the stack's top."""
-    return bit_length(stack) + 3 >> 2
+    return (bit_length(stack) + 3) >> 2
 
 
 @helper
 def top(stack: int) -> int:
     """The nibble on top of a stack that is not empty."""
-    return stack >> 4 * (height(stack) - 1)
+    return from_nibble(stack, height(stack) - 1)
 
 
 @helper
@@ -107,9 +113,9 @@ def from_wall(side: Side, stop: int) -> int:
 
 
 @helper
-def door_of(game: Game, room: int) -> int:
+def door_of(setup: Setup, room: int) -> int:
     """The number of hallway cells between the left wall and a room's door."""
-    return nibble(game.left.reach, room) + room
+    return nibble(setup.left.reach, room) + room
 
 
 @helper
@@ -120,49 +126,49 @@ def is_open(state: State, room: int) -> bool:
 
 @helper
 def is_sorted(state: State) -> bool:
-    return state.left | state.right | state.rooms == 0
+    return (state.left | state.right | state.rooms) == 0
 
 
 @helper
-def next_to_leave(game: Game, rooms: int, room: int) -> int:
+def next_to_leave(setup: Setup, rooms: int, room: int) -> int:
     """The kind on top in a room that is not open."""
-    return trailing_zeros(game.leavers[room] >> 8 * (nibble(rooms, room) - 1))
+    return trailing_zeros(setup.leavers[room] >> (8 * (nibble(rooms, room) - 1)))
 
 
 @helper
-def mover(game: Game, state: State, source: int) -> int:
+def mover(setup: Setup, state: State, source: int) -> int:
     """The kind that moves next from `source`, which must have one."""
     if source < LEFT:
-        return next_to_leave(game, state.rooms, source)
+        return next_to_leave(setup, state.rooms, source)
     return kind_of(top(state.left if source == LEFT else state.right))
 
 
 @helper
-def lifted(game: Game, state: State, source: int) -> State:
+def lift(setup: Setup, state: State, source: int) -> State:
     """The state without the amphipod that moves next from `source`."""
     left, right, rooms = state
     if source == LEFT:
         return State(without_top(left), right, rooms)
     if source == RIGHT:
-        return regrouped(game, State(left, without_top(right), rooms))
+        return regroup(setup, State(left, without_top(right), rooms))
     return State(left, right, rooms - in_nibble(1, source))
 
 
 @helper
-def regrouped(game: Game, state: State) -> State:
-    """The state with each amphipod that tops the right stack, but faces right, on the left stack.
+def regroup(setup: Setup, state: State) -> State:
+    """Move to the left stack each amphipod that tops the right stack but whose home is rightwards.
 
-    Only a position from the middle of a game can have such a one behind one that faces left.
+    That happens only if the search started with amphipods in the hallway.
     """
     left, right, rooms = state
-    while right and height(right) > nibble(game.right.reach, kind_of(top(right))):
-        left |= in_nibble(top(right), game.stops - height(right))
+    while right and height(right) > nibble(setup.right.reach, kind_of(top(right))):
+        left |= in_nibble(top(right), setup.stops - height(right))
         right = without_top(right)
     return State(left, right, rooms)
 
 
 @helper
-def shoved(game: Game, side: Side, stack: int, limit: int) -> tuple[int, int]:
+def shove(setup: Setup, side: Side, stack: int, limit: int) -> tuple[int, int]:
     """The stack pressed into the `limit` stops next to the wall, and the cost of that, or NEVER."""
     pressed = detour = 0
     while height(stack) > limit:
@@ -170,53 +176,53 @@ def shoved(game: Game, side: Side, stack: int, limit: int) -> tuple[int, int]:
             return 0, NEVER
         limit -= 1
         further = from_wall(side, height(stack) - 1) - from_wall(side, limit)
-        detour += 2 * further * game.costs[kind_of(top(stack))]
+        detour += 2 * further * setup.costs[kind_of(top(stack))]
         pressed |= in_nibble(top(stack), limit)
         stack = without_top(stack)
     return stack | pressed, detour
 
 
 @helper
-def made_way(
-    game: Game, side: Side, stack: int, room: int, kind: int, joins: bool, goes_home: bool
+def make_way(
+    setup: Setup, side: Side, stack: int, room: int, kind: int, joins: bool, goes_home: bool
 ) -> tuple[int, int]:
     """One stack after a `kind` has come out at `room`, and the detours that this adds."""
     limit = nibble(side.reach, room)
     if joins or goes_home:
         limit = min(limit, nibble(side.reach, kind))
-    stack, detour = shoved(game, side, stack, limit - joins)
+    stack, detour = shove(setup, side, stack, limit - joins)
     if joins and detour < NEVER:
-        return stack | in_nibble(kind + 1, limit - 1), detour + 2 * game.costs[kind]
+        return stack | in_nibble(kind + 1, limit - 1), detour + 2 * setup.costs[kind]
     return stack, detour
 
 
 @helper
-def played(game: Game, state: State, source: int, target: int) -> tuple[State, int]:
+def play(setup: Setup, state: State, source: int, target: int) -> tuple[State, int]:
     """The state after a move, and its detours: at least NEVER if the way cannot be cleared."""
-    kind = mover(game, state, source)
+    kind = mover(setup, state, source)
     room = source if source < LEFT else kind
     left, right, home = state.left, state.right, target == HOME
     on_left = on_right = 0
     if source != LEFT:
-        left, on_left = made_way(game, game.left, left, room, kind, target == LEFT, home)
+        left, on_left = make_way(setup, setup.left, left, room, kind, target == LEFT, home)
     if source != RIGHT:
-        right, on_right = made_way(game, game.right, right, room, kind, target == RIGHT, home)
-    return lifted(game, State(left, right, state.rooms), source), on_left + on_right
+        right, on_right = make_way(setup, setup.right, right, room, kind, target == RIGHT, home)
+    return lift(setup, State(left, right, state.rooms), source), on_left + on_right
 
 
 @helper
-def is_reachable(game: Game, state: State, room: int) -> bool:
+def is_reachable(setup: Setup, state: State, room: int) -> bool:
     """Whether the room's door lies between the two stacks."""
-    in_the_way = state.left >> 4 * nibble(game.left.reach, room)
-    return in_the_way | state.right >> 4 * nibble(game.right.reach, room) == 0
+    on_left = from_nibble(state.left, nibble(setup.left.reach, room))
+    return (on_left | from_nibble(state.right, nibble(setup.right.reach, room))) == 0
 
 
 @helper
-def free_mover(game: Game, state: State) -> int:
+def free_mover(setup: Setup, state: State) -> int:
     """The source of an amphipod that can walk home with no shoving, or NOWHERE."""
     welcoming = leaving = 0  # a bit for each room
-    for room in range(len(game.leavers)):
-        reachable = is_reachable(game, state, room)
+    for room in range(len(setup.leavers)):
+        reachable = is_reachable(setup, state, room)
         welcoming |= (reachable & is_open(state, room)) << room
         leaving |= (reachable & (not is_open(state, room))) << room
     if not welcoming:
@@ -227,16 +233,16 @@ def free_mover(game: Game, state: State) -> int:
         return RIGHT
     while leaving:
         room, leaving = trailing_zeros(leaving), without_lowest_bit(leaving)
-        if has_bit(welcoming, next_to_leave(game, state.rooms, room)):
+        if has_bit(welcoming, next_to_leave(setup, state.rooms, room)):
             return room
     return NOWHERE
 
 
 @helper
-def settled(game: Game, state: State) -> State:
+def settle(setup: Setup, state: State) -> State:
     """The state once everybody who can walk home has done so."""
-    while True:
-        source = free_mover(game, state)
-        if source == NOWHERE:
-            return state
-        state = lifted(game, state, source)
+    source = free_mover(setup, state)
+    while source != NOWHERE:
+        state = lift(setup, state, source)
+        source = free_mover(setup, state)
+    return state
