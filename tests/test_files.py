@@ -1,6 +1,8 @@
 import errno
 import io
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -92,3 +94,32 @@ def test_a_record_in_a_stream_is_read_no_further_than_it_declares():
     assert endless.tell() == len(whole) + 1
     with pytest.raises(InputError, match="declares over 256 MiB"):
         read_record(io.BytesIO(whole.replace(b" 3 ", b" 99999999999 ")), "game", 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/fd and /proc")
+@pytest.mark.parametrize("mode", ["ab", "r+b"], ids=[">>", ">"])
+@pytest.mark.parametrize("folder", ["/dev/fd", "/proc/self/fd", "/proc/thread-self/fd"])
+@pytest.mark.parametrize("linked", [False, True])
+def test_an_open_descriptor_is_written_on_and_never_replaced(old, mode, folder, linked):
+    with old.open(mode) as log:
+        log.seek(3)
+        name = f"{folder}/{log.fileno()}"
+        if linked:
+            old.with_name("link").symlink_to(name)
+        with replacing(old.with_name("link") if linked else name) as file:
+            file.write(b" new")
+    assert old.read_bytes() == b"old new"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/stdout")
+def test_output_sent_to_dev_stdout_keeps_its_place_among_the_rest(old):
+    code = """
+from unriddle._files import replacing
+print("before", flush=True)
+with replacing("/dev/stdout") as file:
+    file.write(b"file\\n")
+print("after")
+"""
+    with old.open("wb") as log:
+        subprocess.run([sys.executable, "-c", code], stdout=log, check=True)
+    assert old.read_text() == "before\nfile\nafter\n"

@@ -1,4 +1,4 @@
-"""Files that are either whole or absent: atomic replacement, and checksummed records.
+"""Writing files safely: atomic replacement, and checksummed records.
 
 A record is one line of ASCII and then the payload:
 
@@ -7,6 +7,7 @@ A record is one line of ASCII and then the payload:
 
 import errno
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,23 +18,21 @@ from unriddle._errors import InputError, LimitExceeded
 
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _LARGEST_PAYLOAD = 256 << 20
+_MOST_LINKS = 40
 
 
 @contextmanager
 def replacing(path: str | os.PathLike[str], source: Any = None) -> Iterator[BinaryIO]:
     """A file that takes `path`'s place once the block has written all of it.
 
+    A pipe, a device or an open descriptor such as /dev/stdout is written to as it is.
     `source` is what the job reads; if that is the same file, nothing is written.
     """
     path = Path(path)
     try:
         refuse_overwriting(path, source)
-        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-            with path.open("wb") as file:
-                yield file
-        else:
-            with _draft_of(Path(os.path.realpath(path))) as file:
-                yield file
+        with _stream_at(path) if _is_stream(path) else _draft_of(path) as file:
+            yield file
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -59,14 +58,39 @@ def refuse_unwritable(path: Path) -> None:
     folder = Path(os.path.realpath(path)).parent
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on an overlong name
         raise InputError(f"cannot write {path}: it is a folder")
-    is_device = os.path.exists(path) and not path.is_file()  # noqa: PTH110
-    if not is_device and not (os.access(folder, os.W_OK) and folder.is_dir()):
+    if not _is_stream(path) and not (os.access(folder, os.W_OK) and folder.is_dir()):
         cause = "is read-only" if os.path.isdir(folder) else "does not exist"  # noqa: PTH112
         raise InputError(f"cannot write {path}: its folder {cause}")
 
 
+def _is_stream(path: Path) -> bool:
+    """Whether `path` is anything but the name of a regular file, present or to come."""
+    is_special = os.path.exists(path) and not path.is_file()  # noqa: PTH110
+    return is_special or _descriptor_at(path) is not None
+
+
+def _descriptor_at(path: Path) -> Path | None:
+    """The entry such as /proc/7/fd/1 that `path` leads to, as /dev/stdout does, if any."""
+    for _ in range(_MOST_LINKS):
+        path = Path(os.path.realpath(path.parent), path.name)
+        if re.fullmatch(r"/(dev|proc/.+)/fd/\d{1,9}", str(path)):
+            return path
+        if not os.path.islink(path):  # noqa: PTH114
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def _stream_at(path: Path) -> BinaryIO:
+    entry = _descriptor_at(path)
+    if entry and entry.parent == Path("/dev/fd").resolve():  # ours: write on from where it stands
+        return os.fdopen(os.dup(int(entry.name)), "wb")
+    return path.open("ab") if entry else path.open("wb")
+
+
 @contextmanager
 def _draft_of(path: Path) -> Iterator[BinaryIO]:
+    path = Path(os.path.realpath(path))
     draft = path.with_name(f".{path.name[:100]}.{os.urandom(6).hex()}.part")
     try:
         with draft.open("xb") as file:
