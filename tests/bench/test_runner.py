@@ -4,6 +4,7 @@ import json
 import pytest
 
 from unriddle import InputError, bench, game2048
+from unriddle._confidence import critical_t
 from unriddle.bench import runner
 from unriddle.bench.runner import Case, measure
 
@@ -85,3 +86,17 @@ def test_bad_arguments():
         measure(Case("", {"one": int}), 1)
     with pytest.raises(InputError, match="puzzle must be one of"):
         bench.cases_of("chess", None)
+
+
+@pytest.mark.parametrize(
+    ("level", "degrees", "t"), [(0.95, 1, 12.706), (0.95, 199, 1.972), (0.999, 14, 4.140)]
+)
+def test_students_t_matches_the_tables(level, degrees, t):
+    assert critical_t(level, degrees) == pytest.approx(t, abs=0.001)
+
+
+def test_the_command_takes_an_encoding_and_a_time_limit(cli):
+    room = "LL\nLL".encode("cp500")
+    assert cli("bench", "seats", "-", stdin=room).status == 2
+    outcome = cli("bench", "seats", "-", "--encoding", "cp500", "--max-seconds", 0, stdin=room)
+    assert outcome.status == 3 and "--max-seconds 0" in outcome.err

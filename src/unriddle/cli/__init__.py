@@ -8,7 +8,7 @@ from typing import NoReturn
 
 
 def main() -> NoReturn:
-    """Run the command line as a process of its own, whose start and end outlast most solves."""
+    """Run the command and exit. Python's start and shutdown outlast most solves, so cut both."""
     try:
         # Nothing here multiplies matrices, and NumPy would start a thread a core for that.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,5 +1,6 @@
-"""The group of commands, and how each kind of ending becomes a message and an exit status."""
+"""The group of commands, and the message and exit status for each kind of error."""
 
+import io
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
@@ -9,6 +10,7 @@ import click
 
 import unriddle
 from unriddle._errors import flag_finder
+from unriddle.cli.shared.mistakes import check_options
 from unriddle.cli.shared.output import complain, is_closed_pipe, prepare_streams
 
 _MODULES = {
@@ -34,6 +36,22 @@ class _Commands(click.Group):
         if cmd_name not in _MODULES:
             return None
         return import_module(f"{__package__}.{_MODULES[cmd_name]}").command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            name, command, arguments = super().resolve_command(ctx, args)
+        except click.NoSuchCommand:  # it suggests only commands that are loaded
+            raise click.NoSuchCommand(args[0], possibilities=self._paths(ctx), ctx=ctx) from None
+        if command and not ctx.resilient_parsing:
+            check_options(command, arguments, ctx)
+        return name, command, arguments
+
+    def _paths(self, ctx: click.Context) -> list[str]:
+        """Every command, and those of 2048 as they are typed."""
+        games = getattr(self.get_command(ctx, "2048"), "commands", ())
+        return [*_MODULES, *(f"2048 {name}" for name in games)]
 
     def invoke(self, ctx: click.Context) -> Any:
         token = flag_finder.set(_flag_for)
@@ -81,7 +99,8 @@ def run(arguments: Sequence[str]) -> int:
         try:
             return commands.main(arguments, "unriddle", standalone_mode=False) or 0
         except click.ClickException as error:
-            error.show()
+            error.show(message := io.StringIO())  # it may quote terminal escapes
+            complain(message.getvalue().rstrip("\n"), prefix="")
             return _STATUSES[unriddle.InputError]
         except (click.Abort, KeyboardInterrupt):
             complain("interrupted")

@@ -5,13 +5,21 @@ from typing import Any
 import click
 
 from unriddle import bench
-from unriddle._text import Source
+from unriddle._text import Source, decode, read_bytes
 from unriddle.bench import machine
 from unriddle.bench.runner import FEWEST_REPEATS, USUAL_REPEATS, Case, Timing, measure
-from unriddle.cli.shared.options import INPUT_FILE, json_option, verbose_option
+from unriddle.cli.shared.options import (
+    COUNT,
+    INPUT_FILE,
+    encoding_option,
+    json_option,
+    max_seconds_option,
+    refuse_unless,
+    verbose_option,
+)
 from unriddle.cli.shared.output import complain, format_seconds, say, say_json
 from unriddle.compute.memory import format_size
-from unriddle.compute.progress import phase
+from unriddle.compute.progress import phase, supervised
 
 _LEGEND = """\
 Error: half the mean's 99.9% confidence interval. Ratio: to the first row's mean.
@@ -23,12 +31,21 @@ Allocated: the most memory that one call holds at once."""
 @click.argument("file", type=INPUT_FILE, required=False)
 @click.option(
     "--repeats",
-    type=int,
+    type=COUNT,
     help=f"Samples of each engine.  [default: {USUAL_REPEATS}, down to {FEWEST_REPEATS} if slow]",
 )
+@encoding_option
+@max_seconds_option
 @json_option
 @verbose_option
-def command(puzzle: str | None, file: Source | None, repeats: int | None, as_json: bool) -> None:
+def command(
+    puzzle: str | None,
+    file: Source | None,
+    repeats: int | None,
+    encoding: str | None,
+    max_seconds: float | None,
+    as_json: bool,
+) -> None:
     """Time every engine of a puzzle, or of all, and check that they agree.
 
     The input is generated, unless FILE is given. If an engine disagrees, the exit status is 1.
@@ -37,6 +54,10 @@ def command(puzzle: str | None, file: Source | None, repeats: int | None, as_jso
     Example:
       unriddle bench 2048
     """
+    refuse_unless(file, ["--encoding"], "a FILE")
+    if file and encoding:
+        file = decode(read_bytes(file), encoding).encode()
+    click.get_current_context().with_resource(supervised(None, max_seconds))
     described, all_right = machine.describe(), True
     for name in [puzzle] if puzzle else bench.PUZZLES:
         for case in bench.cases_of(name, file):

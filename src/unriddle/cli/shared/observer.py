@@ -1,4 +1,4 @@
-"""A solver's news on standard error: timings under `-v`, and a bar for work that lasts."""
+"""A solver's reports on standard error: timings under `-v`, and a bar for work that lasts."""
 
 import sys
 import threading
@@ -6,8 +6,8 @@ import threading
 from unriddle.cli.shared.output import complain, format_seconds, screen
 from unriddle.compute.progress import Meter, Observer
 
-_PATIENCE = 1.0  # seconds before a bar appears
-_REFRESH = 0.1
+_SECONDS_BEFORE_BAR = 1.0
+_REFRESH_SECONDS = 0.1
 
 
 class TerminalObserver(Observer):
@@ -42,7 +42,7 @@ class TerminalObserver(Observer):
 
 
 def _paint(job: Meter, ended: threading.Event) -> None:
-    if ended.wait(_PATIENCE):
+    if ended.wait(_SECONDS_BEFORE_BAR):
         return
     from rich import progress as bars
     from rich.console import Console
@@ -55,7 +55,7 @@ def _paint(job: Meter, ended: threading.Event) -> None:
     columns = (label, bars.BarColumn(30), bars.TaskProgressColumn(), *clock)
     table = bars.Progress(*columns, console=console, speed_estimate_period=3600)
     row = table.add_task(job.description, total=job.total, completed=int(job.done))
-    while not ended.wait(_REFRESH):
+    while not ended.wait(_REFRESH_SECONDS):
         table.update(row, description=job.description, total=job.total, completed=job.done)
         with console.capture() as capture:
             console.print(table.get_renderable(), no_wrap=True, overflow="crop")
