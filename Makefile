@@ -1,5 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+# The tests run with bounds checks. Those marked `shipped` run again on the code that users get.
+AS_SHIPPED := UNRIDDLE_BOUNDS_CHECKS=0
+WITH_VECTORS := shipped and not shipped(vectors=False)
 
 .PHONY: demo test
 
@@ -12,7 +17,10 @@ test: .venv/has-dev
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(PYTEST)
+	$(AS_SHIPPED) UNRIDDLE_VECTOR_BYTES=32 $(PYTEST) -m shipped
+	$(AS_SHIPPED) UNRIDDLE_VECTOR_BYTES=16 $(PYTEST) -m "$(WITH_VECTORS)"
+	$(AS_SHIPPED) UNRIDDLE_VECTOR_BYTES=64 $(PYTEST) -m "$(WITH_VECTORS)"
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

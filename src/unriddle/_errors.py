@@ -1,4 +1,4 @@
-"""The three ways in which a puzzle goes unanswered, and the checks on arguments that all share."""
+"""The errors, and the checks on arguments that every solver shares."""
 
 import numbers
 import operator
@@ -46,7 +46,7 @@ class LimitExceeded(UnriddleError):
 
 
 class InputWarning(UserWarning):
-    """The input was read, on an assumption that its owner should know of."""
+    """The input was read, on an assumption that the user should check."""
 
     __module__ = "unriddle"
 

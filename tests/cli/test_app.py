@@ -4,25 +4,16 @@ import signal
 import subprocess
 import sys
 
-import click
 import pytest
 
 import unriddle
-from unriddle.cli import _app
+from tests.interface.surface import commands
 from unriddle.cli.shared import observer
 from unriddle.cli.shared.output import format_seconds, say
 from unriddle.compute.progress import Meter, observed_by
 
 
-def every_command(group=_app.commands, path=()):
-    yield path
-    if isinstance(group, click.Group):
-        context = click.Context(group)
-        for name in group.list_commands(context):
-            yield from every_command(group.get_command(context, name), (*path, name))
-
-
-@pytest.mark.parametrize("path", list(every_command()), ids=" ".join)
+@pytest.mark.parametrize("path", [path for path, _ in commands()], ids=" ".join)
 def test_every_command_has_help_with_an_example(cli, path):
     outcome = cli(*path, "--help")
     assert outcome.status == 0
@@ -122,7 +113,7 @@ def test_shell_completion(python):
 def test_a_bar_shows_on_a_terminal_only_and_makes_way_for_answers(capsys, monkeypatch, terminal):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
-    monkeypatch.setattr(observer, "_PATIENCE", 0)
+    monkeypatch.setattr(observer, "_SECONDS_BEFORE_BAR", 0)
     shown = ""
     with observed_by(observer.TerminalObserver(False)), Meter("Counting [red]", 4, done=1):
         while terminal and "25%" not in shown:

@@ -77,10 +77,27 @@ def test_edits_in_another_file_are_noticed(run, tmp_path):
     assert run(UNRIDDLE_BOUNDS_CHECKS=0) == "12 compiled"
 
 
-def test_an_unwritable_folder_only_costs_time(run, tmp_path):
-    assert run(cache=tmp_path / "main.py" / "cache") == "11 compiled"  # not even root can make it
+def test_a_folder_that_cannot_be_made_only_costs_time(run, tmp_path):
+    assert run(cache=tmp_path / "main.py" / "cache") == "11 compiled"
+
+
+# Root may write anywhere, so the process first gives up that capability.
+WITHOUT_OVERRIDE = """
+import ctypes
+header, sets = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
+assert ctypes.CDLL(None).capget(header, sets) == 0
+CAP_DAC_OVERRIDE = 1
+sets[0] &= ~(1 << CAP_DAC_OVERRIDE)
+assert ctypes.CDLL(None).capset(header, sets) == 0
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs modes and capabilities")
+def test_a_locked_folder_only_costs_time(run, tmp_path):
+    (tmp_path / "main.py").write_text(WITHOUT_OVERRIDE + MAIN)
     (tmp_path / "locked").mkdir(mode=0o500)
     assert run(cache=tmp_path / "locked") == "11 compiled"
+    assert list((tmp_path / "locked").iterdir()) == []
 
 
 SCATTERED = """

@@ -15,11 +15,13 @@ TEN = VectorType(np.int64, 10)
 signed = st.integers(-(2**63), 2**63 - 1)
 
 
+@pytest.mark.shipped
 @pytest.mark.parametrize("dtype", [np.uint8, np.int16, np.uint32, np.int64])
 def test_vector_operations_match_their_definitions(dtype):
     primitive_cases.check_vectors(dtype)
 
 
+@pytest.mark.shipped
 def test_lookup():
     primitive_cases.check_lookup()
 
@@ -28,11 +30,6 @@ def test_lookup():
 def test_a_baseline_cpu_gives_the_same(python):
     outcome = python(primitive_cases.__file__, UNRIDDLE_CPU="sse2")
     assert outcome.out.split() == ["16"], outcome.err
-
-
-def test_vectors_wider_than_the_cpus_give_the_same(python):
-    outcome = python(primitive_cases.__file__, UNRIDDLE_VECTOR_BYTES=64)
-    assert outcome.out.split() == ["64"], outcome.err
 
 
 @pytest.mark.parametrize(("cpu", "instruction"), [("avx512", "zmm"), ("neon", "tbl")])
@@ -54,6 +51,7 @@ def scalar_tricks(x: int, y: int, n: int) -> tuple:
     )
 
 
+@pytest.mark.shipped(vectors=False)
 @given(signed, signed, st.integers(0, 63))
 def test_scalar_tricks_match_their_definitions(x, y, n):
     assert scalar_tricks(x, y, n) == scalar_tricks.function(x, y, n)
@@ -87,6 +85,7 @@ def draws(seed: U64, bound: int, lanes: Array[np.uint64]) -> tuple:
     return random.draw_below(random.split(seed, 3), bound)
 
 
+@pytest.mark.shipped
 @given(st.integers(0, 2**64 - 1), st.integers(1, 2**63 - 1))
 def test_random_numbers_are_the_same_in_python_kernels_and_lanes(seed, bound):
     lanes = np.arange(WORDS.lanes, dtype=np.uint64)

@@ -1,4 +1,4 @@
-"""What a solver tells whoever is watching: phases, remarks, and how far a long job has got.
+"""What a solver reports while it works: phases, remarks, and how far a long job has got.
 
 The command installs an `Observer`. In Python, a solver's `progress=` and `max_seconds=` make a
 `Supervisor`. With neither, all this costs next to nothing.
@@ -34,7 +34,7 @@ Reporter: TypeAlias = Callable[[Progress], object] | None
 
 
 class Observer:
-    """Hears from solvers, on any thread. This one ignores it all."""
+    """Receives what solvers report, on any thread. This base class ignores it all."""
 
     def phase_ended(self, name: str, seconds: float) -> None:
         """A `phase` block has finished."""
@@ -53,17 +53,21 @@ _observer: ContextVar[Observer | None] = ContextVar("observer", default=None)
 
 
 @contextmanager
-def observed_by(observer: Observer) -> Iterator[None]:
-    """Send this block's news, and that of the tasks it starts, to `observer`."""
-    token = _observer.set(observer)
+def _setting(variable: ContextVar[_T], value: _T) -> Iterator[None]:
+    token = variable.set(value)
     try:
         yield
     finally:
-        _observer.reset(token)
+        variable.reset(token)
+
+
+def observed_by(observer: Observer) -> AbstractContextManager[None]:
+    """Send this block's phases, notes and meters, and those of its tasks, to `observer`."""
+    return _setting(_observer, observer)
 
 
 def note(remark: str) -> None:
-    """Say something that `-v` shows."""
+    """Report a remark, which `-v` shows."""
     if observer := _observer.get():
         observer.noted(remark)
 
@@ -83,7 +87,7 @@ class phase:
 
 
 class Meter:
-    """A block of `total` units of work, or of an unknown number, of which `done` are behind it."""
+    """A block that counts the units of work `done`, out of `total` if that is known."""
 
     def __init__(self, description: str, total: float | None = None, done: float = 0) -> None:
         self.description, self.total, self.done = description, total, done
@@ -113,25 +117,16 @@ class Meter:
 
 
 class Supervisor:
-    """Holds one call to its `max_seconds`, and reports its outermost `Meter` to its `progress`."""
+    """Enforces one call's `max_seconds`, and reports its outermost `Meter` to its `progress`."""
 
     def __init__(self, progress: Reporter, max_seconds: float | None) -> None:
         if progress is not None and not callable(progress):
             raise InputError(f"progress must be a function, not {progress!r}")
         self._progress, self._max_seconds = progress, max_seconds
-        self._deadline = perf_counter() + limit("max_seconds", max_seconds)
+        self._deadline = perf_counter() + float(limit("max_seconds", max_seconds))
         self._meter: Meter | None = None
         self._next_report = 0.0
-        self._reporting = threading.RLock()
-
-    @contextmanager
-    def in_charge(self) -> Iterator[None]:
-        """Supervise this block, and the tasks that it starts."""
-        token = _supervisor.set(self)
-        try:
-            yield
-        finally:
-            _supervisor.reset(token)
+        self._reporting = threading.Lock()
 
     def check(self) -> None:
         """Report if a report is due, and raise `LimitExceeded` if the time is up."""
@@ -154,7 +149,8 @@ class Supervisor:
         with self._reporting:
             if self._progress and (meter := self._meter):
                 self._next_report = perf_counter() + _SECONDS_BETWEEN_REPORTS
-                self._progress(Progress(meter.description, meter.done, meter.total))
+                with _setting(_supervisor, None):  # the function may call a solver of its own
+                    self._progress(Progress(meter.description, meter.done, meter.total))
 
 
 _supervisor: ContextVar[Supervisor | None] = ContextVar("supervisor", default=None)
@@ -164,7 +160,7 @@ def supervised(progress: Reporter, max_seconds: float | None) -> AbstractContext
     """The block in which a public function does its work."""
     if progress is None and max_seconds is None:
         return nullcontext()
-    return Supervisor(progress, max_seconds).in_charge()
+    return _setting(_supervisor, Supervisor(progress, max_seconds))
 
 
 def supervised_items(
@@ -178,7 +174,7 @@ def supervised_items(
 
 def _each_under(supervisor: Supervisor, items: Iterator[_T]) -> Generator[_T, None, None]:
     while True:
-        with supervisor.in_charge():
+        with _setting(_supervisor, supervisor):
             supervisor.check()
             try:
                 item = next(items)
@@ -188,6 +184,6 @@ def _each_under(supervisor: Supervisor, items: Iterator[_T]) -> Generator[_T, No
 
 
 def check_in() -> None:
-    """Give the supervisor, if there is one, its chance to report or to stop the work."""
+    """Let the supervisor, if there is one, report progress or stop the work."""
     if supervisor := _supervisor.get():
         supervisor.check()
