@@ -72,8 +72,8 @@ def test_finding_none_is_an_answer_with_a_near_miss(cli, path):
 
 
 def test_a_near_miss_at_the_work_limit_is_only_the_best_found(cli, monkeypatch):
-    monkeypatch.setattr("unriddle.words.walker.FUEL", 20)
-    monkeypatch.setattr("unriddle.words.near_miss.MOST_SLICES", 4)
+    monkeypatch.setattr("unriddle.words.engines.walker.SLICE_STEPS", 20)
+    monkeypatch.setattr("unriddle.words.runs.near_miss.MOST_SLICES", 4)
     blocks = (string.ascii_lowercase[i:25:5] for i in range(5))
     pairs = "\n".join("".join(pair) for block in blocks for pair in combinations(block, 2))
     arguments = ("words", "-", "--length", 2, "--count", 13)
@@ -111,7 +111,8 @@ def test_an_output_never_destroys_anything(cli, path, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
-        ([], 2, "give one word list"),
+        (["-", "-f", "-"], 2, "give one word list"),
+        (["-", "--max-seconds", 0], 3, "--max-seconds"),
         (["-", "--lengths", "5,x"], 2, "whole numbers"),
         (["-", "--pangram", "--count", 5], 2, "do not go together"),
         (["-", "--min-length", 1], 2, "goes with --pangram"),
@@ -131,3 +132,8 @@ def test_mistakes_are_named(cli, arguments, status, message):
 def test_a_dash_is_standard_output(cli):
     listed = "fjord gucks nymph vibex waltz"
     assert cli("words", "-", "-o", "-", stdin=listed) == cli("words", "-", stdin=listed)
+
+
+def test_a_pipe_needs_no_dash(cli):
+    assert cli("words", "--limit", "1e3", stdin=LIST) == cli("words", "-", stdin=LIST)
+    assert "give one word list" in cli("words").err

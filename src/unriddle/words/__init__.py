@@ -7,18 +7,22 @@ waltz. Here the lengths, the number of words and the alphabet are free.
 - A *group* is the words that have one letter set: anagrams.
 - A *solution* is a choice of groups that share no letter. Their order makes no difference.
 - A *perfect pangram* is a solution that leaves no letter unused.
+
+A `Puzzle` passes a list one way through the folders: `reading` makes a `WordList` of it, `index`
+arranges that, `runs` puts one of the `engines` to work, and `output` spells what it finds.
 """
 
 from collections.abc import Iterator
 from typing import Any, Unpack
 
-from unriddle.words.counting import Count
 from unriddle.words.generator import Generated, generate
-from unriddle.words.loading import Source
+from unriddle.words.output.lines import render
+from unriddle.words.output.objects import Solution
 from unriddle.words.puzzle import NearMiss, Options, Puzzle
-from unriddle.words.render import Solution
-from unriddle.words.sifting import Reading
-from unriddle.words.solver import ENGINES
+from unriddle.words.reading import Source
+from unriddle.words.runs.counting import Count
+from unriddle.words.runs.solver import ENGINES
+from unriddle.words.word_list import Reading
 
 __all__ = [
     "ENGINES",
@@ -31,6 +35,7 @@ __all__ = [
     "count",
     "find",
     "generate",
+    "render",
 ]
 
 

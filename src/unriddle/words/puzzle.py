@@ -2,30 +2,23 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain
 from typing import Any, NamedTuple, TypedDict
-
-import numpy as np
 
 from unriddle._errors import one_of, whole_number
 from unriddle._text import suggesting_path
-from unriddle.compute.memory import Memory, budget, out_of_memory_is_a_limit, require
-from unriddle.compute.progress import phase
+from unriddle.compute.memory import Memory, budget, out_of_memory_is_a_limit
+from unriddle.compute.progress import Reporter, phase, supervised, supervised_items
 from unriddle.compute.threads import choose_threads
-from unriddle.native.bits import has_bit, i64
-from unriddle.words import lines, render
-from unriddle.words.counting import Count, count_batch, total
-from unriddle.words.index import Index, Words, build_index
-from unriddle.words.listing import at_most
-from unriddle.words.loading import Source, load
-from unriddle.words.near_miss import find_near_miss
-from unriddle.words.render import Solution
-from unriddle.words.rules import check_lengths, make_rules
-from unriddle.words.solver import ENGINES, Solver
-from unriddle.words.spelling import letters_of
-from unriddle.words.walk import Batch
-
-_INDEX_BYTES = 32  # for each word
+from unriddle.words.engines.walk import SolutionBatch
+from unriddle.words.index import build_index
+from unriddle.words.output import lines, objects
+from unriddle.words.output.objects import Solution
+from unriddle.words.question import check_lengths, make_question
+from unriddle.words.reading import Source, read_list
+from unriddle.words.runs.counting import Count, count_batch, total
+from unriddle.words.runs.listing import at_most
+from unriddle.words.runs.near_miss import find_near_miss
+from unriddle.words.runs.solver import ENGINES, Solver
 
 
 class NearMiss(NamedTuple):
@@ -49,6 +42,8 @@ class Options(TypedDict, total=False):
     engine: str | None
     threads: int | None
     memory: Memory
+    progress: Reporter
+    max_seconds: float | None
 
 
 class Puzzle:
@@ -58,7 +53,7 @@ class Puzzle:
     `pangram` of words with at least `min_length` letters. `with_words` are part of every solution,
     whether or not the list has them. `without` bans letters, and `letters` sets the alphabet, which
     otherwise is the letters of the usable words. `input_format` and `header` overrule what is
-    detected of the list's form.
+    detected of the list's form. `progress` and `max_seconds` apply to each search on its own.
     """
 
     @out_of_memory_is_a_limit
@@ -80,23 +75,27 @@ class Puzzle:
         engine: str | None = None,
         threads: int | None = None,
         memory: Memory = None,
+        progress: Reporter = None,
+        max_seconds: float | None = None,
     ) -> None:
         self._engine = one_of("engine", engine or ENGINES[0], ENGINES)
         self._threads = choose_threads(threads)
         self._memory = None if memory is None else budget(memory)
+        self._supervision = progress, max_seconds
+        supervised(progress, max_seconds)  # which checks them
         usable, wanted = check_lengths(length, count, lengths, pangram, min_length)
-        self._rules = make_rules(usable, wanted, with_words, letters, without, fold_accents)
+        question = make_question(usable, wanted, with_words, letters, without, fold_accents)
         with phase("load"), suggesting_path(source):
-            loaded = load(source, self._rules, input_format, header, self._threads, self._memory)
-        self._words, self._letters = loaded.words, loaded.letters
-        self.reading = loaded.reading
+            self._list = read_list(
+                source, question, input_format, header, self._threads, self._memory
+            )
+        self.reading = self._list.reading
         """How the list was read, and what was skipped."""
 
     @property
     def alphabet(self) -> tuple[str, ...]:
         """The letters that solutions draw on."""
-        letters = self._alphabet()
-        return tuple(letter for i, letter in enumerate(self._letters) if has_bit(letters, i))
+        return self._list.alphabet()
 
     @out_of_memory_is_a_limit
     def solutions(self, limit: int | None = None) -> Iterator[Solution]:
@@ -120,7 +119,7 @@ class Puzzle:
         style, written = lines.STYLES[one_of("format", format, lines.STYLES)], Count(0, 0)
         index = self._solver.index
 
-        def counted(batch: Batch) -> Batch:
+        def counted(batch: SolutionBatch) -> SolutionBatch:
             nonlocal written
             written = total([written, count_batch(batch, index)])
             return batch
@@ -129,7 +128,7 @@ class Puzzle:
         if expand:
             texts = lines.expanded(self._spelled(batches), style)
         else:
-            texts = lines.grouped(batches, index, self._letters, self._rules.fixed, style)
+            texts = lines.grouped(batches, index, self._list, style)
         for text in texts:
             write(text)
         return written
@@ -137,7 +136,8 @@ class Puzzle:
     @out_of_memory_is_a_limit
     def count(self, client: Any = None) -> Count:
         """The exact number of solutions, counted here or by the workers of a Dask `client`."""
-        return self._solver.count(client)
+        with supervised(*self._supervision):
+            return self._solver.count(client)
 
     @out_of_memory_is_a_limit
     def near_miss(self) -> NearMiss | None:
@@ -146,36 +146,19 @@ class Puzzle:
         For a pangram, it is words that leave as few letters as can be, but at least one. The work
         is limited, so the result says whether it is `proven` to be the best.
         """
-        batch, proven = find_near_miss(self._solver)
+        with supervised(*self._supervision):
+            batch, proven = find_near_miss(self._solver)
         return batch and NearMiss(next(self._spelled([batch])), proven)
 
     @cached_property
     def _solver(self) -> Solver:
-        require(_INDEX_BYTES * len(self._words.sets), "the index of this word list", self._memory)
         with phase("index"):
-            index = self._index()
-        return Solver(index, self._rules, self._engine, self._threads, self._memory)
+            index = build_index(self._list, self._memory)
+        return Solver(index, self._list.question, self._engine, self._threads, self._memory)
 
-    def _index(self) -> Index:
-        """The words that go with the fixed ones, over the letters that those leave."""
-        sets, spellings = self._words
-        if not (self._rules.fixed or self._rules.letters):
-            return build_index(self._words, 0)
-        taken = self._set_of(chain.from_iterable(map(letters_of, self._rules.fixed)))
-        apart = sets & taken == 0
-        return build_index(Words(sets[apart], spellings[apart]), self._alphabet() & ~taken)
+    def _batches(self, limit: int | None) -> Iterator[SolutionBatch]:
+        batches = supervised_items(self._solver.batches(), *self._supervision)
+        return batches if limit is None else at_most(whole_number("limit", limit), batches)
 
-    def _alphabet(self) -> int:
-        in_words = int(np.bitwise_or.reduce(self._words.sets))
-        return in_words | self._set_of(self._rules.named_letters())
-
-    def _set_of(self, letters: Iterable[str]) -> int:
-        return i64(sum(1 << self._letters.index(letter) for letter in letters))
-
-    def _batches(self, limit: int | None) -> Iterator[Batch]:
-        if limit is None:
-            return self._solver.batches()
-        return at_most(whole_number("limit", limit), self._solver.batches())
-
-    def _spelled(self, batches: Iterable[Batch]) -> Iterator[Solution]:
-        return render.solutions(batches, self._solver.index, self._letters, self._rules.fixed)
+    def _spelled(self, batches: Iterable[SolutionBatch]) -> Iterator[Solution]:
+        return objects.solutions(batches, self._solver.index, self._list)

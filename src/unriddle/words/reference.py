@@ -6,11 +6,14 @@ Take any letter that is still free. Either one of the chosen words has it, or no
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from unriddle.compute.threads import stop_if_cancelled
+
 Letters = frozenset[int]
 
 
 def disjoint(sets: Sequence[Letters], lengths: Sequence[int]) -> Iterator[tuple[Letters, ...]]:
     """Every choice of `sets` that share no letter and have the given lengths, once."""
+    stop_if_cancelled()
     if not lengths:
         yield ()
         return
@@ -27,6 +30,7 @@ def disjoint(sets: Sequence[Letters], lengths: Sequence[int]) -> Iterator[tuple[
 
 def covers(sets: Sequence[Letters], alphabet: Letters) -> Iterator[tuple[Letters, ...]]:
     """Every choice of `sets` that has each letter of `alphabet` exactly once."""
+    stop_if_cancelled()
     if not alphabet:
         yield ()
         return

@@ -1,0 +1,160 @@
+"""`unriddle words`: words that share no letter."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from unriddle import words
+from unriddle.cli.shared.options import (
+    COUNT,
+    INPUT_FILE,
+    OUTPUT_FILE,
+    Count,
+    engine_option,
+    json_option,
+    max_seconds_option,
+    memory_option,
+    named_or_piped,
+    refuse_together,
+    refuse_unless,
+    scheduler_option,
+    threads_option,
+    verbose_option,
+    whole_numbers,
+)
+from unriddle.cli.shared.output import complain, say, say_json, screen
+from unriddle.cli.words.report import Write, list_as_json, list_as_lines, note_reading, report_of
+from unriddle.compute.progress import phase, supervised
+from unriddle.words.output.lines import STYLES
+from unriddle.words.reading import INPUT_FORMATS
+
+_ONE_LIST = "give one word list: FILE, -f FILE, or - for standard input"
+
+
+def _each_word(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> Any:
+    return " ".join(given).replace(",", " ").split()
+
+
+@click.command("words")
+@click.argument("file", type=INPUT_FILE, required=False)
+@click.option("-f", "--file", "named_file", type=INPUT_FILE, help="The list, given as an option.")
+@click.option("--length", type=COUNT, metavar="N", help="Letters in each word. [default: 5]")
+@click.option("--count", type=COUNT, metavar="N", help="Words in each solution. [default: 5]")
+@click.option("--lengths", metavar="N,N,…", type=whole_numbers, help="The length of each word.")
+@click.option("--pangram", is_flag=True, help="Use every letter once, in any number of words.")
+@click.option("--min-length", type=COUNT, metavar="N", help="The shortest word of a pangram.")
+@click.option(
+    "--with",
+    "with_words",
+    multiple=True,
+    metavar="WORD",
+    callback=_each_word,
+    help="A word that every solution has. May be repeated.",
+)
+@click.option("--without", default="", metavar="LETTERS", help="Letters that no word may have.")
+@click.option("--letters", metavar="LETTERS", help="The alphabet. [default: that of the words]")
+@click.option("--fold-accents", is_flag=True, help="Read é as e, and so on.")
+@click.option("--count-only", is_flag=True, help="Count the solutions without listing them.")
+@click.option("--limit", type=Count(1), metavar="N", help="Stop after N solutions.")
+@click.option("--expand", is_flag=True, help="Give each choice of anagrams a line of its own.")
+@click.option("-o", "--output", type=OUTPUT_FILE, help="Write the results to this file.")
+@click.option("--format", "style", type=click.Choice(list(STYLES)), help="How to list solutions.")
+@click.option(
+    "--input-format",
+    type=click.Choice(INPUT_FORMATS),
+    default="auto",
+    help="The list's form, if it is detected wrongly.",
+)
+@click.option("--header/--no-header", default=None, help="Whether the first line is a header.")
+@engine_option(words.ENGINES, words.ENGINES[0])
+@threads_option
+@memory_option
+@max_seconds_option
+@scheduler_option
+@json_option
+@verbose_option
+def command(
+    file: Any,
+    named_file: Any,
+    count_only: bool,
+    limit: int | None,
+    expand: bool,
+    output: Path | None,
+    style: str | None,
+    as_json: bool,
+    client: Any,
+    max_seconds: float | None,
+    **question: Any,
+) -> None:
+    """Find words that share no letter, in any word list.
+
+    FILE holds plain words, CSV, JSON or hunspell stems, in any language; - is standard input.
+
+    \b
+    Examples:
+      unriddle words words_alpha.txt
+      unriddle words words_alpha.txt --length 4 --count 6 --count-only
+      unriddle words wordle.txt --count 3 --with crane --without qxz --limit 10
+      unriddle words words_alpha.txt --pangram --min-length 4
+    """
+    if file and named_file:
+        raise click.UsageError(_ONE_LIST)
+    if output == Path("-"):
+        output = None
+    refuse_together("--count-only", "--limit", "--expand", "--format")
+    refuse_unless(count_only, ["--scheduler"], "--count-only")
+    if as_json and style and not output:
+        raise click.UsageError("--json and --format both want standard output: add -o FILE")
+    given = _checked(question)
+
+    source = named_or_piped(file or named_file, _ONE_LIST)
+    with _destination(output, source) as write, supervised(None, max_seconds):
+        puzzle = words.Puzzle(source, **given)
+        note_reading(puzzle)
+        if count_only:
+            with phase("count"):
+                count = puzzle.count(client)
+            report = report_of(puzzle, count, None)
+            write(report.json_line() if as_json else report.summary() + "\n")
+        elif as_json and not style:
+            report = list_as_json(puzzle, write, expand, limit)
+        else:
+            report = list_as_lines(puzzle, write, style or "text", expand, limit)
+
+    if output and as_json:
+        say_json(report.fields())
+    elif output or not (as_json or count_only or style not in (None, "text")):
+        say(report.summary())
+    elif not (as_json or count_only):  # standard output is for a program to read
+        complain(report.summary(), prefix="")
+
+
+def _checked(question: dict[str, Any]) -> dict[str, Any]:
+    """The options that were given, if they make one question."""
+    given = {name: value for name, value in question.items() if value is not None}
+    refuse_together("--pangram", "--length", "--count", "--lengths")
+    refuse_together("--lengths", "--length", "--count")
+    refuse_unless(given["pangram"], ["--min-length"], "--pangram")
+    if "header" in given and given["input_format"] in ("json", "hunspell"):
+        raise click.UsageError(f"{given['input_format']} has no header: leave out that option")
+    return given
+
+
+@contextmanager
+def _destination(output: Path | None, source: Any) -> Iterator[Write]:
+    if output is None:
+        yield _print
+    else:
+        from unriddle._files import replacing
+
+        with replacing(output, source) as file:
+            yield lambda text: file.write(text.encode())
+
+
+def _print(text: str) -> None:
+    screen.show_status("")
+    print(text, end="", file=sys.stdout, flush=True)

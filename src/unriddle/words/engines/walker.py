@@ -1,0 +1,142 @@
+"""Driving the compiled walk from Python: a search, its branches, and one walk down a branch."""
+
+from collections.abc import Iterator
+from functools import reduce
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from unriddle.native.bits import bit_length, ceil_div, low_bits, popcount
+from unriddle.words.engines import walk
+from unriddle.words.engines.capacity import build_capacity
+from unriddle.words.engines.memo import Memo
+from unriddle.words.engines.plan import DEAD, DONE, LENGTHS, START, Plan
+from unriddle.words.engines.walk import SearchTables, SolutionBatch, Stack
+from unriddle.words.index import Index, skip_of
+
+SLICE_STEPS = 1 << 18  # steps to a slice: a few milliseconds
+TRIAL_SLICES = 4  # a search that takes no more is not worth sharing out
+
+# The letters that the capacity table covers. Each doubles its size and the time to build it.
+CAPACITY_LETTERS = 16
+LONG_RUN_CAPACITY_LETTERS = 20
+
+_NO_ROWS = SolutionBatch(np.empty((0, 0), np.int32), np.empty(0, np.int64))
+
+
+class State(NamedTuple):
+    """The free letters, by rank, and the stage of the plan."""
+
+    free: int
+    stage: int
+
+
+class Branch(NamedTuple):
+    """The solutions that begin with the pieces of `path`, and go on with one of `choices`."""
+
+    path: tuple[int, ...]
+    choices: tuple[int, ...]
+
+
+class Search:
+    """One question to one index, with the tables that every walk of it shares."""
+
+    def __init__(
+        self, index: Index, plan: Plan, engine: str, memory: int | None, start: State | None = None
+    ) -> None:
+        self.index, self.plan, self.engine, self.memory = index, plan, engine, memory
+        self.start = start or State(low_bits(index.letters), START)
+        self.tables = SearchTables(index.pieces, plan, build_capacity(index, CAPACITY_LETTERS))
+        module = import_module(f"{__package__}.{engine}")
+        self.table: Any = module.build(index, memory)
+        self.walk = module.walk
+        self.whole = Branch((), (index.size,))  # the piece NOTHING leads to the start itself
+
+    def prepare_for_long_run(self) -> None:
+        """Spend a few milliseconds on a capacity table that prunes more."""
+        capacity = build_capacity(self.index, LONG_RUN_CAPACITY_LETTERS)
+        self.tables = self.tables._replace(capacity=capacity)
+
+    def after(self, state: State, piece: int) -> State:
+        """The state that `piece` leads to."""
+        pieces = self.index.pieces
+        stage = self.plan.after[state.stage * LENGTHS + int(pieces.lengths[piece])]
+        return State(state.free ^ int(pieces.sets[piece]), int(stage))
+
+    def state_at(self, path: tuple[int, ...]) -> State:
+        """The state that `path` leads to from the start."""
+        return reduce(self.after, path, self.start)
+
+    def branch_at(self, path: tuple[int, ...]) -> Branch:
+        """All the solutions that begin with `path`."""
+        state, pieces = self.state_at(path), self.index.pieces
+        bucket = bit_length(state.free)
+        words = np.arange(pieces.buckets[bucket], pieces.buckets[bucket + 1])[::-1]
+        wanted = self.plan.after[state.stage * LENGTHS :][pieces.lengths[words]] != DEAD
+        choices = words[wanted & (pieces.sets[words] & ~state.free == 0)].tolist()
+        if popcount(state.free) > self.plan.letters[state.stage]:
+            choices.append(int(skip_of(pieces, state.free)))
+        return Branch(path, tuple(choices))
+
+    def cut(self, branch: Branch, about: int, whole_skips: bool = False) -> Iterator[Branch]:
+        """A branch in `about` so many parts, in order.
+
+        Skipping a letter leaves as much to do as all its words together, so a skip gets as many
+        parts again, unless `whole_skips` keeps that from compounding at every depth.
+        """
+        path, choices = branch
+        skips = not whole_skips and bool(choices) and choices[-1] >= self.index.size
+        words = choices[:-1] if skips else choices
+        share, step = about // (len(words) + 1), max(1, ceil_div(len(words), about))
+        for i in range(0, len(words), step):
+            if share < 2 or self.state_at((*path, words[i])).stage == DONE:
+                yield Branch(path, words[i : i + step])
+            else:
+                yield from self.cut(self.branch_at((*path, words[i])), share, whole_skips=True)
+        if skips:
+            yield from self.cut(self.branch_at((*path, choices[-1])), about)
+
+
+class Walker:
+    """One walk down one branch, a slice at a time."""
+
+    def __init__(self, search: Search, memo: Memo, branch: Branch) -> None:
+        self._search, self._memo, self._floor = search, memo, len(branch.path)
+        self._branch_is_part = branch is not search.whole
+        frames = np.zeros((walk.MAX_DEPTH + 1, len(walk.FIELDS)), np.int64)
+        frames[: self._floor, walk.PIECE] = branch.path
+        frames[self._floor, walk.FREE : walk.STAGE + 1] = search.state_at(branch.path)
+        pending = np.empty(search.index.size + walk.MAX_DEPTH + walk.SLACK, np.int32)
+        pending[: len(branch.choices)] = branch.choices[::-1]
+        place = np.array([self._floor, len(branch.choices), self._floor], np.int64)
+        self._stack = Stack(frames, pending, place)
+
+    @property
+    def finished(self) -> bool:
+        """Whether the whole branch has been walked."""
+        return bool(self._stack.place[walk.DEPTH] == walk.FINISHED)
+
+    def advance(self, out: SolutionBatch = _NO_ROWS) -> SolutionBatch:
+        """Walk for a slice. Returns the solutions found, if `out` has rows to list them in."""
+        search = self._search
+        listed, stored = search.walk(
+            search.table, search.tables, self._memo.slots, self._stack, out, SLICE_STEPS
+        )
+        if self._branch_is_part or not self.finished:  # else nothing is left to need a larger memo
+            self._memo.note_stored(stored)
+        return SolutionBatch(out.rows[:listed], out.unused[:listed])
+
+    def counts(self) -> tuple[int, int]:
+        """The finished branch's counts, not yet multiplied by the anagrams on its path."""
+        frame = self._stack.frames[self._floor]
+        return int(frame[walk.SETS]), int(frame[walk.ANAGRAMS])
+
+    def remainder(self) -> Iterator[Branch]:
+        """What is still to be walked, in order: what is pending in each frame, deepest first."""
+        frames, pending, place = self._stack
+        top = place[walk.TOP]
+        for depth in range(place[walk.DEPTH], self._floor - 1, -1):
+            choices = pending[frames[depth, walk.BASE] : top][::-1]
+            yield Branch(tuple(frames[:depth, walk.PIECE].tolist()), tuple(choices.tolist()))
+            top = frames[depth, walk.BASE]

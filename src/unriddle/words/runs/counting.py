@@ -1,0 +1,103 @@
+"""Exact counts. A large one is a sum over top-level branches, each a task of its own.
+
+Tasks in one process share a memo, but need nothing from each other, so they can run anywhere and in
+any order. A kernel counts in 64 bits and saturates. The few states near the top of the search whose
+counts are larger than that are split here, and their children summed as Python integers.
+"""
+
+from collections.abc import Iterable
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from unriddle.compute.progress import Meter
+from unriddle.compute.threads import Share, run_all, stop_if_cancelled
+from unriddle.words.engines.memo import Memo
+from unriddle.words.engines.plan import DONE
+from unriddle.words.engines.walk import SATURATED, SolutionBatch
+from unriddle.words.engines.walker import TRIAL_SLICES, Branch, Search, State, Walker
+from unriddle.words.index import Index
+
+BRANCHES = 64
+
+
+class Count(NamedTuple):
+    """The number of solutions, with each group of anagrams taken as one word and as many."""
+
+    letter_sets: int
+    with_anagrams: int
+
+
+def count_solutions(search: Search, threads: int) -> Count:
+    """How many solutions `search` has."""
+    counter = BranchCounter(search)
+    trial = Walker(search, counter.memo, search.whole)
+    for _ in range(TRIAL_SLICES):
+        trial.advance()
+        if trial.finished:
+            if SATURATED not in trial.counts():
+                return Count(*trial.counts())
+            break
+
+    search.prepare_for_long_run()
+    branches = list(search.cut(search.whole, BRANCHES))
+    with Meter("counting", len(branches)) as meter:
+        return counter.count_all(branches, Share(threads, meter.advance))
+
+
+class BranchCounter:
+    """Counts the branches of one search, with one memo."""
+
+    def __init__(self, search: Search) -> None:
+        self.search, self.memo = search, Memo(search.memory)
+        self._too_large: dict[State, Count] = {}
+
+    def count_all(self, branches: list[Branch], share: Share) -> Count:
+        """The solutions in `branches`, each of which is a task and a unit of progress."""
+
+        def task(branch: Branch) -> Count:
+            sets, anagrams = self._count_branch(branch)
+            share.advance(1)
+            return Count(sets, anagrams * prod(map(self._weight, branch.path)))
+
+        return total(run_all(task, branches, share.threads))
+
+    def _weight(self, piece: int) -> int:
+        return int(self.search.index.pieces.weights[piece])
+
+    def _count_branch(self, branch: Branch) -> Count:
+        walker = Walker(self.search, self.memo, branch)
+        while not walker.finished:
+            stop_if_cancelled()
+            walker.advance()
+        if SATURATED not in walker.counts():
+            return Count(*walker.counts())
+        return total(self._count_piece(branch.path, piece) for piece in branch.choices)
+
+    def _count_piece(self, path: tuple[int, ...], piece: int) -> Count:
+        """The count after `path`, of the solutions that go on with `piece`."""
+        state = self.search.state_at((*path, piece))
+        if state.stage == DONE:
+            return Count(1, self._weight(piece))
+        if (count := self._too_large.get(state)) is None:
+            count = self._count_branch(self.search.branch_at((*path, piece)))
+            if count.with_anagrams >= SATURATED:
+                self._too_large[state] = count
+        return Count(count.letter_sets, count.with_anagrams * self._weight(piece))
+
+
+def total(counts: Iterable[Count]) -> Count:
+    """The sum of `counts`."""
+    sets = anagrams = 0
+    for count in counts:
+        sets, anagrams = sets + count.letter_sets, anagrams + count.with_anagrams
+    return Count(sets, anagrams)
+
+
+def count_batch(batch: SolutionBatch, index: Index) -> Count:
+    """The count of solutions that have been listed."""
+    weights = index.pieces.weights[batch.rows]
+    if len(weights) * int(weights.max(initial=1)) ** weights.shape[1] > SATURATED:
+        weights = weights.astype(object)
+    return Count(len(weights), int(np.prod(weights, axis=1).sum()))

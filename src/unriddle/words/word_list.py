@@ -1,0 +1,63 @@
+"""A list that has been read: what `reading` makes, and what `index` starts from."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from unriddle._errors import LimitExceeded
+from unriddle.native import Array, Array2D
+from unriddle.native.bits import has_bit, i64, round_up
+from unriddle.words.question import Question
+
+ENTRY_LIMIT = 20_000_000
+
+
+class Words(NamedTuple):
+    """Words that have passed the filters, in the list's order. They may repeat."""
+
+    sets: Array[np.int64]  # bit i stands for the letter whose code is i + 1
+    spellings: Array2D[np.uint8]  # a row for each word: its codes, and zeros up to a multiple of 8
+
+
+class Reading(NamedTuple):
+    """How a list was read."""
+
+    form: str  # such as "plain words" or "JSON"
+    entries: int
+    skipped: dict[str, int]  # entries that are not words, by what they have: {"a hyphen": 12}
+    usable: int  # entries that passed the filters, repeats included
+
+
+class WordList(NamedTuple):
+    """The words of a list that a question allows."""
+
+    words: Words
+    letters: tuple[str, ...]  # in the order of their codes
+    question: Question
+    reading: Reading
+
+    def set_of(self, letters: Iterable[str]) -> int:
+        """The letter set of some different letters."""
+        return i64(sum(1 << self.letters.index(letter) for letter in letters))
+
+    def alphabet_set(self) -> int:
+        """The set of the letters that the words have or the question names."""
+        in_words = int(np.bitwise_or.reduce(self.words.sets))
+        return in_words | self.set_of(self.question.named_letters())
+
+    def alphabet(self) -> tuple[str, ...]:
+        """The letters of `alphabet_set`."""
+        letters = self.alphabet_set()
+        return tuple(letter for i, letter in enumerate(self.letters) if has_bit(letters, i))
+
+
+def row_bytes(longest: int) -> int:
+    """The width of `spellings` for words of up to `longest` letters."""
+    return max(8, round_up(longest, 8))
+
+
+def check_entries(count: int) -> None:
+    """Refuse a list of `count` entries, if that is over the limit."""
+    if count > ENTRY_LIMIT:
+        raise LimitExceeded(f"the list has more than the limit of {ENTRY_LIMIT:,} entries")
