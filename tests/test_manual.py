@@ -63,3 +63,15 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_map_shows_the_folders_that_exist():
+    text = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    shown, outer = set(), ""
+    for indent, name in re.findall(r"^(  |    )(\w+)/ ", text, re.MULTILINE):
+        outer = name if indent == "  " else outer
+        shown.add(name if indent == "  " else f"{outer}/{name}")
+    source = ROOT / "src" / "unriddle"
+    packages = [*source.glob("*/__init__.py"), *source.glob("*/*/__init__.py")]
+    commands_folders = {f"cli/{path.name}" for path in (source / "cli").iterdir()} - {"cli/shared"}
+    assert shown == {p.parent.relative_to(source).as_posix() for p in packages} - commands_folders
