@@ -1,11 +1,17 @@
 import csv
 import os
+import signal
 
 import pytest
 
 from tests.game2048.support import SMALL
 from unriddle import InputError, LimitExceeded, game2048
 from unriddle.game2048.players.ntuple import curve, training, weights
+
+
+def history_of(path):
+    with weights.opened(path) as saved:
+        return saved.history
 
 
 def test_one_thread_repeats_exactly_wherever_it_pauses(trained, tmp_path, monkeypatch):
@@ -21,7 +27,7 @@ def test_one_thread_repeats_exactly_wherever_it_pauses(trained, tmp_path, monkey
 @pytest.mark.parametrize("threads", [2, 5])
 def test_threads_play_each_game_once(tmp_path, threads):
     done = game2048.train(tmp_path / "w", games=301, network="4x4", threads=threads)
-    assert done.games == weights.read(tmp_path / "w").history.begun == 301
+    assert done.games == history_of(tmp_path / "w").begun == 301
 
 
 def test_the_curve_goes_on_where_it_stopped(tmp_path):
@@ -41,7 +47,21 @@ def test_ctrl_c_saves(copy):
 
     with pytest.raises(KeyboardInterrupt):
         game2048.train(copy, games=10, on_report=interrupt)
-    assert weights.read(copy).history.games == 1510
+    assert history_of(copy).games == 1510
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there, SIGTERM cannot be caught")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_termination_saves_and_then_ends_the_process(copy, python, name):
+    script = f"""if True:
+        import os, signal, sys
+        from unriddle.game2048.players.ntuple import training
+        signal.signal(signal.{name}, signal.SIG_DFL)
+        training.report_times = lambda: (tick / 10 for tick in range(10**9))
+        stop = lambda report: os.kill(os.getpid(), signal.{name})
+        training.train(sys.argv[1], minutes=60, threads=2, on_report=stop)"""
+    assert python("-c", script, copy) == (-signal.Signals[name], "", "")
+    assert history_of(copy).games > 1500
 
 
 def test_max_seconds_saves_what_was_learnt(copy, trained):
@@ -64,7 +84,7 @@ def test_ctrl_c_during_the_last_save_saves(copy, monkeypatch):
     monkeypatch.setattr(os, "fsync", interrupt)
     with pytest.raises(KeyboardInterrupt):
         game2048.train(copy, games=10)
-    assert weights.read(copy).history.games == 1510
+    assert history_of(copy).games == 1510
 
 
 @pytest.mark.parametrize("games", ["inf", "nan", "x", "1,1"])

@@ -1,13 +1,13 @@
 import errno
-import mmap
 import os
-import sys
+import shutil
 
 import numpy as np
 import pytest
 
 from unriddle import InputError, LimitExceeded, game2048
-from unriddle.game2048.players.ntuple import weights
+from unriddle.game2048.players import make_player
+from unriddle.game2048.players.ntuple import network, weights
 
 BOARD = "2 2 4 0/0 8 0 0/0 0 0 0/0 0 0 2"
 
@@ -34,14 +34,32 @@ def test_a_kill_in_the_middle_of_a_save_leaves_the_last_file(copy, trained, pyth
     assert game2048.train(copy, games=10).games == 1510
 
 
-def test_weights_are_mapped_and_a_new_file_is_noticed(copy):
+def test_a_new_file_is_noticed(copy):
     before = game2048.hint(BOARD, player="ntuple", weights=copy)
-    owner = weights.load(copy).weights
-    while isinstance(owner, np.ndarray):
-        owner = owner.base
-    assert sys.platform == "win32" or isinstance(owner.obj, mmap.mmap)
     game2048.train(copy, games=20)
     assert game2048.hint(BOARD, player="ntuple", weights=copy) != before
+
+
+def test_a_player_keeps_its_weights_when_their_file_is_written_over(copy, pupils):
+    player, board = make_player(4, "ntuple", weights=copy), game2048.parse(BOARD)
+    before = player.hint_for(board, 0, 1)
+    shutil.copyfile(pupils[0], copy)
+    assert player.hint_for(board, 0, 1) == before
+    copy.write_bytes(b"")  # As a copy starts. Mapped weights would now give SIGBUS.
+    assert player.hint_for(board, 0, 1) == before
+
+
+def test_a_file_that_shrinks_while_it_is_read_is_refused(copy):
+    entries = np.zeros((network.size_of("4x4"), 3), np.int32)
+    with weights.opened(copy) as saved:
+        os.truncate(copy, 100_001)
+        with pytest.raises(InputError, match="cut short"):
+            weights.restore(saved, entries)
+
+
+def test_the_weights_count_against_the_memory(trained):
+    with pytest.raises(LimitExceeded, match=r"playing with a 4x4 network needs 1\.0 MiB"):
+        game2048.hint(BOARD, player="ntuple", weights=trained, memory="100K")
 
 
 def flipped(data, index):

@@ -62,7 +62,7 @@ class Lookahead(Player):
         self.allowance = allowance_for(bounded_number("cutoff", cutoff, 0, 1))
         self._evaluator: CompiledEvaluator | None = None
         self._idle_tables: list[TranspositionTable] = []
-        self._memory, self._tables_made = memory, 0
+        self.memory, self._tables_made = memory, 0
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_evaluator": None, "_idle_tables": [], "_tables_made": 0}
@@ -123,9 +123,9 @@ class Lookahead(Player):
         except IndexError:
             words = ENTRY_WORDS * min(4 << self.nodes.bit_length(), MOST_ENTRIES)
             self._tables_made += 1
-            tables = 1 if self._memory is None else self._tables_made  # What is free has shrunk.
+            tables = 1 if self.memory is None else self._tables_made  # What is free has shrunk.
             job = "the search's table" if tables == 1 else f"a table for each of {tables} games"
-            require(8 * words * tables, job, self._memory)
+            require(8 * words * tables, job, self.memory)
             table = allocate(words, np.int64)
         yield table
         self._idle_tables.append(table)

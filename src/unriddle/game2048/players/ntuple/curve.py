@@ -35,7 +35,7 @@ def write_curve(path: Path, reports: Iterable[Report]) -> None:
 def read_curve(path: Path, games: int) -> list[Report]:
     """The reports that `write_curve` left for a training's first games, if the file has any."""
     with suppress(UnriddleError, OSError, ValueError):
-        heading, *lines = filter(None, read_lines(path) if path.is_file() else [])
+        heading, *lines = filter(None, read_lines(path, encoding="utf-8") if path.is_file() else [])
         if heading == HEADING:
             return [report for report in map(_report, lines) if report.games <= games]
     return []

@@ -29,7 +29,7 @@ class NTuple(Lookahead):
 
     def new_evaluator(self) -> CompiledEvaluator:
         search = compile_search(network.Network, network.evaluate, network.evaluate_lost)
-        return CompiledEvaluator(search, weights.load(self.path))
+        return CompiledEvaluator(search, weights.load(self.path, self.memory))
 
     def hint_value(self, value: int, position: Position) -> float:
         return value / network.GRAIN - int(worth(cells_of(position.board.rows)))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from itertools import chain, count
 from math import inf
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 
 from unriddle._errors import InputError, argument, one_of, whole_number
 from unriddle._files import refuse_unwritable
+from unriddle.compute.interrupts import unwinding_on_termination
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
 from unriddle.compute.progress import Meter, Reporter, phase, supervised
 from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
@@ -73,7 +75,7 @@ def train(
         raise InputError(f"give {argument('minutes')} or {argument('games')}, not both")
     path, curve_path = Path(weights), None if curve is None else Path(curve)
     _check_outputs(path, curve_path)
-    with supervised(progress, max_seconds):
+    with supervised(progress, max_seconds), unwinding_on_termination():
         run = _Run(path, curve_path, network, seed, choose_threads(threads), memory)
         run.go(seconds, games, on_report or (lambda report: None))
     history = run.history
@@ -115,8 +117,7 @@ class _Run:
         memory: Memory,
     ) -> None:
         self.path, self.curve = path, curve
-        with phase("load"):
-            saved = weights.read(path) if path.exists() else None
+        with phase("load"), weights.opened(path) if path.exists() else nullcontext() as saved:
             self.history = _history(path, saved.history if saved else None, network, seed)
             name = self.history.network
             require(4 * WORDS * size_of(name), f"training a {name} network", memory)
@@ -124,8 +125,8 @@ class _Run:
             self.learner.begun[0] = self.history.begun
             self.entries = self.learner.weights.reshape(-1, WORDS)
             if saved:
-                weights.restore(path, saved, self.entries)
-            learning.learn.load()
+                weights.restore(saved, self.entries)
+        learning.learn.load()
         self.thread_games = [learning.new_games() for _ in range(threads)]
         self.earlier = read_curve(curve, self.history.games) if curve else []
         self.reports: list[Report] = []

@@ -1,7 +1,7 @@
 """The file of weights. Numbers are little-endian, and each part has its own CRC-32.
 
     header      4096 bytes: one line of ASCII, then zeros
-    weights     an int32 for each place of `network.py`; a player maps this part and reads no more
+    weights     an int32 for each place of `network.py`; a player reads no further
     coherence   (place: uint32, drift: float32, travel: float32) for each weight ever corrected
 
     unriddle 2048-weights <format> <network> <seed> <begun> <games> <moves> <corrected weights>
@@ -11,21 +11,20 @@ The format's number covers the networks' designs and the order of their weights.
 time or date, so equal training gives equal bytes.
 """
 
-import mmap
 import os
 import shlex
-import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from unriddle._errors import InputError, LimitExceeded, flag_finder
+from unriddle._errors import InputError, flag_finder
 from unriddle._files import replacing
+from unriddle.compute.memory import Memory, allocate, require
 from unriddle.game2048.players.ntuple.network import Network, feature_map_of, size_of
 from unriddle.game2048.players.ntuple.reference import NETWORKS
 from unriddle.native import Array, Array2D
@@ -50,10 +49,14 @@ class History(NamedTuple):
     moves: int
 
 
-class Contents(NamedTuple):
+class WeightsFile(NamedTuple):
+    """An open file whose header has been read and checked."""
+
+    path: Path
+    file: BinaryIO
     history: History
-    weights: Array[np.int32]
-    coherence: Array2D[np.int32]
+    corrected: int  # The number of coherence records.
+    weights_crc: int
     coherence_crc: int
 
 
@@ -67,18 +70,18 @@ def save(path: Path, history: History, entries: Entries) -> None:
         file.write(_header((FORMAT, *history, corrected, weights_crc, coherence_crc)))
 
 
-def restore(path: Path, contents: Contents, entries: Entries) -> None:
+def restore(saved: WeightsFile, entries: Entries) -> None:
     """Fill entries of zeros with all that `save` was given."""
-    places = contents.coherence[:, 0]
-    damaged = zlib.crc32(contents.coherence.ravel().data) != contents.coherence_crc
-    if damaged or places.view(np.uint32).max(initial=0) >= len(entries):
-        raise _damaged(path, "its checksum is wrong")
-    for _, records in _chunks(contents.coherence):
-        places = records[:, 0]
-        entries[places, 0], entries[places, 1:] = contents.weights[places], records[:, 1:]
+    for first, chunk in _read(saved, len(entries), 1, saved.weights_crc):
+        used = np.flatnonzero(chunk)  # Memory that is never written is never taken.
+        entries[first + used, 0] = chunk[used, 0]
+    for _, records in _read(saved, saved.corrected, RECORD_WORDS, saved.coherence_crc):
+        if records[:, 0].view(np.uint32).max() >= len(entries):
+            raise _damaged(saved.path, "its checksum is wrong")
+        entries[records[:, 0], 1:] = records[:, 1:]
 
 
-def load(path: Path) -> Network:
+def load(path: Path, memory: Memory = None) -> Network:
     """A network to play with. The last one is kept for as long as its file stays the same."""
     try:
         status = path.stat()
@@ -86,7 +89,7 @@ def load(path: Path) -> Network:
         raise InputError(f"there is no {path}: {how_to_train(str(path))}") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    return _load(path, (status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns))
+    return _load(path, (status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns), memory)
 
 
 def how_to_train(name: str) -> str:
@@ -96,39 +99,46 @@ def how_to_train(name: str) -> str:
     return f"make weights with `game2048.train({name!r}, minutes=10)`"
 
 
-@lru_cache(1)
-def _load(path: Path, identity: tuple[int, ...]) -> Network:
-    contents = read(path)
-    return Network(feature_map_of(contents.history.network), contents.weights)
-
-
-def read(path: Path) -> Contents:
-    """The file, mapped into memory, with its header, length and weights checked."""
+@contextmanager
+def opened(path: Path) -> Iterator[WeightsFile]:
+    """The file at its first weight, with its header and its length checked."""
     if not path.is_file():
         raise InputError(f"{path} is not an ordinary file, so it cannot hold weights")
     try:
         with path.open("rb") as file:
-            history, corrected, weights_crc, coherence_crc = _parse(path, file.read(HEADER_BYTES))
-            count = size_of(history.network)
-            whole = HEADER_BYTES + WORD.itemsize * (count + RECORD_WORDS * corrected)
-            if (size := os.fstat(file.fileno()).st_size) != whole:
+            saved = WeightsFile(path, file, *_parse(path, file.read(HEADER_BYTES)))
+            words = size_of(saved.history.network) + RECORD_WORDS * saved.corrected
+            size, whole = os.fstat(file.fileno()).st_size, HEADER_BYTES + WORD.itemsize * words
+            if size != whole:
                 raise _damaged(path, f"it has {size:,} bytes, and should have {whole:,}")
-            words = np.frombuffer(_mapped(path, file), WORD, offset=HEADER_BYTES)
+            yield saved
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if zlib.crc32(words[:count].data) != weights_crc:
-        raise _damaged(path, "its checksum is wrong")
-    return Contents(history, words[:count], words[count:].reshape(-1, RECORD_WORDS), coherence_crc)
 
 
-def _mapped(path: Path, file: BinaryIO) -> mmap.mmap | bytes:
-    if sys.platform == "win32":  # Where a file that is mapped could not be replaced by training.
-        file.seek(0)
-        return file.read()
-    try:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    except OSError as error:
-        raise LimitExceeded(f"cannot map {path} into memory: {error.strerror}") from None
+@lru_cache(1)
+def _load(path: Path, identity: tuple[int, ...], memory: Memory) -> Network:
+    """The weights are copied: were they mapped, writing over the file would kill the process."""
+    with opened(path) as saved:
+        name = saved.history.network
+        require(WORD.itemsize * size_of(name), f"playing with a {name} network", memory)
+        weights = allocate(size_of(name), np.int32, zeroed=False)
+        for first, chunk in _read(saved, len(weights), 1, saved.weights_crc):
+            weights[first : first + CHUNK] = chunk[:, 0]
+    return Network(feature_map_of(name), weights)
+
+
+def _read(saved: WeightsFile, rows: int, words: int, crc: int) -> Iterator[tuple[int, Entries]]:
+    """The file's next rows in chunks, each with its first row's number. The CRC is checked last."""
+    found = 0
+    for first in range(0, rows, CHUNK):
+        wanted = WORD.itemsize * words * min(CHUNK, rows - first)
+        if len(data := saved.file.read(wanted)) < wanted:
+            raise _damaged(saved.path, "it was cut short while it was being read")
+        found = zlib.crc32(data, found)
+        yield first, np.frombuffer(data, WORD).reshape(-1, words)
+    if found != crc:
+        raise _damaged(saved.path, "its checksum is wrong")
 
 
 def _header(fields: Iterable[Any]) -> bytes:
