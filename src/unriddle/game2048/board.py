@@ -65,6 +65,9 @@ class Board:
     def __hash__(self) -> int:
         return hash(self._rows)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return trusted_board, (self._rows,)
+
     def __repr__(self) -> str:
         return f"Board({[list(row) for row in self._rows]})"
 
@@ -120,7 +123,9 @@ def tile_fault(tile: int) -> str | None:
     if abs(tile) > LARGEST_TILE:
         return f"a tile can be at most {LARGEST_TILE}"
     if tile == 1:
-        return "1 is not a tile: tiles are powers of two from 2 up (give values, not exponents)"
+        return (
+            "1 is not a tile: give values such as 2 and 4, or exponents as 16 hex digits in a word"
+        )
     if tile < 0 or tile & (tile - 1):
         return f"{tile} is not a tile: it is not a power of two"
     return None

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import deepcopy
 from typing import Any, BinaryIO
 
 from unriddle._errors import InputError, whole_number
@@ -39,6 +40,9 @@ class Game:
         self._position = opening(checked_size(size), self._stream)
         self._snapshots = [self._position]
         self._directions = bytearray()
+
+    def __copy__(self) -> "Game":
+        return deepcopy(self)
 
     @property
     def seed(self) -> int:

@@ -4,6 +4,7 @@ An observation is the board's ranks, an action is 0 to 3 for up, right, down or 
 is the move's gain. An illegal action changes nothing; `info["action_mask"]` says which are legal.
 """
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -30,10 +31,15 @@ _Info = dict[str, Any]
 _RENDERING = {"render_modes": ["ansi"], "render_fps": 4}
 
 
+def _independent_copy(env: Any) -> Any:
+    return deepcopy(env)
+
+
 class Env(gymnasium.Env[_Array, np.int64]):
     """One game."""
 
     metadata = _RENDERING
+    __copy__ = _independent_copy
 
     def __init__(self, size: int = 4, render_mode: str | None = None) -> None:
         self.size = checked_size(size)
@@ -66,6 +72,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Array, _Array, _Array]):
     """Many games in one `Batch`. The step after a game's last ignores its action, and resets it."""
 
     metadata = _RENDERING | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    __copy__ = _independent_copy
 
     def __init__(
         self,

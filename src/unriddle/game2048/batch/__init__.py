@@ -1,5 +1,6 @@
 """Many games stepped together as NumPy arrays, for reinforcement learning."""
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -37,8 +38,10 @@ class Batch:
             streams=np.zeros(boards, np.uint64),
             next_games=np.arange(boards, dtype=np.int64),
         )
-        self._step = step_4x4 if size == 4 else step_any
         self.reset()
+
+    def __copy__(self) -> "Batch":
+        return deepcopy(self)
 
     def __len__(self) -> int:
         return len(self._state.cells)
@@ -82,7 +85,8 @@ class Batch:
         """
         chosen = self._one_each(directions, "directions", "iu", "integers")
         gains = np.empty(len(self), np.int64)
-        if not self._step(self._state, np.ascontiguousarray(chosen, np.int64), gains):
+        step = step_4x4 if self._state.size == 4 else step_any
+        if not step(self._state, np.ascontiguousarray(chosen, np.int64), gains):
             wrong = int(np.flatnonzero((chosen < 0) | (chosen > 3))[0])
             raise InputError(f"directions go from 0 to 3, but board {wrong} has {chosen[wrong]}")
         return gains
