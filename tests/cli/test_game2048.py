@@ -1,4 +1,6 @@
 import json
+import os
+import signal
 
 import pytest
 
@@ -60,6 +62,50 @@ def test_hint_takes_words_a_file_or_standard_input(cli, tmp_path):
     assert dashes == cli("2048", "hint", "0 2 0/0 0 0/2 0 0", "--depth", 5)
 
 
+def test_a_pipe_needs_no_dash(cli, tmp_path):
+    assert cli("2048", "hint", stdin=BOARD) == (0, cli("2048", "hint", BOARD).out, "")
+    played = cli("2048", "auto", "--max-moves", 3, "--record", tmp_path / "game")
+    assert cli("2048", "replay", stdin=(tmp_path / "game").read_bytes()) == played
+
+
+@pytest.mark.parametrize(
+    "text", ["112003000000000b", "board=112003000000000B", "1120/0300/0000/000b"]
+)
+def test_a_hexadecimal_board_is_not_taken_for_a_files_name(cli, text):
+    rows = json.loads(cli("2048", "hint", text, "--json").out)["board"]
+    assert rows == [[2, 2, 4, 0], [0, 8, 0, 0], [0, 0, 0, 0], [0, 0, 0, 2048]]
+
+
+def test_a_named_encoding_needs_no_warning(cli):
+    data = f"Моя доска\n{BOARD}".encode("cp1251")
+    assert "--encoding" in cli("2048", "hint", stdin=data).err
+    assert cli("2048", "hint", "--encoding", "cp1251", stdin=data) == cli("2048", "hint", BOARD)
+
+
+def test_counts_can_be_powers(cli):
+    options = ["--games", "2^1", "--seed", "1e3", "--branches", "1e1", "--max-moves", "10^1"]
+    answer = json.loads(cli("2048", "auto", *options, "--json").out)
+    assert (
+        answer["scores"] == game2048.auto(2, seed=1000, branches=10, max_moves=10).scores.tolist()
+    )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there, SIGTERM cannot be caught")
+def test_a_terminated_game_is_recorded(python, tmp_path):
+    script = """if True:
+        import os, signal, sys
+        from unriddle.cli import _app
+        from unriddle.cli.game2048 import common
+        def watch(positions, speed):
+            for position in positions:
+                if position.moves == 5:
+                    os.kill(os.getpid(), signal.SIGTERM)
+        common.watch = watch
+        _app.run(["2048", "auto", "--watch", "--record", sys.argv[1]])"""
+    assert python("-c", script, tmp_path / "game").status == -signal.SIGTERM
+    assert len(game2048.Game.load(tmp_path / "game").moves) == 5
+
+
 def test_hint_answers_each_of_many_boards(cli):
     done = cli("2048", "hint", "-", "--json", stdin=f"{DEAD}\n{BOARD}\n")
     dead, alive = map(json.loads, done.out.splitlines())
@@ -74,7 +120,10 @@ def test_hint_answers_each_of_many_boards(cli):
         (["hint", "2 3 0/0 0 0/0 0 0"], 2, "column 3: 3 is not a tile"),
         (["hint", "2 0 0/0 0 0"], 2, "not square"),
         (["hint", "missing.txt"], 2, "cannot read missing.txt"),
-        (["hint", BOARD, "--brunches", 3], 2, "--brunches"),
+        (["hint", BOARD, "--brunches", 3], 2, "--branches"),
+        (["hint"], 2, "give a BOARD"),
+        (["replay"], 2, "give the FILE"),
+        (["hint", BOARD, "--encoding", "cp1251"], 2, "--encoding goes with a file"),
         (["hint", BOARD, "--branches", 0], 2, "branches must be"),
         (["auto", "--size", 5, "--engine", "simd"], 2, "only 4x4"),
         (["auto", "--games", 0], 2, "games must be"),

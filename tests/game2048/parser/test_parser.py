@@ -86,6 +86,13 @@ def test_a_blank_last_row_and_column_are_kept(between, rows):
     assert parse(text) == Board([[2, 4, 2, 0], [4, 2, 4, 0], [2, 4, 2, 0], [0, 0, 0, 0]])
 
 
+def test_a_named_encoding():
+    text = f"Моя доска\n{typed()}"
+    assert parse(text.encode("cp500", "ignore"), encoding="cp500") == BOARD
+    with pytest.raises(InputError, match="not utf-8"):
+        parse(text.encode("cp1251"), encoding="utf-8")
+
+
 def test_the_web_games_own_file_lists_columns(shared_data):
     assert parse(shared_data / "game2048/game-state.json").rows[0] == (0, 0, 2, 2)
     assert len(parse_all(shared_data / "game2048/moves.jsonl")) == 1500
@@ -99,6 +106,8 @@ def test_the_web_games_own_file_lists_columns(shared_data):
         f"{typed(rows='/')}\n2 0 0;0 0 0;0 0 4",
         f"{typed(rows=' ')}\n2 0 0/0 0 0/0 0 4",
         f"{ROWS}\n[[2,0,0],[0,0,0],[0,0,4]]",
+        f"{ROWS}\n[2,0,0];[0,0,0];[0,0,4]",
+        f"{ROWS}\n2nd board\n[[2,0,0],[0,0,0],[0,0,4]]",
         f"[{ROWS}, [[2,0,0],[0,0,0],[0,0,4]]]",
         f"[{FLAT}, [[2,0,0],[0,0,0],[0,0,4]]]",
         f'{web_state()}\n{{"board": [[2,0,0],[0,0,0],[0,0,4]]}}',
@@ -162,6 +171,7 @@ def test_floods_are_refused(piece, cause):
 
 
 PIECES = [*'024.-_ ,;/|\t\n[]{}():"x#', "16", "null", '"grid"', '"cells"', '"board"', "2 2 2\n"]
+PIECES += ["array(", "b =", "0x", "1a0f", ", dtype=int8)"]
 
 
 @given(st.binary(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=40).map("".join))

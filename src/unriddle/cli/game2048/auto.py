@@ -10,6 +10,7 @@ import click
 from unriddle.cli.game2048 import common
 from unriddle.cli.shared import options
 from unriddle.cli.shared.output import say, say_json
+from unriddle.compute.interrupts import unwinding_on_termination
 from unriddle.compute.progress import Meter, phase, supervised
 from unriddle.game2048 import Results
 from unriddle.game2048.board import USUAL_SIZE, Position
@@ -21,11 +22,15 @@ from unriddle.game2048.runs.tournament import Match, make_match, play_games, pla
 
 
 @click.command()
-@click.option("--games", default=1, show_default=True, metavar="G", help="Games to play.")
+@click.option(
+    "--games", type=options.COUNT, default=1, show_default=True, metavar="G", help="Games to play."
+)
 @common.seed_option
 @common.size_option
 @common.player_options
-@click.option("--max-moves", type=int, metavar="N", help="Stop each game after this many moves.")
+@click.option(
+    "--max-moves", type=options.COUNT, metavar="N", help="Stop each game after this many moves."
+)
 @click.option("--watch", is_flag=True, help="Show the game as it is played.")
 @common.speed_option
 @common.record_option
@@ -71,7 +76,8 @@ def auto(
     match = make_match(make_player(size, memory=memory, **player), size, seed, max_moves)
     with phase("play"), supervised(None, max_seconds):
         if one_here:
-            last = _one_game(match, threads, speed if watch else None, record)
+            with unwinding_on_termination():
+                last = _one_game(match, threads, speed if watch else None, record)
             results = results_of(last, match.seed)
             shown = "" if watch else f"{render(last)}, "
             report = f"{shown}seed {match.seed}"
@@ -87,7 +93,7 @@ def auto(
 def _one_game(
     match: Match, threads: int | None, speed: float | None, record: Path | None
 ) -> Position:
-    """The game's last position. What was played is recorded even after Ctrl-C."""
+    """The game's last position. What was played is recorded however the game ends."""
     made = bytearray()
     last: deque[Position] = deque(maxlen=1)
 

@@ -7,7 +7,13 @@ from typing import Any, TypeVar
 import click
 
 from unriddle._files import refuse_overwriting, refuse_unwritable
-from unriddle.cli.shared.options import OUTPUT_FILE, grid_size, refuse_together, refuse_unless
+from unriddle.cli.shared.options import (
+    COUNT,
+    OUTPUT_FILE,
+    grid_size,
+    refuse_together,
+    refuse_unless,
+)
 from unriddle.game2048 import ENGINES
 from unriddle.game2048.board import Position
 from unriddle.game2048.players import PLAYERS
@@ -26,13 +32,13 @@ _PLAYER_OPTIONS = (
     ),
     click.option(
         "--branches",
-        type=int,
+        type=COUNT,
         metavar="N",
         help=f"monte-carlo: random playouts for each direction. [default: {USUAL_BRANCHES}]",
     ),
     click.option(
         "--depth",
-        type=int,
+        type=COUNT,
         metavar="N",
         help="monte-carlo: moves in a playout. [default: to the end; 100 above 5x5]",
     ),
@@ -44,7 +50,7 @@ _PLAYER_OPTIONS = (
     ),
     click.option(
         "--plies",
-        type=int,
+        type=COUNT,
         metavar="N",
         help="expectimax, ntuple: moves to look ahead. [default: 5; for ntuple 1, which is greedy]",
     ),
@@ -84,7 +90,7 @@ def player_options(command: _F) -> _F:
 
 
 seed_option = click.option(
-    "--seed", type=int, metavar="N", help="Decides all chance. [default: a fresh one]"
+    "--seed", type=COUNT, metavar="N", help="Decides all chance. [default: a fresh one]"
 )
 size_option = click.option(
     "--size", type=side, metavar="N", help="The side, from 3 to 8. [default: 4]"
@@ -107,7 +113,7 @@ def check_player(options: dict[str, Any]) -> None:
     greedy = options["player"] == "ntuple" and options["plies"] is options["milliseconds"] is None
     refuse_unless(not greedy, ["--cutoff"], "--plies or --milliseconds, for the ntuple player")
     if options["weights"] == Path("-"):
-        raise click.UsageError("--weights is mapped into memory, so it needs a file, not -")
+        raise click.UsageError("--weights needs a file, not -")
 
 
 def check_watching(watch: bool) -> None:

@@ -15,14 +15,23 @@ from unriddle.cli.shared import options
 from unriddle.cli.shared.output import say, say_json
 from unriddle.compute.progress import phase, supervised
 from unriddle.game2048 import Board, Hint, render
+from unriddle.game2048.parser.exponents import is_hexadecimal
 from unriddle.game2048.players import make_player
 
 
 # A board may begin with a dash, for an empty cell.
 @click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("board", nargs=-1, required=True)
+@click.argument("board", nargs=-1)
 @common.player_options
-@click.option("--seed", default=0, show_default=True, metavar="N", help="Decides the playouts.")
+@options.encoding_option
+@click.option(
+    "--seed",
+    type=options.COUNT,
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="Decides the playouts.",
+)
 @options.threads_option
 @options.memory_option
 @options.max_seconds_option
@@ -30,6 +39,7 @@ from unriddle.game2048.players import make_player
 @options.verbose_option
 def hint(
     board: tuple[str, ...],
+    encoding: str | None,
     seed: int,
     threads: int | None,
     max_seconds: float | None,
@@ -38,20 +48,23 @@ def hint(
 ) -> None:
     """Give the best move on a board, and each legal move's value.
 
-    BOARD is the tiles themselves, or a file of one or more boards, or - for standard input. A value
-    is the points that a move is expected to bring, or for expectimax the score of its heuristic. If
-    a game is over, the exit status is 1.
+    BOARD is the tiles themselves, or a file of one or more boards, or - or a pipe for standard
+    input. A value is the points that a move is expected to bring, or for expectimax the score of
+    its heuristic. If a game is over, the exit status is 1.
 
     \b
     Examples:
       unriddle 2048 hint "2 2 4 . / . 8 . . / . . . . / . . . 2"
+      unriddle 2048 hint 120003000000000b
       unriddle 2048 hint boards.txt --branches 10000 --json
       unriddle 2048 hint boards.txt --player expectimax --plies 8
     """
     options.refuse_unless(player["player"] == "monte-carlo", ["--seed"], "--player monte-carlo")
     common.check_player(player)
+    source = _source(board)
+    options.refuse_unless(not isinstance(source, bytes), ["--encoding"], "a file or standard input")
     with phase("parse"):
-        boards = game2048.parse_all(_source(board))
+        boards = game2048.parse_all(source, encoding=encoding)
     player_for, over = cache(partial(make_player, **player)), 0
     with phase("think"), supervised(None, max_seconds):
         for number, each in enumerate(boards):
@@ -71,12 +84,18 @@ def hint(
 def _source(words: tuple[str, ...]) -> Source:
     """Standard input, a file, or the words themselves, which need no quotes around them."""
     if option := next((word for word in words if re.match("--?[a-zA-Z]", word)), None):
-        raise click.NoSuchOption(option)
+        from difflib import get_close_matches
+
+        flags = [flag for each in hint.params for flag in each.opts]
+        raise click.NoSuchOption(option, possibilities=get_close_matches(option, flags))
+    if not words:
+        return options.named_or_piped(None, "give a BOARD, a file of boards, or - to paste one")
     text = " ".join(words)
     if text == "-":
         return options.standard_input()
     named = re.fullmatch(r"[^\s\[{,;|]*[^\W\d_][^\s\[{,;|]*", text)  # One word, with a letter.
-    return Path(text) if named or os.path.exists(text) else os.fsencode(text)  # noqa: PTH110
+    is_file = os.path.exists(text) or (named and not is_hexadecimal(text.split("=")[-1]))  # noqa: PTH110
+    return Path(text) if is_file else os.fsencode(text)
 
 
 def _as_json(board: Board, advice: Hint | None) -> dict[str, Any]:

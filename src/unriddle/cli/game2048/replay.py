@@ -12,12 +12,12 @@ from unriddle.cli.shared.output import say, say_json
 
 
 @click.command()
-@click.argument("file", type=options.INPUT_FILE)
+@click.argument("file", type=options.INPUT_FILE, required=False)
 @click.option("--watch", is_flag=True, help="Show every move, and not just the end.")
 @common.speed_option
 @options.json_option
-def replay(file: Path | BinaryIO, watch: bool, speed: float, as_json: bool) -> None:
-    """Replay a recorded or saved game. FILE can be - for standard input.
+def replay(file: Path | BinaryIO | None, watch: bool, speed: float, as_json: bool) -> None:
+    """Replay a recorded or saved game. FILE can be - or a pipe, for standard input.
 
     \b
     Example:
@@ -25,7 +25,7 @@ def replay(file: Path | BinaryIO, watch: bool, speed: float, as_json: bool) -> N
       unriddle 2048 replay best.game --watch
     """
     common.check_watching(watch)
-    game = game2048.Game.load(file)
+    game = game2048.Game.load(options.named_or_piped(file, "give the FILE of a game"))
     if watch:
         common.watch(game.replay(), speed)
     elif as_json:

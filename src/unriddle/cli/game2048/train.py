@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     help="The file of weights. If it exists, its training goes on.",
 )
 @click.option("--minutes", type=float, metavar="M", help="How long to train. [default: 10]")
-@click.option("--games", type=int, metavar="G", help="In place of --minutes, the games to play.")
+@click.option(
+    "--games", type=options.COUNT, metavar="G", help="In place of --minutes, the games to play."
+)
 @click.option(
     "--network",
     metavar="NAME",
@@ -42,8 +44,8 @@ if TYPE_CHECKING:
 def train(output: Path, as_json: bool, **settings: Any) -> None:
     """Train the ntuple player, by letting it play.
 
-    The weights are saved every minute, at the end, and on Ctrl-C. With -t 1, --seed and --games,
-    training repeats exactly; on several threads it does not.
+    The weights are saved every minute, at the end, and on Ctrl-C or SIGTERM. With -t 1, --seed and
+    --games, training repeats exactly; on several threads it does not.
 
     \b
     Example:

@@ -1,4 +1,7 @@
-"""Boards as people type, paste or save them: JSON if the text is JSON, and a table otherwise."""
+"""Boards as people type, paste or save them: JSON if the text is JSON, and a table otherwise.
+
+Comments and the code around a printed board are blanked first.
+"""
 
 import re
 
@@ -6,6 +9,7 @@ from unriddle._errors import InputError
 from unriddle._text import Source, read_lines, suggesting_path
 from unriddle.game2048.board import Board
 from unriddle.game2048.parser.json_boards import boards_in_json
+from unriddle.game2048.parser.program_output import without_code
 from unriddle.game2048.parser.tables import boards_in_tables
 
 SIZE_LIMIT = 16 << 20
@@ -29,6 +33,7 @@ def parse_all(source: Source, *, encoding: str | None = None) -> list[Board]:
             source, SIZE_LIMIT, keep_tabs=True, most_lines=MOST_LINES, encoding=encoding
         )
         lines = [_COMMENT.sub("", line) if "#" in line else line for line in lines]
+        lines = without_code("\n".join(lines)).split("\n")
         boards = boards_in_json(lines)
         if boards is None:
             boards = boards_in_tables(lines)

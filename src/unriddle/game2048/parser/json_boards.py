@@ -7,6 +7,7 @@ from typing import Any
 from unriddle._errors import InputError
 from unriddle._json import json_values
 from unriddle.game2048.board import SIZES, Board
+from unriddle.game2048.parser.exponents import hexadecimal_board, is_hexadecimal
 from unriddle.game2048.parser.tables import folded, is_flat_board, is_title
 
 MOST_BRACKETS = 1_000_000
@@ -26,17 +27,24 @@ def boards_in_json(lines: list[str]) -> list[Board] | None:
         if brackets_only and error.line:
             return None  # As NumPy prints an array, or with dots for empty cells.
         raise
-    if all(_nesting(value) == 1 and len(value) <= SIZES[-1] for _, value in values):
-        return None  # A row on each line.
+    if "{" not in text and not all(_is_whole_board(value) for _, value in values):
+        return None  # A list for each row, or a title that starts with a digit.
     return [board for line, value in values for board in _boards_in(value, line)]
 
 
 def _containers(text: str) -> Iterator[tuple[int, Any]]:
-    """The values with their lines, up to the first that cannot be a board and so is an error."""
+    """The values with their lines, up to the first bare number or string, which is no board."""
     for line, value in json_values(text, MOST_BRACKETS):
         yield line, value
         if not isinstance(value, list | dict):
             return
+
+
+def _is_whole_board(value: Any) -> bool:
+    """Whether the value is at least a board, and not just one of its rows or cells."""
+    if _nesting(value) == 1:
+        return len(value) > SIZES[-1] or is_hexadecimal(value[0])
+    return isinstance(value, list)
 
 
 def _nesting(value: Any) -> int:
@@ -48,20 +56,24 @@ def _nesting(value: Any) -> int:
 
 def _boards_in(value: Any, line: int) -> list[Board]:
     head = value[0] if _nesting(value) else None
-    many = isinstance(head, dict) or _nesting(head) == 2 or is_flat_board(head)
+    many = (
+        isinstance(head, dict) or _nesting(head) == 2 or is_flat_board(head) or is_hexadecimal(head)
+    )
     try:
-        return [Board(_json_rows(item)) for item in (value if many else [value])]
+        return [Board(_json_rows(item, line)) for item in (value if many else [value])]
     except InputError as error:
         raise InputError(error.cause, line) from None
 
 
-def _json_rows(value: Any) -> Any:
+def _json_rows(value: Any, line: int) -> Any:
     if isinstance(value, dict):
         if "grid" in value or "gameState" in value:
             return _web_rows(value)
         if "board" not in value and "rows" not in value:
             raise InputError('this JSON object has no "board", "rows" or "grid"')
         value = value.get("board", value.get("rows"))
+    if isinstance(value, str) and (board := hexadecimal_board(value, line)):
+        return board.rows
     return folded(value) if is_flat_board(value) else value
 
 

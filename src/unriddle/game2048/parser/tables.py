@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from unriddle._errors import InputError
 from unriddle.game2048.board import SIZES, Board, shape_fault, tile_fault
+from unriddle.game2048.parser.exponents import hexadecimal_board, is_hexadecimal
 
 MOST_ROWS = 64  # Up to here, a table that is not square is told its shape.
 LONGEST_LINE = 4096  # Of a table. A board of the largest size and tiles takes about 1000.
@@ -53,17 +54,21 @@ def boards_in_tables(lines: list[str]) -> list[Board]:
 
 
 def _table_boards(lines: list[str]) -> Iterator[Board]:
-    """A board is on one line, or on several that end at a blank line or a title."""
+    """A board is on one line, or on several that end at a blank line, a title or a new `[[`."""
     pending: list[_Row] = []
     for number, line in enumerate(lines, start=1):
         if not line and not pending:
             continue
         complete = not pending or len(pending) >= len(_tiles(pending)[0])
         is_gap = not line.strip() and not line.endswith("\t")
-        if is_gap or (complete and is_title(line)):
-            if pending and complete:
-                yield _board(pending)
-                pending = []
+        packed = hexadecimal_board(line, number) if complete else None
+        is_break = is_gap or (complete and is_title(line))
+        if pending and complete and (is_break or packed or line.lstrip().startswith("[[")):
+            yield _board(pending)
+            pending = []
+        if packed:
+            yield packed
+        if is_break or packed:
             continue
         rows = _rows_on(line, number)
         if len(rows) > 2 and len(rows) >= len(rows[0].tiles) - rows[0].ends_blank and complete:
@@ -80,12 +85,12 @@ def _table_boards(lines: list[str]) -> Iterator[Board]:
 
 
 def is_title(line: str) -> bool:
-    """Whether the line has letters, is not JSON, and is no more than half tiles.
+    """Whether the line has letters, is not JSON or hexadecimal, and is no more than half tiles.
 
     Tiles among copies of one letter, as in `2 x x x`, are a row with the wrong mark for empty.
     """
     head = line[:LONGEST_LINE]
-    if not any(map(str.isalpha, set(head))) or head.lstrip()[0] in "[{":
+    if not any(map(str.isalpha, set(head))) or head.lstrip()[0] in "[{" or is_hexadecimal(head):
         return False
     words = _WORD.findall(head)
     others = {word for word in set(words) if not _CELL.fullmatch(word)}
