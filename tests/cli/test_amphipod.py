@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.amphipod.burrows import EXAMPLE, draw
+from tests.amphipod.burrows import EXAMPLE, LAYOUTS, draw, energy, unfolded
 from tests.amphipod.checker import check
 from unriddle import amphipod
 
@@ -32,6 +32,37 @@ def test_a_short_form_stands_in_for_a_file_unless_there_is_one(cli, tmp_path, mo
     assert cli("amphipod", "bcbd/adca").out == "12521\n"
     (tmp_path / "BCBDADCA").write_text("ABCD")
     assert cli("amphipod", "BCBDADCA") == (0, "0\n", "")
+
+
+def test_a_short_form_room_by_room(cli):
+    assert cli("amphipod", "BA,CD,BC,DA") == (0, "12521\n", "")
+    assert cli("amphipod", "['BA', 'CD', 'BC', 'DA']", "--unfold") == (0, "44169\n", "")
+
+
+def test_parts(cli, example):
+    for part, out in (1, "12521\n"), (2, "44169\n"), ("both", "12521\n44169\n"):
+        assert cli("amphipod", example, "--part", part) == (0, out, "")
+    lines = cli("amphipod", "--part", "both", "--json", stdin=EXAMPLE * 2).out.splitlines()
+    answers = [(answer["part"], answer["energy"]) for answer in map(json.loads, lines)]
+    assert answers == [(1, 12521), (2, 44169)] * 2
+
+
+def test_one_part_may_be_unsolvable(cli):
+    layout = next(layout for layout in LAYOUTS if energy(draw(unfolded(layout))) is None)
+    status, out, err = cli("amphipod", layout, "--part", "both")
+    assert (status, out) == (1, f"{energy(draw(layout))}\nunsolvable\n") and "(part 2)" in err
+
+
+def test_a_pipe_needs_no_name(cli):
+    assert cli("amphipod", stdin=EXAMPLE) == (0, "12521\n", "")
+    status, _, err = cli("amphipod")
+    assert status == 2 and "give a FILE" in err
+
+
+def test_an_encoding(cli):
+    data = f"Пример\n{EXAMPLE}".encode("cp1251")
+    assert cli("amphipod", "--encoding", "cp1251", stdin=data) == (0, "12521\n", "")
+    assert "--encoding" in cli("amphipod", stdin=data).err
 
 
 def test_json_can_be_replayed(cli, example):
@@ -98,6 +129,8 @@ def test_each_of_several_burrows_gets_its_line(cli):
         (["ABCD", "--costs", "1,x"], 2, "whole numbers"),
         (["ABCD", "--costs", "1,2"], 2, "needs 4 costs"),
         (["ABCD", "--watch", "--json"], 2, "do not go together"),
+        (["BCBDADCA", "--part", "1", "--unfold"], 2, "do not go together"),
+        (["BCBDADCA" * 2, "--part", "both"], 2, "two deep"),
         (["ABCD" * 9], 3, "at most 8 deep"),
         (["BCBDADCA", "--memory", "1K"], 3, "memory"),
         (["BCBDADCA", "--max-seconds", "0"], 3, "--max-seconds 0"),

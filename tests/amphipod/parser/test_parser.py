@@ -54,6 +54,10 @@ FORMS = {
     "short, in rows": "bcbd/adca\n",
     "short, with commas": "B, C, B, D, A, D, C, A",
     "short, with a title": "Day 23\n# ABCD is sorted\nBCBD ADCA",
+    "comments beside it": EXAMPLE.replace("#\n", "#  # a row\n"),
+    "a remark beside it": EXAMPLE.replace("D###", "D###   <- top row"),
+    "its letters as a caption": f"Example: BCBDADCA\n\n{EXAMPLE}",
+    "a title that names rows": f"Part 2: DCBA DBAC\nGoal: ABCD\n{EXAMPLE}",
     "a Burrow": BURROW,
 }
 
@@ -61,6 +65,12 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_an_ordinary_form_reads_as_the_clean_one(form):
     assert amphipod.parse_all(FORMS[form]) == [BURROW]
+
+
+def test_a_named_encoding():
+    data = EXAMPLE.encode("cp500")
+    assert amphipod.parse(data, encoding="cp500") == BURROW
+    assert amphipod.solve(data, encoding="cp500") == amphipod.solve_all(data, encoding="cp500")[0]
 
 
 def test_a_burrow_is_drawn_as_published():
@@ -139,6 +149,7 @@ def test_every_hole_in_a_wall_is_pointed_at():
         ("BCBDADCB", 1, 8, "1 of A and 3 of B"),
         ("BCBDADCX", 1, 8, "X has no room"),
         ("BCBD4DCA", 1, 5, "'4'"),
+        (f"ABCD\nburrow = {EXAMPLE!r}", 3, 1, "without its hallway"),
         ("", None, None, "no burrow"),
         ("input.txt", None, None, "Path('input.txt')"),
         (23, None, None, "not int"),
@@ -194,4 +205,4 @@ def test_a_damaged_diagram_is_refused_or_is_still_a_burrow():
 def test_too_many_burrows(monkeypatch):
     monkeypatch.setattr("unriddle.amphipod.parser.MOST_BURROWS", 2)
     with pytest.raises(LimitExceeded, match="limit of 2 burrows"):
-        amphipod.parse_all("ABCD\n" * 3)
+        amphipod.parse_all("ABCD\n\n" * 3)

@@ -1,21 +1,30 @@
 """Finding the burrows in a text. Lines that are neither a diagram's nor a short form are titles."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice, pairwise
+import warnings
+from itertools import pairwise
 
-from unriddle._errors import InputError, LimitExceeded
+from unriddle._errors import InputError, InputWarning, LimitExceeded
 from unriddle._text import Source, read_lines, suggesting_path
 from unriddle.amphipod.burrow import EMPTY, KINDS, WALL, Burrow
 from unriddle.amphipod.parser.diagram import read_diagram
-from unriddle.amphipod.parser.tokens import Line, Token, check_depth, checked_burrow, token_at
+from unriddle.amphipod.parser.short_form import (
+    INSERTED_ROWS,
+    USUAL_DOORS,
+    USUAL_HALLWAY,
+    find_short_forms,
+    names_rooms,
+    read_short_form,
+    suits_a_title,
+    words_of,
+)
+from unriddle.amphipod.parser.tokens import Line
 
 SIZE_LIMIT = 4 << 20
 MOST_BURROWS = 20_000
-SEPARATORS = " \t,;/|-"
 
-_USUAL_HALLWAY, _USUAL_DOORS = EMPTY * 11, (2, 4, 6, 8)
-_FOLDED_AWAY = ("DD", "CB", "BA", "AC")  # the rows DCBA and DBAC, room by room
+_FOLDED_AWAY = tuple(map("".join, zip(*INSERTED_ROWS, strict=True)))  # room by room
+_REMARKED = re.compile(r"(\s*#\S{3,}#)\s+(?:#+|//|<-+|←|\() ?\w[^#]+").fullmatch  # a diagram's line
 
 _AS_PUBLISHED = re.compile(
     r"#{13}\n#\.{11}#\n###(.)#(.)#(.)#(.)###\n  #(.)#(.)#(.)#(.)#\n  #{9}\n*"
@@ -34,13 +43,7 @@ def parse_all(
     with suggesting_path(source):
         lines = read_lines(source, SIZE_LIMIT, encoding=encoding)
         burrow = _as_published("\n".join(lines))
-        found = [(burrow, 1)] if burrow else list(islice(_burrows(lines), MOST_BURROWS + 1))
-        if not found:
-            raise InputError(
-                "found no burrow: expected a diagram, or a short form such as BCBDADCA"
-            )
-    if len(found) > MOST_BURROWS:
-        raise LimitExceeded(f"the input has more than the limit of {MOST_BURROWS:,} burrows")
+        found = [(burrow, 1)] if burrow else _burrows(lines)
     return [_unfolded(burrow, line) if unfold else burrow for burrow, line in found]
 
 
@@ -61,53 +64,60 @@ def _as_published(text: str) -> Burrow | None:
     if not match or sorted(letters := match.groups()) != _TWO_OF_EACH:
         return None
     a, b, c, d, e, f, g, h = letters
-    return Burrow(_USUAL_HALLWAY, (a + e, b + f, c + g, d + h), _USUAL_DOORS)
+    return Burrow(USUAL_HALLWAY, (a + e, b + f, c + g, d + h), USUAL_DOORS)
 
 
-def _burrows(texts: list[str]) -> Iterator[tuple[Burrow, int]]:
+def _burrows(texts: list[str]) -> list[tuple[Burrow, int]]:
     """Each burrow, and the line on which it starts."""
+    texts = [drawn[1] if (drawn := _REMARKED(text)) else text for text in texts]
     lines = (Line(number, text) for number, text in enumerate(texts, 1) if text)
     has_diagram = any(map(_is_drawn, texts))
+    found: list[tuple[Burrow, int]] = []
+    caption = None  # the line above, if that is a labelled short form
     for line in lines:
         if _is_drawn(line.text):
-            yield read_diagram(line, lines), line.number
-        elif _is_short_form(line.text) and not (has_diagram and _names_rooms(line.text)):
-            yield _short_form(line), line.number
+            burrows, is_labelled = [read_diagram(line, lines)], False
+            if burrows[0] == caption:
+                found.pop()
+        else:
+            burrows, is_labelled = _short_forms(line, has_diagram)
+        found += [(burrow, line.number) for burrow in burrows]
+        caption = burrows[-1] if burrows and is_labelled else None
+        if len(found) > MOST_BURROWS:
+            raise LimitExceeded(f"the input has more than the limit of {MOST_BURROWS:,} burrows")
+    if not found:
+        raise InputError("found no burrow: expected a diagram, or a short form such as BCBDADCA")
+    _warn_of_rows_on_lines(found)
+    return found
+
+
+def _short_forms(line: Line, has_diagram: bool) -> tuple[list[Burrow], bool]:
+    """The burrows of a line that is not drawn, and whether it has other words too."""
+    words = words_of(line)
+    forms = find_short_forms(words) if words else []
+    is_labelled = forms != [words]
+    if has_diagram or is_labelled:
+        is_title = suits_a_title if has_diagram and is_labelled else names_rooms
+        forms = [form for form in forms if not is_title(form)]
+    return [read_short_form(line, form) for form in forms], is_labelled
 
 
 def _is_drawn(text: str) -> bool:
     """Whether a line has walls, and is not a heading such as `## Day 23`."""
     if text.count(WALL) < 2:
         return False
-    return len(text.split(maxsplit=1)) == 1 or not re.search(r"\d|\w\w|^\s*#+ +\w", text)
+    if len(text.split(maxsplit=1)) == 1 or re.search(r"#\.{5,}#", text):
+        return True
+    return not re.search(r"\d|\w\w|^\s*#+ +\w", text)
 
 
-def _names_rooms(text: str) -> bool:
-    """Whether a line is a label such as `A B C D`."""
-    words = text.upper().split()
-    return words == list(KINDS[: len(words)])
-
-
-def _is_short_form(text: str) -> bool:
-    """Whether a line is mostly the letters A to D, and is not a comment."""
-    letters = sum(map(text.upper().count, KINDS[:4]))
-    if letters < 4:
-        return False
-    others = len(text) - letters - sum(map(text.count, SEPARATORS))
-    return letters > 2 * others and not text.lstrip().startswith(WALL)
-
-
-def _short_form(line: Line) -> Burrow:
-    tokens = []
-    for x, character in enumerate(line.text):
-        if character not in SEPARATORS and not character.isspace():
-            tokens.append(token_at(line, x, "a letter from A to D"))
-            check_depth(len(tokens) // 4, line)
-    if len(tokens) % 4:
-        cause = f"a short form has four letters a row, but this has {len(tokens)} in all"
-        raise InputError(cause, line.number, len(line.text) + 1)
-    rows = [tokens[first : first + 4] for first in range(0, len(tokens), 4)]
-    return checked_burrow([Token(EMPTY, line.number, 1)] * len(_USUAL_HALLWAY), rows, _USUAL_DOORS)
+def _warn_of_rows_on_lines(found: list[tuple[Burrow, int]]) -> None:
+    """`BADC` above `CDAB` is two burrows, but it may have been meant as one."""
+    for (upper, line), (lower, next_line) in pairwise(found):
+        if upper.depth == lower.depth == 1 and next_line == line + 1:
+            cause = f"lines {line} and {next_line} are read as separate burrows, each one deep"
+            warnings.warn(f"{cause}; the rows of one burrow go on one line", InputWarning, 4)
+            return
 
 
 def _unfolded(burrow: Burrow, line: int) -> Burrow:

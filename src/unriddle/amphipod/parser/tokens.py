@@ -47,7 +47,7 @@ def check_depth(depth: int, line: Line) -> None:
 def checked_burrow(hallway: list[Token], rows: list[list[Token]], doors: tuple[int, ...]) -> Burrow:
     """The burrow, if its amphipods are of the right kinds and numbers, and where they may be."""
     in_rooms = [token for row in rows for token in row]
-    _check_counts(hallway, in_rooms, KINDS[: len(doors)], depth=len(rows))
+    check_counts(hallway, in_rooms, KINDS[: len(doors)], depth=len(rows))
     for content, line, column in (hallway[door] for door in doors):
         if content != EMPTY:
             raise InputError(f"{content} is in a doorway, where none may stop", line, column)
@@ -59,7 +59,8 @@ def checked_burrow(hallway: list[Token], rows: list[list[Token]], doors: tuple[i
     return Burrow("".join(token.content for token in hallway), rooms, doors)
 
 
-def _check_counts(hallway: list[Token], in_rooms: list[Token], kinds: str, depth: int) -> None:
+def check_counts(hallway: list[Token], in_rooms: list[Token], kinds: str, depth: int) -> None:
+    """Refuse a kind that has no room, and any number of a kind but `depth`."""
     found: dict[str, list[Token]] = {kind: [] for kind in EMPTY + kinds}
     for token in hallway + in_rooms:
         if token.content not in found:
