@@ -40,7 +40,7 @@ def test_a_short_form_room_by_room(cli):
 
 
 def test_parts(cli, example):
-    for part, out in (1, "12521\n"), (2, "44169\n"), ("both", "12521\n44169\n"):
+    for part, out in (1, "12521\n"), (2, "44169\n"), ("both", "part 1: 12521\npart 2: 44169\n"):
         assert cli("amphipod", example, "--part", part) == (0, out, "")
     lines = cli("amphipod", "--part", "both", "--json", stdin=EXAMPLE * 2).out.splitlines()
     answers = [(answer["part"], answer["energy"]) for answer in map(json.loads, lines)]
@@ -50,7 +50,8 @@ def test_parts(cli, example):
 def test_one_part_may_be_unsolvable(cli):
     layout = next(layout for layout in LAYOUTS if energy(draw(unfolded(layout))) is None)
     status, out, err = cli("amphipod", layout, "--part", "both")
-    assert (status, out) == (1, f"{energy(draw(layout))}\nunsolvable\n") and "(part 2)" in err
+    assert (status, out) == (1, f"part 1: {energy(draw(layout))}\npart 2: unsolvable\n")
+    assert "burrow 1 (part 2)" in err
 
 
 def test_a_pipe_needs_no_name(cli):

@@ -94,7 +94,7 @@ def command(
     unsolvable = []
     for name, part, burrow in tasks:
         check_in()
-        solution = None
+        solution, label = None, f"part {part}: " if len(parts) > 1 else ""
         try:
             with phase("solve"):
                 solution = amphipod.solve(burrow, **options)
@@ -105,9 +105,9 @@ def command(
         elif solution:
             if list_moves or show or watch:
                 _play(solution, show, watch)
-            say(str(solution.energy))
+            say(f"{label}{solution.energy}")
         elif len(tasks) > 1:
-            say("unsolvable")
+            say(f"{label}unsolvable")
     if unsolvable:
         names, errors = zip(*unsolvable, strict=True)
         several = NoSolution(f"unsolvable: burrow {', '.join(names)} of {len(burrows)}")

@@ -92,12 +92,10 @@ def command(
     estimate: bool,
     checkpoint: str | None,
     engine: str,
-    threads: int | None,
-    memory: str | None,
     max_seconds: float | None,
-    device: str,
     client: Any,
     as_json: bool,
+    **where: Any,
 ) -> None:
     """Count the ways to place non-attacking kings.
 
@@ -120,10 +118,11 @@ def command(
     boards = sizes.boards(n, board, table)
     how_many = "any" if any_number else "most" if exactly is None else exactly
     what: dict[str, Any] = {"kings": how_many, "distinct": distinct}
-    where: dict[str, Any] = {"threads": threads, "memory": memory, "device": device}
     if estimate:
         costs = [kings.estimate(board=size, **what, **where) for size in boards]
-        _print_estimate(costs, budget(memory) if device == "cpu" else None, as_json)
+        _print_estimate(
+            costs, budget(where["memory"]) if where["device"] == "cpu" else None, as_json
+        )
         return
     click.get_current_context().with_resource(supervised(None, max_seconds))
     where |= {"engine": engine, "checkpoint": checkpoint, "client": client}
@@ -137,7 +136,7 @@ def command(
         return
     (size,) = boards
     count = kings.count(board=size, **what, **where)
-    shown = _chosen(size, count, what, samples, seed, memory) if show else ()
+    shown = _chosen(size, count, what, samples, seed, where["memory"]) if show else ()
     if as_json:
         say_json(_answer(count, size, what) | ({"placements": list(shown)} if show else {}))
     else:
