@@ -1,5 +1,7 @@
 """The public interface: arguments, windows, interrupts, progress and copies."""
 
+import copy
+import pickle
 import signal
 
 import numpy as np
@@ -92,3 +94,39 @@ def test_progress_counts_generations(engine):
 def test_parsing_and_rendering_are_inverse():
     rows = ".O.\n..O\nOOO"
     assert automata.render(automata.parse(rows)) == automata.render(GLIDER * 1.0) == rows
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"mask": soup(20, 70, density=0.9)},
+        {"edges": "wrap"},
+        {"edges": "unbounded"},
+        {"edges": "wrap", "engine": "reference"},
+        {"edges": "wrap", "device": "cuda"},
+    ],
+)
+def test_a_copy_goes_on_by_itself(duplicate, settings, gpu_on_cpu):
+    stepper = Stepper(soup(20, 70, seed=1), **settings).step(3)
+    twin = duplicate(stepper).step(7)
+    assert (stepper.generation, twin.generation) == (3, 10)
+    assert state(twin) == state(stepper.step(7))
+
+
+def test_a_pickle_works_at_another_vector_width(python):
+    stepper = automata.parse("#O Me\nx = 3, y = 3, rule = B3/S23:T9,9\nbo$2bo$3o!").step(2)
+    code = f"""
+import pickle
+from unriddle import automata
+print(automata.render(pickle.loads({pickle.dumps(stepper)}).step(9), "rle"))
+"""
+    ran = python("-c", code, UNRIDDLE_VECTOR_BYTES=16)
+    assert ran.out == automata.render(stepper.step(9), "rle") + "\n"
+
+
+def test_a_cycle_can_be_pickled():
+    cycle = Stepper(GLIDER, edges="unbounded").run_until_repeat()
+    assert pickle.loads(pickle.dumps(cycle)).shift == (1, 1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from unriddle._errors import InputError
 from unriddle.native import Array2D, Const, kernel
-from unriddle.native.bits import ceil_div, popcount, round_up
+from unriddle.native.bits import ceil_div, popcount
 
 Plane: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
 """A row of words for each row of cells. The bits past the last column are zero."""
@@ -17,9 +17,9 @@ _BLOCK_CELLS = 1 << 20
 _BANDS_A_THREAD = 4
 
 
-def word_count(width: int, multiple: int = 1) -> int:
-    """The words that hold a row of `width` cells, rounded up to a multiple."""
-    return round_up(ceil_div(width, 64), multiple)
+def word_count(width: int) -> int:
+    """The words that hold a row of `width` cells."""
+    return ceil_div(width, 64)
 
 
 def row_blocks(height: int, width: int) -> list[slice]:

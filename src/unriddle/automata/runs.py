@@ -45,6 +45,10 @@ class RunBlocks(NamedTuple):
         return cls(blocks, enclosing(box for box, _ in measured), sum(n for _, n in measured))
 
     @classmethod
+    def of_array(cls, runs: Runs) -> "RunBlocks":
+        return cls.of(lambda: iter([runs]))
+
+    @classmethod
     def of_plane(cls, plane: Plane) -> "RunBlocks":
         def blocks() -> Iterator[Runs]:
             for rows in row_blocks(len(plane), 64 * plane.shape[1]):

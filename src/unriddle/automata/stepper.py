@@ -1,6 +1,5 @@
 """The public interface: it checks arguments, and keeps track of places and generations."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,13 @@ from unriddle.automata import formats
 from unriddle.automata.cycles import Cycle, advanced, first_cycle
 from unriddle.automata.engines import ENGINES as ENGINES
 from unriddle.automata.engines import EngineSettings, GridMaker
-from unriddle.automata.formats import Pattern
+from unriddle.automata.formats import plaintext
+from unriddle.automata.formats.pattern import Pattern
+from unriddle.automata.grids import Grid
+from unriddle.automata.grids.bounded import Rectangle
 from unriddle.automata.planes import Cells, checked_cells, pack
 from unriddle.automata.rules import LIFE
-from unriddle.automata.rules.topology import EDGES, Topology, overridden, placed, split_topology
+from unriddle.automata.rules.topology import EDGES, Topology, split_topology
 from unriddle.automata.runs import Box, RunBlocks, overview
 from unriddle.compute.interrupts import HeldInterrupt
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
@@ -32,6 +34,7 @@ class Stepper:
     """
 
     __module__ = "unriddle.automata"
+    _comments: tuple[str, ...] = ()
 
     @out_of_memory_is_a_limit
     def __init__(
@@ -73,24 +76,22 @@ class Stepper:
         threads: int | None = None,
         memory: Memory = None,
     ) -> "Stepper":
-        """The pattern in an RLE or plaintext file or text, under its own rule or under `rule`.
+        """The pattern in a file or a text, under its own rule or under `rule`.
 
         The grid is unbounded unless the rule ends in `:Pwidth,height` or `:Twidth,height`. A
         `rule` with no such ending keeps the file's. Places are the file's, as Golly shows them.
         """
         with suggesting_path(source):
-            pattern = formats.read(source, encoding, memory)
-            pattern = pattern._replace(rule=overridden(pattern.rule, rule))
+            pattern = formats.read(source, rule, encoding, memory)
             return cls._of(pattern, EngineSettings(engine, device, threads, memory))
 
     @classmethod
     def _of(cls, pattern: Pattern, settings: EngineSettings) -> "Stepper":
         self, (rule, topology) = cls.__new__(cls), split_topology(pattern.rule)
-        self._maker, self._generation = GridMaker(rule, topology, settings), pattern.generation
-        runs, corner = pattern.cells(), (0, 0)
-        if topology.bounded:
-            corner = placed(runs.box, pattern.size, pattern.position, topology)
-        self._grid = self._maker.of_runs(runs, corner)
+        self._maker = GridMaker(rule, topology, settings)
+        self._generation, self._comments = pattern.generation, pattern.comments
+        corner = pattern.corner_on(topology) if topology.bounded else (0, 0)
+        self._grid = self._maker.of_runs(pattern.cells, corner)
         self._offset = topology.corner if topology.bounded else pattern.position or (0, 0)
         return self
 
@@ -183,11 +184,19 @@ class Stepper:
 
     @out_of_memory_is_a_limit
     def to_rle(self) -> str:
-        """The live cells as extended RLE, with the rule, edges, place and generation."""
+        """Like `render(self, "rle")`, without the comments."""
+        return formats.write(self._pattern()._replace(comments=()), "rle")
+
+    def _pattern(self) -> Pattern:
         topology = self._maker.topology
-        origin = topology.corner if topology.bounded else self._offset
-        rule = self.rule + topology.suffix()
-        return formats.to_rle(self._grid.runs(), origin, rule, self.generation)
+        return Pattern(
+            RunBlocks.of_array(self._grid.runs()),
+            self.rule + topology.suffix(),
+            position=topology.corner if topology.bounded else self._offset,
+            drawn_size=topology[1:] if topology.bounded else None,
+            generation=self._generation,
+            comments=self._comments,
+        )
 
     @out_of_memory_is_a_limit
     def copy(self) -> "Stepper":
@@ -198,6 +207,16 @@ class Stepper:
 
     __copy__ = copy
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A bounded grid goes as its plane: its layout in memory depends on the CPU or the GPU."""
+        grid = self._grid
+        return vars(self) | {"_grid": grid.plane() if isinstance(grid, Rectangle) else grid}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        grid = state["_grid"]
+        self._grid = grid.copy() if isinstance(grid, Grid) else self._maker.of_plane(grid)
+
     def __repr__(self) -> str:
         return f"<Stepper {self.rule}, {self.edges}, at generation {self.generation}>"
 
@@ -206,12 +225,18 @@ parse = Stepper.read
 
 
 @out_of_memory_is_a_limit
-def render(cells: Any) -> str:
-    """A stepper's cells, or an array's, as rows of `.` and `O` with no last newline."""
+def render(cells: Any, format: str | None = None) -> str:
+    """A stepper or an array as text, with no last newline.
+
+    With no `format`, that is its cells as rows of `.` and `O`. With "rle", "cells" or "lif", it is
+    a file of that kind, with the rule and the comments of the file that was read.
+    """
+    if format is not None:
+        stepper = cells if isinstance(cells, Stepper) else Stepper(cells, edges="unbounded")
+        return formats.write(stepper._pattern(), format).removesuffix("\n")
     cells = cells.cells if isinstance(cells, Stepper) else checked_cells("cells", cells)
     require(3 * cells.size, "these cells as text")
-    symbols = b".O".ljust(256)
-    return "\n".join(row.astype(np.uint8).tobytes().translate(symbols).decode() for row in cells)
+    return plaintext.as_rows(cells)
 
 
 @out_of_memory_is_a_limit
@@ -253,8 +278,10 @@ def as_pattern(cells: Cells, rule: str, settings: EngineSettings) -> Stepper:
     """A stepper with these cells placed as a file's would be. The rule may end in a grid."""
     alone, topology = split_topology(rule)
     if topology.bounded and topology[1:] != cells.shape:
-        runs = partial(RunBlocks.of_plane, pack(cells))
-        return Stepper._of(Pattern(runs, rule, (len(cells), cells.shape[1])), settings)
+        runs = RunBlocks.of_plane(pack(cells))
+        return Stepper._of(
+            Pattern(runs, rule, declared_size=(len(cells), cells.shape[1])), settings
+        )
     stepper = Stepper(cells, alone, edges=topology.edges, **settings._asdict())
     stepper._offset = topology.corner
     return stepper

@@ -9,13 +9,28 @@ from unriddle import InputError
 from unriddle.automata.rules import Rule, adders, circuits, parse_rule
 
 
-@pytest.mark.parametrize("text", ["B3/S23", "b3s23", "23/3", "S23/B3", " b3 / s32 ", "Life"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "B3/S23",
+        "b3s23",
+        "23/3",
+        "S23/B3",
+        " b3 / s32 ",
+        "Life",
+        "B3/23",
+        "3/S23",
+        "23/B3",
+        "S23/3",
+        "B3-S23",
+    ],
+)
 def test_spellings(text):
     assert str(parse_rule(text)) == "B3/S23"
 
 
 def test_empty_halves_and_von_neumann():
-    assert parse_rule("/2") == parse_rule("B2/S") == Rule((2,), ())
+    assert parse_rule("/2") == parse_rule("B2") == parse_rule("B2/S") == Rule((2,), ())
     assert str(parse_rule("013/2v")) == "B2/S013V"
 
 
@@ -33,7 +48,7 @@ def test_empty_halves_and_von_neumann():
         ("B9/S23", "only 8"),
         ("B5/S2V", "only 4"),
         ("B3/S23:T8,8", "topology"),
-        ("B3", "not a B/S rule"),
+        ("23", "not a B/S rule"),
         ("", "not a B/S rule"),
         (3, "string"),
     ],

@@ -1,9 +1,11 @@
 """`unriddle life`."""
 
+import gzip
 import json
 import sys
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from tests.automata.patterns import GLIDER, GLIDER_RLE
@@ -45,6 +47,7 @@ def test_the_command_refuses(cli, tmp_path):
         [file, "--gif", "-"],
         ["--soup", 5, "--density", 2],
         [file, "--seed", 1],
+        ["--soup", 5, "--encoding", "cp1251"],
         [file, "--density", 0.5],
         [file, "--png", tmp_path / "a", "--gif", tmp_path / "a"],
         [file, "-g", 10**15, "-o", tmp_path / "absent" / "a.rle"],
@@ -72,3 +75,25 @@ def test_a_limit_of_time(cli):
     ran = cli("life", "--soup", 64, "-g", "10^9", "--max-seconds", 0)
     assert (ran.status, ran.out) == (3, "")
     assert "--max-seconds" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("a.cells", "!Author: Иван\n.O.\n"),
+        ("a.LIF", "#Life 1.05\n#D Author: Иван\n"),
+        ("a.life.gz", "#Life 1.05\n"),
+        ("a.txt", "#CXRLE Pos=0,0 Gen=0\n#O Иван\n"),
+        ("cells", "#CXRLE"),
+    ],
+)
+def test_the_name_chooses_the_format(cli, tmp_path, name, start):
+    pattern = ("#O Иван\n" + GLIDER_RLE).encode("cp1251")
+    assert cli("life", "-o", tmp_path / name, "--encoding", "cp1251", stdin=pattern).err == ""
+    data = (tmp_path / name).read_bytes()
+    assert (gzip.decompress(data) if name.endswith(".gz") else data).decode().startswith(start)
+    assert cli("life", tmp_path / name, "-g", "1e1").out == "population 5 at generation 10\n"
+
+
+def test_a_printed_comment_cannot_drive_the_terminal(cli):
+    assert "#C \\x1b[2J\n" in cli("life", "-o", "-", stdin="#C \x1b[2J\n" + GLIDER_RLE).out

@@ -1,65 +1,168 @@
-"""Plaintext patterns: rows of `.` and `O`, where a blank line is a dead row."""
+"""Plain rows: `.` for a dead cell and one symbol for a live one, or else 0 and 1.
+
+A blank line is a dead row. Rows are decoded as RLE that has no counts.
+"""
 
 import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+import numpy as np
 
 from unriddle._errors import InputError
-from unriddle.automata.formats import rle
-from unriddle.automata.runs import RunBlocks
+from unriddle.automata.formats import prose, run_lengths
+from unriddle.automata.formats.pattern import Lines, Pattern, Sections, warn
+from unriddle.automata.planes import Cells, unpack
+from unriddle.automata.rules import LIFE
+from unriddle.compute.memory import require
 
-_CELLS = ".Oo* "
-_AS_RLE = str.maketrans("O* \n", "oo.$")
+_SAMPLE_ROWS = 100  # enough to tell rows from what stands above them
+_ALPHABETS = ("Oo*", "Xx", "#")  # the symbols for a live cell, of which a file uses one group
+_AS_RLE = str.maketrans("O*Xx# \n", "ooooo.$")
 _WORD = re.compile(r"[A-NP-Za-np-z]{2}")
+_DIGITS = re.compile(r'[\s"]*\d[\d,;"\s]*')
+_ZERO_FRACTION = re.compile(r"(?<=[01])\.0+(?:[eE]\+0+)?(?!\d)")  # as in 1.0, or NumPy's 1.00e+00
 
 
-def first_row(head: dict[int, str]) -> int | None:
-    """The number of the first of these lines that is neither a comment nor a title."""
-    top = next((line for line in head.values() if not line.strip(_CELLS)), "").strip()
-    return next((n for n, line in head.items() if not _is_above_the_rows(line, top)), None)
+def sections(lines: list[str], head: Lines) -> Sections | None:
+    """The file as rows of symbols, if it has any line that is neither a comment nor a title."""
+    rows = [line.removesuffix("!") for line in head.values()]
+    live = next((s for s in _ALPHABETS if any(_is_live_row(row, s) for row in rows)), "Oo*")
+    flawless = list(
+        islice((row for row in rows if row and not row.strip(f". {live}")), _SAMPLE_ROWS)
+    )
+    top = next((row for row in flawless if row.strip("# ")), "".join(flawless[-1:])).strip()
+    remarks = {
+        number: line
+        for number, line in enumerate(lines, 1)
+        if ("!" in line or "#" in line) and is_remark(line) and not _is_mistyped(line, live, top)
+    }
+    banners = live != "#" or _has_banners(flawless, remarks)
+    for first, line in head.items():
+        if first not in remarks and not _is_above_the_rows(line, live, top, banners):
+            remarks = {number: line for number, line in remarks.items() if number > first}
+            return Sections(first, remarks, partial(_decode, lines, first, remarks, live))
+    return None
 
 
-def decode(lines: list[str], first: int) -> RunBlocks:
-    """The cells from line number `first` on. They are RLE with no counts."""
-    rows = lines[first - 1 :]
-    remarks = {i for i, row in enumerate(rows) if ("!" in row or "#" in row) and _is_remark(row)}
-    if remarks:
-        _check("\n".join("" if i in remarks else row for i, row in enumerate(rows)), first)
-        text = "\n".join(row for i, row in enumerate(rows) if i not in remarks)
-    else:
-        _check(text := "\n".join(rows), first)
-    return rle.decode(text.translate(_AS_RLE))
+def is_remark(line: str) -> bool:
+    """Whether a line is a comment, and not a row that is drawn with `#`."""
+    line = line.lstrip()
+    return line.startswith("!") or (line.startswith("#") and bool(line.strip("#.Oo* !")))
 
 
-def _check(text: str, first: int) -> None:
+def _is_live_row(line: str, live: str) -> bool:
+    return not line.strip(f". {live}") and bool(line.strip(". "))
+
+
+def _is_mistyped(remark: str, live: str, top: str) -> bool:
+    """Whether what looks like a comment is more likely a row of `#` with a typo in it."""
+    row_like = len(remark) == len(top) or re.match(r"#+\.", remark)
+    return live == "#" and remark.startswith("#") and " " not in remark and bool(row_like)
+
+
+def _has_banners(rows: list[str], remarks: Lines) -> bool:
+    """Whether a line of only `#` above rows of `#` is a banner, unless it has their width."""
+    commented = any(line.lstrip().startswith("#") for line in remarks.values())
+    padded = any(row.endswith(".") for row in rows)
+    if rows[0].strip("#") or not (commented or padded) or len(set(map(len, rows))) == 1:
+        return False
+    if commented and padded and len({len(row) for row in rows if row.strip("#")}) == 1:
+        return True
+    warn("the first line of only '#' is read as a row; if it is a comment, start it with '!'")
+    return False
+
+
+def _is_above_the_rows(line: str, live: str, top: str, banners: bool) -> bool:
+    """Whether a line is a title or a banner. `top` is the first flawless row."""
+    line = line.lstrip()
+    fits = len(line) == len(top) and " " not in line
+    if line.startswith("#"):
+        return banners and not fits and not line.strip("# ")
+    if not line.removesuffix("!").strip(f". {live}"):
+        return False
+    cells = [cell for cell in f".{live}" if cell in top or not cell.islower()]  # not the o of `Fox`
+    if any(cell in line for cell in cells):
+        has_word = _WORD.search(re.sub(f"[{''.join(cells)}]", ".", line))
+        return bool(has_word) and ".." not in line and not fits
+    if len(set(line) - set("o ")) > 1 or re.fullmatch(r"[A-Z][a-z]+", line):
+        return True
+    return not fits and not any(map(str.isalnum, line))  # an underline, but not a row such as QoQ
+
+
+def _decode(lines: list[str], first: int, remarks: Lines, live: str) -> Pattern:
+    rows = ["" if n in remarks else row for n, row in enumerate(lines[first - 1 :], first)]
+    text = "\n".join(rows).rstrip("\n").removesuffix("!")
+    _check(text, first, live)
+    rows = [row for n, row in enumerate(text.split("\n"), first) if n not in remarks]
+    return _of_rows(rows)
+
+
+def _of_rows(rows: list[str]) -> Pattern:
+    cells = run_lengths.decode("\n".join(rows).translate(_AS_RLE))
+    return Pattern(cells, drawn_size=(len(rows), max(map(len, rows))))
+
+
+def _check(text: str, first: int, live: str) -> None:
     """Raise at the first thing that is not a cell. The text starts at line number `first`."""
-    if stray := re.search(r"[^.Oo* \n]", text):
-        line, column = rle.place_of(text, stray.start())
-        cause = f"{stray[0]!r} is not a cell: a dead one is '.' and a live one 'O'"
+    if stray := re.search(f"[^.{live} \n]", text):
+        line, column = run_lengths.place_of(text, stray.start())
+        cause = f"{stray[0]!r} is not a cell: a dead one is '.' and a live one {live[0]!r}"
         way_out = "; if this is a title, start it with '!'" if line == 1 else ""
         raise InputError(cause + way_out, first + line - 1, column)
     if "." in text and " " in text and (gap := re.search(r"\S ", text)):
-        line, column = rle.place_of(text, gap.end() - 1)
-        raise InputError(
-            "a space is not a cell where the dead ones are '.'", first + line - 1, column
-        )
+        line, column = run_lengths.place_of(text, gap.end() - 1)
+        cause = "a space is not a cell where the dead ones are '.'"
+        raise InputError(cause, first + line - 1, column)
 
 
-def _is_remark(line: str) -> bool:
-    """Whether a line is a comment, and not a row that is drawn with `#`."""
-    line = line.lstrip()
-    return line.startswith("!") or (line.startswith("#") and bool(line.strip("#.Oo* ")))
+def digit_sections(lines: list[str], head: Lines) -> Sections | None:
+    """The file as a grid of digits, if it ends like one. Its titles have few digits."""
+    head = {number: line for number, line in head.items() if not is_remark(line)}
+    if not head or not _DIGITS.fullmatch(last := _ZERO_FRACTION.sub("", head[max(head)])):
+        return None
+    width = sum(map(str.isdigit, last))
+    first = next(n for n, line in head.items() if 2 * sum(map(str.isdigit, line)) >= width)
+    below = {n: line for n, line in enumerate(lines[first - 1 :], first) if line}
+    remarks = {number: below.pop(number) for number in list(below) if is_remark(below[number])}
+    return Sections(first, remarks, partial(_decode_digits, below))
 
 
-def _is_above_the_rows(line: str, top: str) -> bool:
-    """Whether a line is a comment or a title. `top` is the first flawless row."""
-    line = line.lstrip()
-    if _is_remark(line):
-        return True
-    fits = len(line) == len(top) and " " not in line
-    if line.startswith("#"):  # a banner, or an empty comment
-        return not fits and not line.strip("# ")
-    if any(cell in line for cell in ".O*" + "o" * ("o" in top)):  # the o of `Fox` is seldom a cell
-        return bool(_WORD.search(line)) and ".." not in line and not fits
-    symbols = set(line) - set("o ")
-    if len(symbols) > 1 or re.fullmatch(r"[A-Z][a-z]+", line):
-        return True
-    return not fits and not any(map(str.isalnum, line))  # an underline, but not a row such as XoX
+def _decode_digits(lines: Lines) -> Pattern:
+    rows: list[str] = []
+    for number, line in lines.items():
+        line = _ZERO_FRACTION.sub("", line)
+        if stray := re.search(r'[^01,;"\s]', line):
+            cause = f"{stray[0]!r} is not a cell: in a grid of digits, 0 is dead and 1 is alive"
+            raise InputError(cause, number, stray.start() + 1)
+        row = "".join(cells := re.findall(r"[01]+", line))
+        if 1 < len(cells) < len(row):
+            raise InputError("in a grid of digits, each cell is one 0 or 1", number)
+        if rows and len(row) != len(rows[0]):
+            raise InputError(
+                f"this row has {len(row)} cells, but the first has {len(rows[0])}", number
+            )
+        rows.append(row.replace("0", ".").replace("1", "O"))
+    return _of_rows(rows)
+
+
+def as_rows(cells: Cells) -> str:
+    """An array of 0 and 1 as lines of `.` and `O`."""
+    symbols = b".O".ljust(256)
+    return "\n".join(row.astype(np.uint8).tobytes().translate(symbols).decode() for row in cells)
+
+
+def write(pattern: Pattern) -> Iterator[str]:
+    """The lines of a .cells file: all of a bounded grid, or else the box around the live cells."""
+    top, left, height, width = (
+        (0, 0, *pattern.drawn_size) if pattern.drawn_size else pattern.cells.box
+    )
+    height, width = max(height, 1), max(width, 1)
+    require(4 * height * width, f"a pattern of {height}×{width} cells as plaintext")
+    for comment in pattern.comments:
+        line = f"!{prose.labelled(comment)}"
+        yield f"!{line}" if prose.stated_rule(line) else line  # a comment must stay a comment
+    if pattern.rule != LIFE:
+        yield f"!Rule: {pattern.rule}"
+    yield as_rows(unpack(pattern.cells.plane(height, width, (-top, -left)), width))

@@ -1,136 +1,150 @@
-"""Run-length encoded cells: `b` is dead, `o` alive, `$` ends a row, and a number repeats each."""
+"""RLE files: a header such as `x = 3, y = 3, rule = B3/S23`, and run lengths that end with `!`."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
-
-import numpy as np
+from typing import NamedTuple
 
 from unriddle._errors import InputError, LimitExceeded
-from unriddle.automata.planes import row_blocks
-from unriddle.automata.runs import Box, RunBlocks, Runs
-from unriddle.native import Array, Array2D, Const, Text, helper, kernel
-from unriddle.native.bits import i64
-from unriddle.native.hints import unlikely
+from unriddle.automata.formats import plaintext, run_lengths
+from unriddle.automata.formats.pattern import LONGEST_SIDE, Lines, Pattern, Sections, warn
+from unriddle.automata.formats.prose import LONGEST_LINE, MENTIONED_RULE
 
-LONGEST_SIDE = 100_000_000
-
-_DEAD, _ALIVE, _ROW_END, _END, _ZERO, _SPACE, _NEWLINE = b"bo$!0 \n"
-_LINE_LENGTH = 70
-_BYTES_PER_RUN = 3 * 21  # three counts of 19 digits, their letters and a newline each
-_BLOCK_BYTES = 1 << 15  # of text, whose runs then stay in the cache
-
-# What a byte means. A digit means its value.
-_A_DEAD_RUN, _A_LIVE_RUN, _NO_RUN = 16, 17, 32
-_MEANINGS = np.full(256, _NO_RUN, np.uint8)
-_MEANINGS[list(b"0123456789b.oA")] = *range(10), *[_A_DEAD_RUN] * 2, *[_A_LIVE_RUN] * 2
+_HEADER = re.compile(r"\s*x\s*=", re.IGNORECASE)
+_SIZES = re.compile(r"\s*x\s*=\s*(-?\d{1,30})\s*[,;]?\s*y\s*=\s*(-?\d{1,30})[,;\s]*", re.IGNORECASE)
+# A value may hold commas, as in :T8,5, so it ends only where a field, a remark or the line does.
+_FIELD = re.compile(r"(\w+)\s*=\s*(.*?)(?:[,;\s]+(?=\w+\s*=)|\s+[#(].*|[,;\s]*$)")
+_RLE = re.compile(r"\s*+(?:[\dbo$][\dbo$\s]*+|(?=[^$]*\$)[\dbox$]++)(?:!|$)")
+_DRAWN_ROW = re.compile(r"[.Oo*#Xx ]+!?|[-\d,;\s]+")
 
 
-def decode(text: str) -> RunBlocks:
-    """The cells in a file's text, in which all that comes before them has been made blank."""
-    return RunBlocks.of(partial(_blocks_of_runs, text))
+class Header(NamedTuple):
+    """The number of the header's line, or 0 if there is none, and what it says."""
+
+    line: int = 0
+    size: tuple[int, int] | None = None
+    rule: str | None = None
 
 
-def _blocks_of_runs(text: str) -> Iterator[Runs]:
-    cursor, runs = np.zeros(3, np.int64), np.empty((min(len(text), _BLOCK_BYTES), 3), np.int64)
-    for start in range(0, len(text), _BLOCK_BYTES):
-        block = text[start : start + _BLOCK_BYTES].encode("ascii", "replace")
-        stop, found = _read_runs(block, cursor, runs)
-        if cursor.max() > LONGEST_SIDE:
-            line, _ = place_of(text, start + stop - 1)
-            raise LimitExceeded(
-                f"line {line}: the pattern is over {LONGEST_SIDE:,} cells on a side"
-            )
-        if stop < len(block) and block[stop] != _END:
-            raise _stray(text, start + stop)
-        yield runs[:found]
-        if stop < len(block):
-            return
-    if "0" <= (whole := text.rstrip())[-1:] <= "9":
-        cause = "the pattern ends with a count of nothing; is it cut short?"
-        raise InputError(cause, *place_of(text, len(whole) - 1))
-
-
-def place_of(text: str, at: int) -> tuple[int, int]:
-    """The line and the column of a character."""
-    return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
-
-
-def _stray(text: str, at: int) -> InputError:
-    letter = text[at]
-    if "B" <= letter <= "X" or "p" <= letter <= "y":
-        cause = "is a state of a multi-state rule, not b or o"
-    else:
-        cause = "is not RLE, which has digits, b, o, $ and !"
-    return InputError(f"{letter!r} {cause}", *place_of(text, at))
-
-
-@kernel
-def _read_runs(text: Text, cursor: Array[np.int64], runs: Array2D[np.int64]) -> tuple[int, int]:
-    """Gives where it stopped and the number of runs. `cursor` is the row, the column and the count.
-
-    Digits, `b` and `o` come in an unpredictable order, so they are told apart without a branch.
-    """
-    y, x, count, at, found = cursor[0], cursor[1], cursor[2], 0, 0
-    while at < len(text) and count <= LONGEST_SIDE:
-        meaning = i64(_MEANINGS[text[at]])
-        times = max(count, 1)  # as in Golly, a count of 0 stands for 1
-        if not unlikely(meaning == _NO_RUN):
-            runs[found, 0], runs[found, 1], runs[found, 2] = y, x, times
-            is_digit = _ones_if_below(meaning, _A_DEAD_RUN)
-            found += meaning == _A_LIVE_RUN
-            x, count = x + (times & ~is_digit), (10 * count + meaning) & is_digit
-        elif text[at] == _ROW_END and x <= LONGEST_SIDE:
-            y, x, count = y + times, 0, 0
-        elif text[at] > _SPACE:
+def find_header(head: Lines) -> Header:
+    """The header, if it comes before any run lengths."""
+    for number, line in head.items():
+        if _HEADER.match(line):
+            return _parse_header(line, number)
+        if _is_more_than_a_count(line):
             break
-        at += 1
-    cursor[0], cursor[1], cursor[2] = y, x, count
-    return at, found
+    return Header()
 
 
-@helper
-def _ones_if_below(x: int, bound: int) -> int:
-    return (x - bound) >> 63
+def _parse_header(line: str, number: int) -> Header:
+    """Fields besides the sizes and the rule are ignored, as in Golly, unless they hold a rule."""
+    example = "a header reads like: x = 3, y = 3, rule = B3/S23"
+    if len(line) > LONGEST_LINE or not (sizes := _SIZES.match(line)):
+        raise InputError(example, number, 1)
+    width, height, at, rule = int(sizes[1]), int(sizes[2]), sizes.end(), None
+    while at < len(line):
+        field = _FIELD.match(line, at)
+        if field and field[1].lower() == "rule":
+            rule = field[2]
+        elif not field or MENTIONED_RULE.search(field[2]):
+            raise InputError(example, number, at + 1)
+        at = field.end()
+    if max(width, height) > LONGEST_SIDE:
+        raise LimitExceeded(
+            f"the header declares {width:,} by {height:,} cells, and the limit is "
+            f"{LONGEST_SIDE:,} on a side"
+        )
+    return Header(number, (height, width), rule)
 
 
-def encode(runs: Runs, box: Box) -> str:
-    """Lines of at most 70 characters for runs in reading order, counted from the box's corner."""
-    cursor = np.array([box.top, box.left, 0])
-    pieces = []
-    for block in row_blocks(len(runs), _BYTES_PER_RUN):
-        text = np.empty(_BYTES_PER_RUN * (block.stop - block.start), np.uint8)
-        pieces.append(text[: _write_runs(runs[block], box.left, cursor, text)].tobytes().decode())
-    return "".join(pieces) + ("\n!" if cursor[2] == _LINE_LENGTH else "!")
+def sections(lines: list[str], head: Lines, header: Header) -> Sections | None:
+    """The file as RLE, unless it is in another format. `head` starts below the header."""
+    uncommented = {number: line for number, line in head.items() if not _is_comment(line)}
+    if header.size and _is_drawn(head, header.size):
+        return None
+    first = next(iter(uncommented), len(lines) + 1) if header.size else _first_line(uncommented)
+    if first is None:
+        return None
+    body, remarks = lines[first - 1 :], {}
+    for i, line in enumerate(body):
+        if "#" in line and _is_comment(line):
+            remarks[first + i], body[i] = line, ""
+        elif "!" in line:
+            rest = line.partition("!")[2]
+            afterword, body = [*rest.splitlines(), *body[i + 1 :]], body[: i + 1]
+            break
+    else:
+        afterword = []
+    if any(map(_HEADER.match, afterword)):
+        warn("the file holds more than one pattern, and only the first is read")
+    text = "\n".join([""] * (first - 1) + body)
+    return Sections(first, remarks, partial(_decode, text, first, header.size), afterword)
 
 
-@kernel
-def _write_runs(
-    runs: Const[Array2D[np.int64]], left: int, cursor: Array[np.int64], text: Array[np.uint8]
-) -> int:
-    """Gives the text's length. `cursor` is the row, the column and the line's length so far."""
-    y, x, line, at = cursor[0], cursor[1], cursor[2], 0
-    for i in range(len(runs)):
-        if runs[i, 0] > y:
-            at, line = _write(text, at, line, runs[i, 0] - y, _ROW_END)
-            y, x = runs[i, 0], left
-        if runs[i, 1] > x:
-            at, line = _write(text, at, line, runs[i, 1] - x, _DEAD)
-        at, line = _write(text, at, line, runs[i, 2], _ALIVE)
-        x = runs[i, 1] + runs[i, 2]
-    cursor[0], cursor[1], cursor[2] = y, x, line
-    return at
+def _is_drawn(head: Lines, size: tuple[int, int]) -> bool:
+    """Whether the lines under a header are plain rows, and not one row of RLE in several lines."""
+    rows = [line for line in head.values() if not plaintext.is_remark(line)]
+    if not rows or not all(map(_DRAWN_ROW.fullmatch, rows)):
+        return False
+    rows = [row for row in rows if row.strip("# ")]  # less any banner
+    could_be_rle = re.fullmatch(r"[. ]*[ox\d][.ox\d !]*", "".join(rows))
+    return not (could_be_rle and (len(rows) == 1 or size[0] == 1))
 
 
-@helper
-def _write(text: Array[np.uint8], at: int, line: int, count: int, letter: int) -> tuple[int, int]:
-    digits, rest = 0, count if count > 1 else 0
-    while rest:
-        digits, rest = digits + 1, rest // 10
-    if line + digits >= _LINE_LENGTH:
-        text[at] = _NEWLINE
-        at, line = at + 1, 0
-    for place in range(digits - 1, -1, -1):
-        text[at + place] = _ZERO + count % 10
-        count //= 10
-    text[at + digits] = letter
-    return at + digits + 1, line + digits + 1
+def _first_line(head: Lines) -> int | None:
+    """The number of the line at which the cells start, if this is RLE with no header."""
+    for titles, (number, line) in enumerate(head.items()):
+        if _is_more_than_a_count(line):
+            return number
+        if _is_rle(line):  # digits alone: a count that is broken off, or else a year or a row
+            following = next((line for n, line in head.items() if n > number), "")
+            if titles or not _is_more_than_a_count(following):
+                return None
+            warn(f"line {number} is read as a count; if it is a title, start it with '#C'")
+            return number
+        if not _is_title(line):
+            break
+    return None
+
+
+def _decode(text: str, first: int, size: tuple[int, int] | None) -> Pattern:
+    cells = run_lengths.decode(text)
+    if size and "$" not in text and "\n" in text.strip() and cells.box.width > size[1]:
+        runs = text.partition("!")[0].strip()
+        if "\n" in runs and (size[0] > 1 or not re.search(r"\d", runs)):
+            cause = "these lines make one row, wider than the header says; in RLE, $ ends each row"
+            raise InputError(cause, first)
+    if "!" not in text:
+        last_row = run_lengths.decode(text.rpartition("$")[2]).box
+        if size != (cells.box.top + cells.box.height, last_row.left + last_row.width):
+            warn("the pattern does not end with '!'; is the file cut short?")
+    return Pattern(cells)
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith("#")
+
+
+def _is_rle(line: str) -> bool:
+    return bool(_RLE.match(line)) and line.strip("o ") != ""
+
+
+def _is_more_than_a_count(line: str) -> bool:
+    """Whether a line is RLE, and could not as well be a year or a date."""
+    return _is_rle(line) and bool(line.strip("0123456789 \t"))
+
+
+def _is_title(line: str) -> bool:
+    """Whether a line is words, rather than RLE or a header with a typo."""
+    if "$" in line or "=" in line or not re.search(r"[A-NP-Za-np-z]", line):
+        return False
+    return 2 * sum(map(line.count, "bo0123456789")) < len(line)
+
+
+def write(pattern: Pattern) -> Iterator[str]:
+    """The lines of an RLE file, with Golly's extension for the place and the generation."""
+    box, (top, left) = pattern.cells.box, pattern.position or (0, 0)
+    yield f"#CXRLE Pos={left + box.left},{top + box.top} Gen={pattern.generation}"
+    yield from pattern.comments
+    yield f"x = {box.width}, y = {box.height}, rule = {pattern.rule}"
+    yield run_lengths.encode(pattern.cells)

@@ -30,6 +30,7 @@ from unriddle.automata.rules import Rule
 from unriddle.automata.runs import Box, Runs, joined, runs_in
 from unriddle.compute.memory import Memory, allocate, require
 from unriddle.compute.threads import choose_threads, run_all
+from unriddle.native.bits import round_up
 
 _ROWS_AT_ONCE = 24
 _CACHED_BYTES = 400 << 10  # what a second-level cache holds comfortably
@@ -43,7 +44,7 @@ def bytes_needed(height: int, width: int, masked: bool = False) -> int:
 
 
 def _stride(width: int) -> int:
-    return word_count(width, WORDS.lanes) + WORDS.lanes
+    return round_up(word_count(width), WORDS.lanes) + WORDS.lanes
 
 
 def _even(number: int) -> int:

@@ -40,7 +40,8 @@ class UnboundedGrid(Grid):
     def __init__(
         self, cells: Plane | RunBlocks, rule: Rule, threads: int | None, memory: Memory
     ) -> None:
-        self._kernel, self._threads, self._memory = tiles.leap_kernel(rule).load(), threads, memory
+        self._rule, self._threads, self._memory = rule, threads, memory
+        tiles.leap_kernel(rule).load()  # compile now, while Ctrl-C is not held back
         if not isinstance(cells, RunBlocks):
             self._start_with_plane(cells)
         elif shape := _dense_shape(cells):
@@ -154,8 +155,10 @@ class UnboundedGrid(Grid):
         threads = choose_threads(self._threads, len(keys) * generations >= _WORTH_THREADS)
         size = max(1, min(_TILES_PER_CALL, ceil_div(len(keys), 1 if threads == 1 else 8 * threads)))
 
+        kernel = tiles.leap_kernel(self._rule).load()
+
         def advance(first: int) -> None:
-            self._kernel(self._pool, batch, first, min(first + size, len(keys)))
+            kernel(self._pool, batch, first, min(first + size, len(keys)))
 
         run_all(advance, range(0, len(keys), size), threads)
         self._changed = keys[batch.changed]

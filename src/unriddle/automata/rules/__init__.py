@@ -15,10 +15,12 @@ VON_NEUMANN = 4
 
 _LONGEST_SPELLING = 1000
 _NAMED = {"life": LIFE, "conway": LIFE, "highlife": "B36/S23"}
-_SPELLINGS = (
-    r"b(?P<births>[0-9]*)[/_]?s(?P<survivals>[0-9]*)(?P<shape>[mv]?)",
-    r"s(?P<survivals>[0-9]*)[/_]?b(?P<births>[0-9]*)(?P<shape>[mv]?)",
-    r"(?P<survivals>[0-9]*)/(?P<births>[0-9]*)(?P<shape>[mv]?)",
+_BIRTHS, _SURVIVALS = "(?P<births>[0-9]*)", "(?P<survivals>[0-9]*)"
+_SPELLINGS = (  # as in Golly, one of the letters B and S is enough
+    f"b(?=.){_BIRTHS}(?:[/_-]?s|/)?{_SURVIVALS}",
+    f"s(?=.){_SURVIVALS}(?:[/_-]?b|/)?{_BIRTHS}",
+    f"{_SURVIVALS}/b?{_BIRTHS}",
+    f"{_BIRTHS}/s{_SURVIVALS}",
 )
 _HENSEL_COUNTS = r"(?:[0-8]-?[aceijknqrtwyz]*)*"
 _OTHER_FAMILIES = (
@@ -47,7 +49,7 @@ class Rule(NamedTuple):
 
 
 def parse_rule(text: str) -> Rule:
-    """The rule spelled `B3/S23`, `b3s23`, `S23/B3` or `23/3`, with a last `V` for von Neumann."""
+    """The rule spelled `B3/S23`, `b3s23`, `B3/23` or `23/3`, with a last `V` for von Neumann."""
     if not isinstance(text, str):
         raise InputError(f"a rule is a string such as 'B3/S23', not {type(text).__name__}")
     if len(text) > _LONGEST_SPELLING:
@@ -55,7 +57,7 @@ def parse_rule(text: str) -> Rule:
     plain = "".join(text.split()).lower()
     plain = _NAMED.get(plain, plain).lower()
     for spelling in _SPELLINGS:
-        if match := re.fullmatch(spelling, plain):
+        if match := re.fullmatch(spelling + "(?P<shape>[mv]?)", plain):
             neighbours = VON_NEUMANN if match["shape"] == "v" else MOORE
             births, survivals = (_counts(match[part]) for part in ("births", "survivals"))
             if (most := max((0, *births, *survivals))) > neighbours:

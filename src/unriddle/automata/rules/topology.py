@@ -1,10 +1,9 @@
-"""The grid that a rule's ending asks for, and where a pattern lies on it, as in Golly."""
+"""The grid that a rule's ending asks for, as in Golly."""
 
 import re
 from typing import NamedTuple
 
 from unriddle._errors import InputError
-from unriddle.automata.runs import Box
 
 EDGES = ("dead", "wrap", "unbounded")
 
@@ -61,28 +60,4 @@ def _unsupported(suffix: str, name: str) -> InputError:
     return InputError(
         f"the grid :{suffix[:40]} is {name}; only a plane such as :P30,20, a torus such as "
         ":T30,20 and the unbounded grid are supported"
-    )
-
-
-def placed(
-    box: Box, size: tuple[int, int], position: tuple[int, int] | None, grid: Topology
-) -> tuple[int, int]:
-    """Where a pattern's (0, 0) lies, counted from a bounded grid's corner.
-
-    `box` is around its cells, and `size` is what it declares. With no position, it is centred.
-    """
-    _, height, width = grid
-    if position:
-        choices = [position]
-    else:  # by the header's sizes, as Golly does, unless they are so wrong that this fails
-        choices = [(-(size[0] // 2), -(size[1] // 2))] * all(size)
-        choices.append((-(box.height // 2) - box.top, -(box.width // 2) - box.left))
-    for top, left in ((y + height // 2, x + width // 2) for y, x in choices):
-        fits_down = 0 <= top + box.top <= height - box.height
-        if not box.height or (fits_down and 0 <= left + box.left <= width - box.width):
-            return top, left
-    where = ", where its #CXRLE Pos puts it" if position else ""
-    raise InputError(
-        f"the pattern is {box.width} wide and {box.height} high, and does not fit on a grid "
-        f"{width} wide and {height} high{where}"
     )

@@ -8,6 +8,7 @@ import click
 from unriddle import LimitExceeded, automata
 from unriddle._errors import whole_number
 from unriddle._files import replacing
+from unriddle._text import printable
 from unriddle.automata.engines import EngineSettings
 from unriddle.automata.rules import LIFE
 from unriddle.automata.stepper import as_pattern
@@ -18,6 +19,7 @@ from unriddle.compute.progress import phase, supervised
 
 _MOST_SHOWN = 100_000_000
 _USUAL_LIMIT = 100_000
+_FORMATS = {".cells": "cells", ".lif": "lif", ".life": "lif"}
 
 
 @click.command()
@@ -40,9 +42,14 @@ _USUAL_LIMIT = 100_000
 @click.option("--density", type=float, default=0.5, show_default=True, help="For --soup.")
 @click.option("--seed", type=options.COUNT, default=0, show_default=True, help="For --soup.")
 @click.option(
-    "-o", "--output", type=options.OUTPUT_FILE, help="Write the result as RLE; - prints it."
+    "-o",
+    "--output",
+    type=options.OUTPUT_FILE,
+    help="Write the result: as plaintext to NAME.cells, as Life 1.05 to NAME.lif, and otherwise "
+    "as RLE, which - prints.",
 )
 @drawing_options("generation")
+@options.encoding_option
 @options.engine_option(automata.ENGINES, automata.ENGINES[0])
 @options.device_option
 @options.threads_option
@@ -59,14 +66,15 @@ def command(
     density: float,
     seed: int,
     output: Path | None,
+    encoding: str | None,
     max_seconds: float | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
     """Run Conway's Life, or any other B/S rule, on a pattern.
 
-    FILE is RLE or plaintext, or - for standard input. The grid is unbounded unless the rule ends
-    in :Pwidth,height for dead edges or :Twidth,height for a torus.
+    FILE is RLE, Life 1.05 or 1.06, or plain rows. A pipe, or -, is standard input. The grid is
+    unbounded unless the rule ends in :Pwidth,height for dead edges or :Twidth,height for a torus.
 
     \b
     Examples:
@@ -74,8 +82,11 @@ def command(
       unriddle life --soup 40x80 --rule B3/S23:T80,40 --watch
     """
     drawing = Drawing.taken_from(settings)
-    if (file is None) == (soup is None):
+    if soup is None:
+        file = options.named_or_piped(file, "give either a FILE or --soup")
+    elif file is not None:
         raise click.UsageError("give either a FILE or --soup")
+    options.refuse_unless(file, ["--encoding"], "a FILE")
     options.refuse_unless(soup, ["--density", "--seed"], "--soup")
     if drawing.show and str(output) == "-" and not as_json:
         raise click.UsageError("choose one of --show and -o -, which both print the result")
@@ -87,7 +98,7 @@ def command(
     check_outputs([output, drawing.gif, drawing.png], [file])
     with phase("read"):
         if file is not None:
-            stepper = automata.parse(file, rule, **settings)
+            stepper = automata.parse(file, rule, encoding=encoding, **settings)
         elif soup is not None:
             cells = automata.soup(*soup, density=density, seed=seed, memory=settings["memory"])
             stepper = as_pattern(cells, rule or LIFE, EngineSettings(**settings))
@@ -130,21 +141,24 @@ def _report(
 ) -> None:
     printed = str(output) == "-"
     if printed:
-        answer["rle"] = stepper.to_rle()
+        answer["rle"] = automata.render(stepper, "rle") + "\n"
     elif output:
-        _write(output, stepper.to_rle().encode())
+        _write(output, stepper)
     if show:
         answer["grid"] = _rows(stepper)
     if as_json:
         say_json(answer)
     elif printed:
-        say(answer["rle"].rstrip())
+        say(printable(answer["rle"].rstrip()))
     else:
         say("\n".join([*answer.get("grid", []), _summary(answer)]))
 
 
-def _write(path: Path, data: bytes) -> None:
-    if path.suffix == ".gz":
+def _write(path: Path, stepper: automata.Stepper) -> None:
+    name = path.name.lower()
+    format = _FORMATS.get(Path(name.removesuffix(".gz")).suffix, "rle")
+    data = (automata.render(stepper, format) + "\n").encode("utf-8", "replace")
+    if name.endswith(".gz"):
         import gzip
 
         data = gzip.compress(data, mtime=0)
