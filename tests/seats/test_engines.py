@@ -1,5 +1,6 @@
 """Every engine against the reference."""
 
+import copy
 import csv
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -170,3 +171,17 @@ def test_a_limit_of_time(engine):
 
 def test_a_seating_renders_as_its_grid():
     assert seats.render(seats.settle("LLL\nLLL\nLLL")) == "#L#\nLLL\n#L#"
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x, 0))]
+)
+def test_results_can_be_copied(duplicate):
+    seating = seats.settle(SMALL)
+    assert (repr(duplicate(seating)), seats.render(duplicate(seating))) == (
+        repr(seating),
+        seats.render(seating),
+    )
+    with pytest.raises(seats.NeverSettles) as raised:
+        seats.settle(BLINKER)
+    assert str(duplicate(raised.value)) == str(raised.value)

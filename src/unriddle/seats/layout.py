@@ -92,6 +92,9 @@ class Seating:
         """A new array of `FLOOR`, `EMPTY` and `OCCUPIED`."""
         return self._layout.grid()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Seating, (self._layout, self.occupied, self.rounds, self.settled)
+
     def __repr__(self) -> str:
         return f"Seating(occupied={self.occupied}, rounds={self.rounds}, settled={self.settled})"
 

@@ -50,6 +50,10 @@ def test_bad_use(cli, tmp_path):
         ["--generate", 5, "--rule", "sight"],
         ["--generate", 5, "--show"],
         [file, "--seed", 1],
+        [file, "--part", 1, "--rule", "sight"],
+        [file, "--part", "both", "--png", tmp_path / "a.png"],
+        ["--generate", 5, "--part", 1],
+        ["--generate", 5, "--encoding", "cp1251"],
         ["-", "--table", "-"],
         [file, "--write-table", "-"],
         ["--write-table", tmp_path / "a.csv", "--steps", 1],
@@ -109,3 +113,25 @@ def test_a_limit_of_time(cli):
     ran = cli("seats", "-", "--max-seconds", 0, stdin="#" + "L" * 200)
     assert (ran.status, ran.out) == (3, "")
     assert "--max-seconds" in ran.err
+
+
+def test_parts(cli):
+    by_rule = [
+        json.loads(cli("seats", "--rule", r, "--json", stdin=SMALL).out) for r in seats.RULES
+    ]
+    expected = [{"part": part} | answer for part, answer in enumerate(by_rule, 1)]
+    for part, answers in (("1", expected[:1]), ("2", expected[1:]), ("both", expected)):
+        printed = cli("seats", "--part", part, "--json", stdin=SMALL).out
+        assert list(map(json.loads, printed.splitlines())) == answers
+
+
+def test_part_two_is_answered_though_part_one_never_settles(cli):
+    ran = cli("seats", "--part", "both", stdin=BLINKER)
+    assert ran.out == "part 1: never settles\npart 2: 8 seats occupied after 2 rounds\n"
+    assert (ran.status, "12 seats blink" in ran.err) == (1, True)
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-16-be"])
+def test_a_named_encoding(cli, encoding):
+    ran = cli("seats", "--encoding", encoding, stdin="Зал ожидания\nL.L\n".encode(encoding))
+    assert (ran.out, ran.err) == ("2 seats occupied after 1 round\n", "")
