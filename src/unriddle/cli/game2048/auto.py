@@ -10,7 +10,6 @@ import click
 from unriddle.cli.game2048 import common
 from unriddle.cli.shared import options
 from unriddle.cli.shared.output import say, say_json
-from unriddle.compute.interrupts import unwinding_on_termination
 from unriddle.compute.progress import Meter, phase, supervised
 from unriddle.game2048 import Results
 from unriddle.game2048.board import USUAL_SIZE, Position
@@ -76,6 +75,8 @@ def auto(
     match = make_match(make_player(size, memory=memory, **player), size, seed, max_moves)
     with phase("play"), supervised(None, max_seconds):
         if one_here:
+            from unriddle.compute.interrupts import unwinding_on_termination
+
             with unwinding_on_termination():
                 last = _one_game(match, threads, speed if watch else None, record)
             results = results_of(last, match.seed)
