@@ -21,6 +21,7 @@ from unriddle.compute.memory import Memory, require
 _PAIR = re.compile(r"([-+]?\d{1,18})(?:\s*[,;]\s*|\s+)([-+]?\d{1,18})")
 _MARK = re.compile(r"\s*(?:#Life 1\.0|#P(?:$|\s*[-+\d]))")
 _BLOCK = re.compile(r"#P(?:$|\s*(?=[-+\d]))")
+_REMARK = re.compile(r"!|#(?!#*\.[#.]*$)")  # but not a row that is drawn with #
 _LIVE_RUN = re.compile(r"[*Oo]+")
 _NOT_A_CELL = re.compile(r"[^.*Oo]")
 _LINE_LENGTH = 80
@@ -37,8 +38,11 @@ def sections(lines: list[str], head: Lines, memory: Memory) -> Sections | None:
         for number in (n for n, line in head.items() if n < first and not line.strip(".*Oo ")):
             raise InputError("this row has no #P line above it to say where it goes", number)
     body = {n: line.strip() for n, line in enumerate(lines[first - 1 :], first) if line}
-    remarks = {n: line for n, line in body.items() if line[0] in "#!" and not _BLOCK.match(line)}
+    remarks = {
+        n: line for n, line in body.items() if _REMARK.match(line) and not _BLOCK.match(line)
+    }
     cells = {number: lines[number - 1] for number in body if number not in remarks}
+    # In this format, #N alone stands for the normal rule.
     remarks = {n: f"#R {LIFE}" if line == "#N" else line for n, line in remarks.items()}
     return Sections(first, remarks, partial(_decode, cells, memory))
 

@@ -10,10 +10,15 @@ from unriddle.automata.rules import LIFE, parse_rule
 LONGEST_LINE = 1000
 """For a header or a #CXRLE line."""
 
-_B_S = r"\b(?:B[0-8]*/S?[0-8]+|B[0-8]+/?S[0-8]*|S[0-8]*/B[0-8]+)V?(?::[PT]\d+(?:,\d+)?)?(?!\w)"
-MENTIONED_RULE = re.compile(rf"{_B_S}|(?:^|(?<=rule )|(?<=rule: ))[0-8]*/[0-8]+$", re.IGNORECASE)
-_BARE_RULE = re.compile(rf"rule\s*[:=]\s*(\S+?)[,;]?|(?:rule\s+)?({_B_S})", re.IGNORECASE)
-_COMMENTED_RULE = re.compile(r"#r\s+(\S+)|#R\s+(?![-\d,]+$)(\S+)|!\s*(?i:rule)\s*[:=]\s*(\S+)")
+_LETTERED = r"\b(?:B[0-8]*/S?[0-8]+|B[0-8]+/?S[0-8]*|S[0-8]*/B[0-8]+)V?(?::[PT]\d+(?:,\d+)?)?\b"
+_VALUE = r"(?:([^\s/]*/\S*?)[,;]?\s.*|(\S+?)[,;]?)"  # a remark may follow a rule that has a slash
+MENTIONED_RULE = re.compile(
+    rf"{_LETTERED}|(?:^|(?<=rule )|(?<=rule: ))[0-8]*/[0-8]+$", re.IGNORECASE
+)
+"""Finds what is probably a rule in any text. Digits alone could as well be a date or a speed."""
+_BARE_RULE = re.compile(rf"rule\s*[:=]\s*{_VALUE}|(?:rule\s+)?({_LETTERED})", re.IGNORECASE)
+# In RLE, #R with numbers is a place.
+_COMMENTED_RULE = re.compile(rf"(?:#[rR](?![-\d\s,]+$|[^\s\d/])|!\s*(?i:rule)\s*[:=])\s*{_VALUE}")
 _DIRECTIVE = re.compile(r"#Life 1\.0|#CXRLE|#N$|#[PR][-+\d\s,]*$")
 _COMMENT_MARK = re.compile(r"^(?:#[CcD](?: |$)|[#!] ?)")
 _LABELS = {"#N": "Name: ", "#O": "Author: ", "#C": ""}
@@ -43,10 +48,8 @@ def rule_in(prose: Lines, in_header: str | None, quiet: bool) -> str:
         }
     for number, other in () if quiet else stated.items():
         if _normalised(other) != _normalised(rule):
-            cause = (
-                f"line {number} has the rule {other[:80]}, but the pattern is run as {rule[:80]}"
-            )
-            warn(f"{cause}; to choose, give {argument('rule')}")
+            cause = f"line {number} has the rule {other[:80]}, but the pattern is run as"
+            warn(f"{cause} {rule[:80]}; to choose, give {argument('rule')}")
             break
     return rule
 

@@ -14,6 +14,7 @@ _HEADER = re.compile(r"\s*x\s*=", re.IGNORECASE)
 _SIZES = re.compile(r"\s*x\s*=\s*(-?\d{1,30})\s*[,;]?\s*y\s*=\s*(-?\d{1,30})[,;\s]*", re.IGNORECASE)
 # A value may hold commas, as in :T8,5, so it ends only where a field, a remark or the line does.
 _FIELD = re.compile(r"(\w+)\s*=\s*(.*?)(?:[,;\s]+(?=\w+\s*=)|\s+[#(].*|[,;\s]*$)")
+# With no header to vouch for it, x is a cell only in a line that has a $: `box` is a title.
 _RLE = re.compile(r"\s*+(?:[\dbo$][\dbo$\s]*+|(?=[^$]*\$)[\dbox$]++)(?:!|$)")
 _DRAWN_ROW = re.compile(r"[.Oo*#Xx ]+!?|[-\d,;\s]+")
 
