@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unriddle import InputError, InputWarning, LimitExceeded, UnriddleError
-from unriddle._text import printable, read_lines, read_text, suggesting_path
+from unriddle._text import encoding_of, printable, read_lines, read_text, suggesting_path
 
 CLEAN = "L.L\n  #é#\nend"
 
@@ -79,6 +79,11 @@ def test_a_wrong_encoding_is_refused(encoding, message):
         read_text("éé\nab".encode() + b"\xff", encoding=encoding)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "utf-32"])
+def test_a_streams_encoding_shows_in_a_start_that_ends_within_a_letter(encoding):
+    assert encoding_of(("L.L é" * 20).encode(encoding)[:-1]) == encoding
+
+
 def test_clean_files_do_not_load_chardet(python):
     script = "import sys, unriddle._text as t; t.decode('é'.encode()); print(*sys.modules)"
     modules = python("-c", script).out.split()
@@ -105,6 +110,7 @@ def test_a_fence_and_its_prose_turn_blank_and_line_numbers_stay():
         (42, "not int"),
     ],
 )
+@pytest.mark.filterwarnings("ignore::unriddle.InputWarning")
 def test_what_is_not_text_is_named(data, message):
     with pytest.raises(InputError, match=message):
         read_text(data)

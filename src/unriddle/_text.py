@@ -79,18 +79,18 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     if b"\0" not in data:
         with suppress(UnicodeDecodeError):  # clean files need not wait for chardet to load
             return data.decode()
-    import chardet
+    return _decoded(data, _detected(data))
 
-    sample = data if len(data) >= 16 else data * 8  # it needs that much to see UTF-16 or UTF-32
-    found = chardet.detect(
-        sample, max_bytes=len(sample), include_encodings=_DETECTED, compat_names=False
-    )
-    encoding = found["encoding"] or _WINDOWS  # it takes a text with an escape in it for binary
-    text = _decoded(data, encoding)
-    if encoding == _WINDOWS:
-        cause = "the input is not UTF-8 or other valid Unicode, so it is read as Windows-1252"
-        warnings.warn(f"{cause}; if that is wrong, {_naming_advice()}", InputWarning, 2)
-    return text
+
+def encoding_of(start: bytes, encoding: str | None = None) -> str:
+    """The codec that `decode` would use, for a stream too long to hold that has this `start`."""
+    if encoding is not None:
+        return codec_named(encoding)
+    if b"\0" not in start:
+        with suppress(UnicodeDecodeError):
+            codecs.getincrementaldecoder("utf-8")().decode(start)  # it may end within a letter
+            return "utf-8"
+    return _detected(start[: len(start) - len(start) % 4] or start)  # whole units of UTF-32
 
 
 def codec_named(encoding: str) -> str:
@@ -174,6 +174,20 @@ def _unzipped(data: bytes, limit: int) -> bytes:
 
 def _too_large(limit: int) -> LimitExceeded:
     return LimitExceeded(f"the input is larger than the limit of {limit / 2**20:,.0f} MiB")
+
+
+def _detected(data: bytes) -> str:
+    import chardet
+
+    sample = data if len(data) >= 16 else data * 8  # it needs that much to see UTF-16 or UTF-32
+    found = chardet.detect(
+        sample, max_bytes=len(sample), include_encodings=_DETECTED, compat_names=False
+    )
+    encoding = found["encoding"] or _WINDOWS  # it takes a text with an escape in it for binary
+    if encoding == _WINDOWS and b"\0" not in data:  # which is refused as binary
+        cause = "the input is not UTF-8 or other valid Unicode, so it is read as Windows-1252"
+        warnings.warn(f"{cause}; if that is wrong, {_naming_advice()}", InputWarning, 3)
+    return encoding
 
 
 def _decoded(data: bytes, encoding: str) -> str:
