@@ -6,9 +6,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from tests.game2048.support import (
-    played,
-)
+from tests.game2048.support import played
 from unriddle import InputError
 from unriddle._files import write_record
 from unriddle.game2048 import Game

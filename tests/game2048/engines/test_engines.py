@@ -6,10 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.game2048.support import (
-    as_lists,
-    random_board,
-)
+from tests.game2048.support import as_lists, random_board
 from unriddle import game2048
 from unriddle.game2048 import DIRECTIONS, ENGINES, Board
 from unriddle.game2048.engines import ANY_SIZE

@@ -4,9 +4,7 @@ import json
 
 import pytest
 
-from tests.game2048.support import (
-    same,
-)
+from tests.game2048.support import same
 from unriddle import InputError, game2048
 from unriddle.game2048.gpu import cuda
 from unriddle.game2048.runs import random_play

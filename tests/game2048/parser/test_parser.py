@@ -6,9 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.game2048.support import (
-    ROWS,
-)
+from tests.game2048.support import ROWS
 from unriddle import InputError, LimitExceeded, UnriddleError
 from unriddle.game2048 import Board, parse, parse_all
 

@@ -6,12 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tests.game2048.support import (
-    NEARLY_DEAD,
-    PAST_32768,
-    random_boards,
-    varied_boards,
-)
+from tests.game2048.support import NEARLY_DEAD, PAST_32768, random_boards, varied_boards
 from unriddle import InputError, LimitExceeded, NoSolution, game2048
 from unriddle.game2048 import DIRECTIONS, Board, Game
 from unriddle.game2048.board import Position

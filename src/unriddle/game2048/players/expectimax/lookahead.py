@@ -19,7 +19,7 @@ from unriddle.game2048.players.afterstates import TOP_RANK
 from unriddle.game2048.players.expectimax.reference import allowance_for
 from unriddle.game2048.players.expectimax.search import Search
 from unriddle.game2048.players.expectimax.stack import FOURS, LOWEST, MOST_PLIES, MOVES, new_stack
-from unriddle.game2048.players.expectimax.table import ENTRY_WORDS, TranspositionTable
+from unriddle.game2048.players.expectimax.table import ENTRY_WORDS, Transpositions
 from unriddle.game2048.players.player import Player
 from unriddle.game2048.players.settings import Settings, bounded_number
 from unriddle.game2048.ranks import Cells, cells_of, rows_of, worth
@@ -61,7 +61,7 @@ class Lookahead(Player):
         cutoff = USUAL_CUTOFF if cutoff is None else cutoff
         self.allowance = allowance_for(bounded_number("cutoff", cutoff, 0, 1))
         self._evaluator: CompiledEvaluator | None = None
-        self._idle_tables: list[TranspositionTable] = []
+        self._idle_tables: list[Transpositions] = []
         self.memory, self._tables_made = memory, 0
 
     def __getstate__(self) -> dict[str, Any]:
@@ -116,7 +116,7 @@ class Lookahead(Player):
         return chosen if self.nodes >= self.nodes_a_millisecond else 1
 
     @contextmanager
-    def _table(self) -> Iterator[TranspositionTable]:
+    def _table(self) -> Iterator[Transpositions]:
         """The table of the move before. Games that are played at once have one each."""
         try:
             table = self._idle_tables.pop()
@@ -130,7 +130,7 @@ class Lookahead(Player):
         yield table
         self._idle_tables.append(table)
 
-    def _deepen(self, cells: Cells, table: TranspositionTable, threads: int) -> list[int]:
+    def _deepen(self, cells: Cells, table: Transpositions, threads: int) -> list[int]:
         """The values of the deepest search that ends in time."""
         started = perf_counter()
         deadline, values = started + self.seconds, self._search(cells, table, 1, inf, 1)
@@ -144,7 +144,7 @@ class Lookahead(Player):
         return values
 
     def _search(
-        self, cells: Cells, table: TranspositionTable, plies: int, deadline: float, threads: int
+        self, cells: Cells, table: Transpositions, plies: int, deadline: float, threads: int
     ) -> list[int]:
         """Each direction's value, or an empty list if the deadline comes first."""
         search, model = self.evaluator()

@@ -35,13 +35,7 @@ from unriddle.game2048.players.expectimax.stack import (
     settle,
     start_level,
 )
-from unriddle.game2048.players.expectimax.table import (
-    Key,
-    TranspositionTable,
-    depth_of,
-    insert,
-    probe,
-)
+from unriddle.game2048.players.expectimax.table import Key, Transpositions, depth_of, insert, probe
 from unriddle.game2048.ranks import Cells
 from unriddle.game2048.reference import OPENING_TILES
 from unriddle.native import U64, Array, Const, Kernel, helper, kernel
@@ -65,11 +59,11 @@ def compile_search(
     """The search for an evaluator, which is two helpers and the type of their first argument.
 
     `evaluate(model, boards, values, first, end)` adds to the values of a range of children, and
-    `lost(model, board)` values a board with no move. Both stay within ±`LOWEST`.
+    `evaluate_lost(model, board)` values a board with no move. Both stay within ±`LOWEST`.
     """
 
     @helper
-    def open_root(stack: Stack, table: TranspositionTable, model: Any, cells: Cells) -> None:
+    def open_root(stack: Stack, table: Transpositions, model: Any, cells: Cells) -> None:
         start_level(stack, 0, 0)
         add_moves(stack, board_at(cells, 0))
         if stack.plies > 1:
@@ -79,7 +73,7 @@ def compile_search(
 
     @helper
     def open_node(
-        stack: Stack, table: TranspositionTable, model: Any, level: int, after: Vector, key: Key
+        stack: Stack, table: Transpositions, model: Any, level: int, after: Vector, key: Key
     ) -> None:
         (plies, allowance), gaps = depth_of(key), gaps_of(after)
         start_level(stack, level, gaps)
@@ -110,9 +104,7 @@ def compile_search(
         return total // (10 * gaps)
 
     @helper
-    def search(
-        stack: Stack, table: TranspositionTable, model: Any, cells: Cells, limit: int
-    ) -> bool:
+    def search(stack: Stack, table: Transpositions, model: Any, cells: Cells, limit: int) -> bool:
         """Search until the root's moves have their values, or `limit` nodes have been opened."""
         level = stack.counters[LEVEL]
         if level == IDLE:
@@ -139,7 +131,7 @@ def compile_search(
 
     @kernel
     def solve(
-        stack: Stack, table: TranspositionTable, model: model_type, cells: Const[Cells], work: int
+        stack: Stack, table: Transpositions, model: model_type, cells: Const[Cells], work: int
     ) -> bool:
         """Leave the value of each move in `stack.values`."""
         return search(stack, table, model, cells, stack.counters[OPENED] + work)
@@ -147,7 +139,7 @@ def compile_search(
     @kernel
     def play(
         stack: Stack,
-        table: TranspositionTable,
+        table: Transpositions,
         model: model_type,
         cells: Cells,
         stream: U64,

@@ -25,7 +25,7 @@ from unriddle.game2048.players.afterstates import (
 from unriddle.game2048.players.expectimax.reference import NO_CUTOFF, ODDS, surprise
 from unriddle.game2048.players.expectimax.table import (
     Key,
-    TranspositionTable,
+    Transpositions,
     key_of,
     packed_depth,
     prefetch_entry,
@@ -122,7 +122,7 @@ def add_spawns(stack: Stack, twos: int, fours: int, after: Vector) -> None:
 @helper
 def add_pending(
     stack: Stack,
-    table: TranspositionTable,
+    table: Transpositions,
     level: int,
     first: int,
     end: int,

@@ -17,7 +17,7 @@ from unriddle.native.bits import GOLDEN, Bits, shift_down
 from unriddle.native.hints import prefetch
 from unriddle.native.vectors import Vector, VectorType, bitmask, reinterpret
 
-TranspositionTable = Array[np.int64]  # Its length is a power of two.
+Transpositions = Array[np.int64]  # Its length is a power of two.
 Key = tuple[int, int]
 
 ENTRY_WORDS = 2
@@ -42,19 +42,19 @@ def depth_of(key: Key) -> tuple[int, int]:
 
 
 @helper
-def index_of(table: TranspositionTable, key: Key) -> int:
+def index_of(table: Transpositions, key: Key) -> int:
     word = (key[0] ^ shift_down(key[0], 29) ^ (key[1] << 24)) * GOLDEN
     return shift_down(word, 38) & (len(table) - ENTRY_WORDS)
 
 
 @helper
-def prefetch_entry(table: TranspositionTable, key: Key) -> None:
+def prefetch_entry(table: Transpositions, key: Key) -> None:
     """Start fetching the entry that `probe` will read."""
     prefetch(table, index_of(table, key))
 
 
 @helper
-def probe(table: TranspositionTable, key: Key) -> tuple[bool, int]:
+def probe(table: Transpositions, key: Key) -> tuple[bool, int]:
     """Whether the table has the key, and its value if so."""
     place = index_of(table, key)
     data, check = table[place], table[place + 1]
@@ -62,6 +62,6 @@ def probe(table: TranspositionTable, key: Key) -> tuple[bool, int]:
 
 
 @helper
-def insert(table: TranspositionTable, key: Key, value: int) -> None:
+def insert(table: Transpositions, key: Key, value: int) -> None:
     place, data = index_of(table, key), (value << 32) | key[1]
     table[place], table[place + 1] = data, key[0] ^ (data * GOLDEN)

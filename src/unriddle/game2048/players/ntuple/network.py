@@ -93,14 +93,13 @@ def store_features(
     features: Features, index: int, feature_map: FeatureMap, board: Vector, words: int
 ) -> None:
     """Make a board's features number `index`, for an array that has `words` for each weight."""
+    picks, pairs = feature_map.picks, feature_map.pairs
     spread = lookup(load(BOARD, SPREAD, 0), minimum(board, 15))
     for number in range(TUPLES):
-        firsts = lookup(spread, load(PICKS, feature_map.picks, 2 * number * PICKS.lanes))
-        seconds = lookup(
-            spread + spread, load(PICKS, feature_map.picks, (2 * number + 1) * PICKS.lanes)
-        )
-        numbers = low_nibbles_first(reinterpret(NUMBERS, firsts | seconds), feature_map.pairs)
-        places = with_gaps(numbers | (number << (8 * feature_map.pairs))) * words
+        firsts = lookup(spread, load(PICKS, picks, 2 * number * PICKS.lanes))
+        seconds = lookup(spread + spread, load(PICKS, picks, (2 * number + 1) * PICKS.lanes))
+        numbers = low_nibbles_first(reinterpret(NUMBERS, firsts | seconds), pairs)
+        places = with_gaps(numbers | (number << (8 * pairs))) * words
         store(features, index * FEATURES + number * SYMMETRIES, places)
 
 
@@ -131,9 +130,8 @@ def evaluate(
                 prefetch(network.weights, features[index * FEATURES + feature])
     for index in range(end - first):
         if values[first + index] == 0:
-            to_come = estimate(network.feature_map, network.weights, features, index) // (
-                UNIT // GRAIN
-            )
+            units = estimate(network.feature_map, network.weights, features, index)
+            to_come = units // (UNIT // GRAIN)
             values[first + index] = GRAIN * worth(board_at(boards, first + index)) + to_come
 
 
