@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import pickle
 from itertools import islice
 
 import numpy as np
@@ -51,11 +52,16 @@ def test_the_whole_csv_reads_back():
     blocks = csv_file.csv_blocks(table.entries)
 
     class Pipe(io.RawIOBase):
-        def peek(self, size):
-            return b".."
+        rest = b""
 
-        def read(self, size):
-            return next(blocks, b"")
+        def readable(self):
+            return True
+
+        def readinto(self, buffer):
+            self.rest = self.rest or next(blocks, b"")
+            size = min(len(buffer), len(self.rest))
+            buffer[:size], self.rest = self.rest[:size], self.rest[size:]
+            return size
 
     assert np.array_equal(seats.Table.read(Pipe()).entries, table.entries)
 
@@ -66,6 +72,10 @@ def test_the_whole_csv_reads_back():
         (LINE, "lacks 43,046,720 of the 43,046,721 chunks, such as [.]{16}"),
         (b"\xef\xbb\xbfstate,next\r\n\r\n" + LINE.strip() + b" \r\n", "lacks 43,046,720"),
         (gzip.compress(LINE.decode().encode("utf-16"), mtime=0), "lacks 43,046,720"),
+        (LINE.decode().encode("utf-32"), "lacks 43,046,720"),
+        (LINE.decode().encode("utf-16-be"), "lacks 43,046,720"),
+        ((LINE + LINE).replace(b"\n", b"\r"), "line 2, column 1: the chunk .* second time"),
+        (b"", "lacks 43,046,721"),
         (LINE + LINE, "line 2, column 1: the chunk .* second time"),
         (LINE + LINE.replace(b"L,", b"x,").replace(b",#.", b",#x"), "line 2, column 19"),
         (LINE.replace(b",", b":"), "line 1, column 17"),
@@ -97,3 +107,15 @@ def test_a_limit_of_time_leaves_no_file(tmp_path):
     with pytest.raises(LimitExceeded, match="max_seconds"):
         seats.Table.build().write(tmp_path / "table.csv", max_seconds=0)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_named_encoding_and_the_callers_file_stays_open():
+    file = io.BytesIO(f"état\n{LINE.decode()}".encode("cp037"))
+    with pytest.raises(InputError, match="lacks 43,046,720"):
+        seats.Table.read(file, encoding="cp037")
+    assert not file.closed
+
+
+def test_a_table_can_be_pickled():
+    table = pickle.loads(pickle.dumps(seats.Table.build()))
+    assert seats.settle("LLL\nLLL\nLLL", table=table).occupied == 4

@@ -89,9 +89,7 @@ def command(
     if parts:
         settings["rule"] = _RULE_OF_PART[parts[0]]
     with supervised(None, max_seconds):
-        settings["table"] = (
-            None if table is None else seats.Table.read(table, memory=reading["memory"])
-        )
+        settings["table"] = None if table is None else seats.Table.read(table, **reading)
         if write_table:
             _write_table(write_table, settings)
         if generate:

@@ -50,6 +50,7 @@ class Table:
         cls,
         source: str | os.PathLike[str] | BinaryIO,
         *,
+        encoding: str | None = None,
         memory: Memory = None,
         progress: Reporter = None,
         max_seconds: float | None = None,
@@ -59,7 +60,7 @@ class Table:
 
         require(2 * TABLE_BYTES, "reading a 4×4 table", memory)
         with supervised(progress, max_seconds):
-            return cls(read_csv(source))
+            return cls(read_csv(source, encoding))
 
     def write(
         self,

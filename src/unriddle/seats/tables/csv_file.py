@@ -3,7 +3,6 @@
 The whole file is nearly a gigabyte, so it is written and read a block at a time.
 """
 
-import codecs
 import gzip
 import io
 import os
@@ -17,6 +16,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded
+from unriddle._text import encoding_of
 from unriddle.compute.memory import allocate
 from unriddle.compute.progress import Meter
 from unriddle.native import Array, Text, helper, kernel
@@ -34,6 +34,7 @@ _STATES[list(_FILLERS.encode())] = _FILLER
 _LINE = np.dtype([("upper", "u8"), ("lower", "u8"), ("comma", "u1"), ("next", "u4"), ("end", "u1")])
 _COMMA, _LF = b",\n"
 _BLOCK = 1 << 20
+_SAMPLE = 1 << 12  # the bytes that tell the encoding
 _LONGEST_LINE = 1000
 _MOST_ODD_LINES = 10_000  # each is read by Python
 
@@ -51,12 +52,12 @@ def csv_blocks(entries: Entries) -> Iterator[bytes]:
             meter.advance()
 
 
-def read_csv(source: str | os.PathLike[str] | BinaryIO) -> Entries:
+def read_csv(source: str | os.PathLike[str] | BinaryIO, encoding: str | None) -> Entries:
     """The table in a file, whose lines may come in any order but must name every chunk once."""
     entries, listed = allocate(HALVES**2, np.uint8), allocate(HALVES**2, np.uint8)
     number = 0
     with Meter("reading the table", HALVES**2) as meter:
-        for block in _whole_lines(_blocks(source)):
+        for block in _blocks(source, encoding):
             at = 0
             while at < len(block):
                 at, lines = _read_lines(block, at, entries, listed)
@@ -95,8 +96,8 @@ def _check_skippable(line: str, number: int, entries_so_far: int) -> None:
     raise InputError(cause, number, fitting.end() + 1 if fitting else 1)
 
 
-def _blocks(source: str | os.PathLike[str] | BinaryIO) -> Iterator[bytes]:
-    """The file's bytes, unzipped, and in UTF-8 with no mark."""
+def _blocks(source: str | os.PathLike[str] | BinaryIO, encoding: str | None) -> Iterator[bytes]:
+    """The file's text, unzipped and as UTF-8, in blocks of whole lines."""
     if isinstance(source, io.TextIOBase) or not (
         isinstance(source, str | os.PathLike) or hasattr(source, "read")
     ):
@@ -111,26 +112,19 @@ def _blocks(source: str | os.PathLike[str] | BinaryIO) -> Iterator[bytes]:
                 stack.callback(file.detach)  # or it would close the caller's file
             if file.peek(2).startswith(b"\x1f\x8b"):
                 file = stack.enter_context(gzip.open(file))
-            wide = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            decoder = codecs.getincrementaldecoder("utf-16" if wide else "utf-8-sig")("replace")
-            while block := file.read(_BLOCK):
-                yield decoder.decode(block).encode()
+            encoding = encoding_of(file.peek(_SAMPLE)[:_SAMPLE], encoding)
+            text = io.TextIOWrapper(file, encoding, "replace")
+            stack.callback(text.detach)
+            while block := text.read(_BLOCK).removeprefix("\ufeff"):
+                block += text.readline(_LONGEST_LINE)
+                if len(block) - block.rfind("\n") > _LONGEST_LINE:
+                    raise InputError(
+                        f"this is not a table: a line is over {_LONGEST_LINE} bytes long"
+                    )
+                yield (block.removesuffix("\n") + "\n").encode()
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read the table: {cause}") from None
-
-
-def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """The same text in blocks that each end with a newline."""
-    rest = b""
-    for block in blocks:
-        if b"\n" not in block[:_LONGEST_LINE]:
-            block = block.replace(b"\r", b"\n")
-        lines, newline, rest = (rest + block).rpartition(b"\n")
-        yield lines + newline
-        if len(rest) > _LONGEST_LINE:
-            raise InputError(f"this is not a table: a line is over {_LONGEST_LINE} bytes long")
-    yield rest + b"\n"
 
 
 @kernel
