@@ -19,7 +19,7 @@ _BANDS_A_THREAD = 4
 
 def word_count(width: int) -> int:
     """The words that hold a row of `width` cells."""
-    return ceil_div(width, 64)
+    return (width + 63) // 64  # no call to `ceil_div`: a small seats solve takes microseconds
 
 
 def row_blocks(height: int, width: int) -> list[slice]:

@@ -24,7 +24,7 @@ _REMOVED = 0.25  # of the blinking seats, in each repair
 
 def generate(height: int, width: int, seed: int, memory: Memory) -> PackedLayout:
     """The layout of this size and seed."""
-    layout = PackedLayout.blank(height, width, memory=memory)
+    layout = PackedLayout.blank(height, width, memory)
     seats = layout.planes[SEATS]
     seats[:] = _speckled(height, width, seed)
     for repair in count(4):

@@ -51,7 +51,7 @@ class PackedLayout(NamedTuple):
     width: int
 
     @classmethod
-    def blank(cls, height: int, width: int, *, memory: Memory = None) -> "PackedLayout":
+    def blank(cls, height: int, width: int, memory: Memory = None) -> "PackedLayout":
         """All floor, if the budget allows it."""
         words = word_count(width)
         require(16 * height * words, "this layout", memory)
@@ -59,7 +59,7 @@ class PackedLayout(NamedTuple):
 
     @classmethod
     def of(cls, grid: Grid) -> "PackedLayout":
-        layout = cls.blank(*grid.shape)
+        layout = cls.blank(len(grid), grid.shape[1])
         for rows in row_blocks(*grid.shape):
             layout.planes[:, rows] = pack(grid[rows] != FLOOR), pack(grid[rows] == OCCUPIED)
         return layout

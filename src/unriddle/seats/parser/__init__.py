@@ -39,7 +39,8 @@ def read_layout(
     """The layout in a text, a file or an array."""
     if isinstance(source, (np.ndarray, list)):
         return _from_array(source, memory, threads)
-    data = read_bytes(source, _size_limit(source, memory))
+    limit = _LARGEST_STREAM if isinstance(source, str) else _size_limit(source, memory)
+    data = read_bytes(source, limit)
     if encoding is None and (layout := _from_clean_text(data, memory, threads)):
         return layout
     line_ends = min(max(data.count(b"\n"), data.count(b"\r")), MOST_LINES)
@@ -54,7 +55,7 @@ def read_layout(
 
 def _size_limit(source: Source, memory: Memory) -> int:
     """A file may be as large as memory allows. A stream or a gzip file, which may not end, less."""
-    if isinstance(source, str) or not isinstance(source, os.PathLike):  # the first test is quicker
+    if not isinstance(source, os.PathLike):
         return _LARGEST_STREAM
     try:
         size = Path(source).stat().st_size
@@ -75,7 +76,7 @@ def _from_clean_text(data: bytes, memory: Memory, threads: int | None) -> Packed
     height, rest = divmod(end - first + stride - width, stride)
     if rest or height < 1:
         return None
-    layout = PackedLayout.blank(height, width, memory=memory)
+    layout = PackedLayout.blank(height, width, memory)
     return layout if pack_rows(layout, data, first, stride, LETTERS, threads) else None
 
 
@@ -87,7 +88,7 @@ def _from_rows(rows: list[tuple[int, str]], memory: Memory) -> PackedLayout:
     for number, row in rows:
         if len(row) != len(top) or not row.startswith(indent):
             raise _first_fault([r for r in rows if r[0] <= number], indent, width)
-    layout = PackedLayout.blank(len(rows), width, memory=memory)
+    layout = PackedLayout.blank(len(rows), width, memory)
     for block in row_blocks(len(rows), width):
         text = "".join(row[len(indent) :] for _, row in rows[block]).encode("ascii", "replace")
         part = PackedLayout.blank(block.stop - block.start, width)
@@ -150,7 +151,7 @@ def _from_array(
         raise InputError("the rows of a layout must all have one length") from None
     if array.ndim != 2 or not array.size:
         raise InputError(f"a layout has rows and columns, not the shape {array.shape}")
-    layout = PackedLayout.blank(len(array), array.shape[1], memory=memory)
+    layout = PackedLayout.blank(len(array), array.shape[1], memory)
     if array.dtype.kind in "biu" and array.itemsize == 1 and array.flags.c_contiguous:
         cells = array.view(np.uint8).ravel()
         if pack_rows(layout, cells, 0, layout.width, NUMBERS, threads):
