@@ -137,3 +137,16 @@ def test_a_dash_is_standard_output(cli):
 def test_a_pipe_needs_no_dash(cli):
     assert cli("words", "--limit", "1e3", stdin=LIST) == cli("words", "-", stdin=LIST)
     assert "give one word list" in cli("words").err
+
+
+def test_a_guess_is_one_line_that_names_flags(cli):
+    table = "".join(f"{word},noun,1\n" for word in LIST.split())
+    guessed = cli("words", "--count-only", stdin=table)
+    assert guessed.err.count("\n") == 1
+    assert "use --column, or --input-format words" in guessed.err
+    assert cli("words", "--count-only", "--column", 1, stdin=table) == (0, guessed.out, "")
+
+
+def test_encoding_and_a_range_of_letters(cli):
+    arguments = ("words", "--lengths", 3, "--encoding", "koi8-r", "--letters", "а-д")
+    assert cli(*arguments, stdin="два".encode("koi8-r")).out.startswith("два  (unused: бг)\n")

@@ -2,11 +2,13 @@
 
 import random
 import string
+import warnings
 from itertools import combinations
 
 from unriddle import words
 
 COMPILED = [engine for engine in words.ENGINES if engine != "reference"]
+THREE = ["fjord", "nymph", "waltz"]
 HAN = "".join(chr(0x4E00 + i) for i in range(64))
 PARKER = "fjord gucks nymph vibex waltz"
 # "count" and "words" would both qualify, and neither is in the list.
@@ -50,3 +52,16 @@ def brute_force(entries, lengths):
         for choice in combinations(sets, len(lengths))
         if sorted(map(len, choice)) == sorted(lengths) and len(set("".join(choice))) == sum(lengths)
     }
+
+
+def read(source, **options):
+    """A list's words, sorted and in lower case, and the warnings about it, one to a line."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        found = sorted(word.lower() for word in words.parse(source, **options))
+    return found, "\n".join(str(warning.message) for warning in caught)
+
+
+def saved_as(name, text, folder):
+    (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return folder / name

@@ -15,11 +15,14 @@ arranges that, `runs` puts one of the `engines` to work, and `output` spells wha
 from collections.abc import Iterator
 from typing import Any, Unpack
 
+from unriddle._text import suggesting_path
+from unriddle.compute.memory import out_of_memory_is_a_limit
 from unriddle.words.generator import Generated, generate
 from unriddle.words.output.lines import render
 from unriddle.words.output.objects import Solution
 from unriddle.words.puzzle import NearMiss, Options, Puzzle
-from unriddle.words.reading import Source
+from unriddle.words.reading import Source, make_hints, read_entries
+from unriddle.words.reading.filtering import all_words
 from unriddle.words.runs.counting import Count
 from unriddle.words.runs.solver import ENGINES
 from unriddle.words.word_list import Reading
@@ -35,6 +38,7 @@ __all__ = [
     "count",
     "find",
     "generate",
+    "parse",
     "render",
 ]
 
@@ -70,3 +74,18 @@ def count(
     With a Dask `client`, its workers do the counting.
     """
     return Puzzle(source, length, count, fold_accents, **options).count(client)
+
+
+@out_of_memory_is_a_limit
+def parse(
+    source: Source,
+    *,
+    encoding: str | None = None,
+    input_format: str = "auto",
+    header: bool | None = None,
+    column: str | int | None = None,
+) -> list[str]:
+    """The words of a list in any form, in its order and as it spells them, ready for `find`."""
+    hints = make_hints(source, input_format, header, column, encoding)
+    with suggesting_path(source):
+        return all_words(read_entries(source, hints, None))

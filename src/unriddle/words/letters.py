@@ -2,47 +2,80 @@
 
 Text is put in NFC and in lower case. A letter is then one code point, alphabetic or a mark (the
 vowel signs of Indic scripts are marks), together with any accents that Unicode cannot compose with
-it: Yoruba's ẹ́ is one letter, as é is.
+it: Yoruba's ẹ́ is one letter, as é is. The final forms of Greek and Hebrew count as their letters.
 """
 
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
 MAX_LETTERS = 64  # in an alphabet: a set of letters is one int
+
+FINAL_FORMS = dict(zip("ςךםןףץ", "σכמנפצ", strict=True))
+"""Each final form, and its letter. In a spelling, their codes follow those of the letters."""
+
+LAST_CODE = MAX_LETTERS + len(FINAL_FORMS)
 
 _ACCENT = re.compile("[\u0300-\u036f]")
 _LETTER = re.compile("(?s).[\u0300-\u036f]*")
 _NOT_ASCII = re.compile("[^\0-\x7f]")
 _INVISIBLE = "\ufeff\u200b\u00ad\u200e\u200f"  # stray BOM, zero-width space, soft hyphen, direction
 _APOSTROPHES = frozenset("'`\u00b4\u2018\u2019")
+_PRIVATE_USE = 0x10FF00  # code points that stand in for the spared letters while others are folded
 
 
-def normalise(text: str, fold_accents: bool) -> str:
-    """`text` in NFC and lower case, without invisible characters and, if asked, combining marks."""
-    if text.isascii():
-        return text.lower()
-    for invisible in _INVISIBLE:
-        text = text.replace(invisible, "")
-    text = text.replace("\u02bc", "'")  # an apostrophe that Unicode calls a letter
-    text = unicodedata.normalize("NFC", text).lower()
-    if fold_accents:
+class Spelling(NamedTuple):
+    """How text is brought to one form."""
+
+    turkish: bool = False  # I is the capital of ı
+    fold_accents: bool = False
+    spared: tuple[str, ...] = ()  # letters that keep their accents, longest first
+
+    def normalise(self, text: str) -> str:
+        """`text` in NFC and lower case, without invisible characters and, if asked, accents."""
+        if text.isascii() and not self.turkish:
+            return text.lower()
+        for invisible in _INVISIBLE:
+            text = text.replace(invisible, "")
+        text = text.replace("\u02bc", "'")  # an apostrophe that Unicode calls a letter
+        text = unicodedata.normalize("NFC", text)
+        if self.turkish:
+            text = text.replace("I", "ı")
+        text = text.lower().replace("i\u0307", "i")  # which is what `lower` makes of İ
+        text = unicodedata.normalize("NFC", text)  # some accents compose with the small letter only
+        return self._folded(text) if self.fold_accents else text
+
+    def normalise_all(self, entries: list[str]) -> list[str]:
+        """Each entry normalised, which is much quicker in one piece."""
+        normalised = self.normalise("\0".join(entries)).split("\0")
+        return normalised if len(normalised) == len(entries) else list(map(self.normalise, entries))
+
+    def _folded(self, text: str) -> str:
+        for stand_in, letter in enumerate(self.spared, _PRIVATE_USE):
+            text = text.replace(letter, chr(stand_in))
         text = unicodedata.normalize("NFD", text)
         for mark in filter(unicodedata.combining, set(_NOT_ASCII.findall(text))):
             text = text.replace(mark, "")
-    return unicodedata.normalize("NFC", text)  # some accents compose with the small letter only
+        for stand_in, letter in enumerate(self.spared, _PRIVATE_USE):
+            text = text.replace(chr(stand_in), letter)
+        return unicodedata.normalize("NFC", text)
 
 
-def normalise_all(entries: list[str], fold_accents: bool) -> list[str]:
-    """Each entry normalised, which is much quicker in one piece."""
-    normalised = normalise("\0".join(entries), fold_accents).split("\0")
-    if len(normalised) == len(entries):
-        return normalised
-    return [normalise(entry, fold_accents) for entry in entries]
+def without_final_forms(text: str) -> str:
+    """Normalised `text` with each final form replaced by its letter."""
+    for final, letter in FINAL_FORMS.items():
+        text = text.replace(final, letter)
+    return text
+
+
+def text_by_code(letters: Sequence[str]) -> tuple[str, ...]:
+    """What each code in a spelling stands for, from code 1 on."""
+    return (*letters, *[""] * (MAX_LETTERS - len(letters)), *FINAL_FORMS)
 
 
 def letters_of(word: str) -> Sequence[str]:
-    """The letters of a normalised word."""
+    """The letters of a normalised word that has no final forms."""
     return _LETTER.findall(word) if _ACCENT.search(word) else word
 
 

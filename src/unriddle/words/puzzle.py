@@ -13,8 +13,8 @@ from unriddle.words.engines.walk import SolutionBatch
 from unriddle.words.index import build_index
 from unriddle.words.output import lines, objects
 from unriddle.words.output.objects import Solution
-from unriddle.words.question import check_lengths, make_question
-from unriddle.words.reading import Source, read_list
+from unriddle.words.question import check_lengths, letter_options, make_question
+from unriddle.words.reading import Source, make_hints, read_list
 from unriddle.words.runs.counting import Count, count_batch, total
 from unriddle.words.runs.listing import at_most
 from unriddle.words.runs.near_miss import find_near_miss
@@ -39,6 +39,8 @@ class Options(TypedDict, total=False):
     letters: str | None
     input_format: str
     header: bool | None
+    column: str | int | None
+    encoding: str | None
     engine: str | None
     threads: int | None
     memory: Memory
@@ -52,8 +54,8 @@ class Puzzle:
     Ask for `count` words of `length` letters, for words of the given `lengths`, or for a perfect
     `pangram` of words with at least `min_length` letters. `with_words` are part of every solution,
     whether or not the list has them. `without` bans letters, and `letters` sets the alphabet, which
-    otherwise is the letters of the usable words. `input_format` and `header` overrule what is
-    detected of the list's form. `progress` and `max_seconds` apply to each search on its own.
+    otherwise is the letters of the usable words. `input_format`, `header`, `column` and `encoding`
+    overrule what is detected of the list. `progress` and `max_seconds` apply to each search.
     """
 
     @out_of_memory_is_a_limit
@@ -72,6 +74,8 @@ class Puzzle:
         letters: str | None = None,
         input_format: str = "auto",
         header: bool | None = None,
+        column: str | int | None = None,
+        encoding: str | None = None,
         engine: str | None = None,
         threads: int | None = None,
         memory: Memory = None,
@@ -84,11 +88,11 @@ class Puzzle:
         self._supervision = progress, max_seconds
         supervised(progress, max_seconds)  # which checks them
         usable, wanted = check_lengths(length, count, lengths, pangram, min_length)
-        question = make_question(usable, wanted, with_words, letters, without, fold_accents)
+        typed = letter_options(with_words, letters, without, fold_accents)
+        question = make_question(usable, wanted, typed)
+        hints = make_hints(source, input_format, header, column, encoding)
         with phase("load"), suggesting_path(source):
-            self._list = read_list(
-                source, question, input_format, header, self._threads, self._memory
-            )
+            self._list = read_list(source, hints, question, self._threads, self._memory)
         self.reading = self._list.reading
         """How the list was read, and what was skipped."""
 

@@ -1,15 +1,26 @@
 """The question that is asked of a word list, checked and put in one form."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from math import prod
 from typing import NamedTuple
 
-from unriddle._errors import InputError, LimitExceeded, whole_number
-from unriddle.words.letters import MAX_LETTERS, flaw, letters_of, normalise
+from unriddle._errors import InputError, LimitExceeded, argument, whole_number
+from unriddle.words.letters import MAX_LETTERS, Spelling, flaw, letters_of, without_final_forms
 
 _DEFAULT_SHAPE = (5, 5)
 _MOST_STAGES = 1 << 15  # more than any lengths need that sum to MAX_LETTERS or less
+
+
+class LetterOptions(NamedTuple):
+    """The options that name letters, as they were typed: their capitals depend on the language."""
+
+    with_words: tuple[str, ...]
+    letters: str | None
+    without: str
+    fold_accents: bool
 
 
 class Question(NamedTuple):
@@ -20,7 +31,8 @@ class Question(NamedTuple):
     fixed: tuple[str, ...]
     letters: frozenset[str] | None  # the alphabet, if it was given
     banned: frozenset[str]
-    fold_accents: bool
+    spelling: Spelling
+    typed: LetterOptions
 
     def allows(self, letters: Iterable[str]) -> bool:
         """Whether all of `letters` may be used."""
@@ -30,11 +42,17 @@ class Question(NamedTuple):
 
     def fixed_letters(self) -> frozenset[str]:
         """The letters of the fixed words."""
-        return frozenset().union(*map(letters_of, self.fixed))
+        return frozenset(letters_of(without_final_forms("".join(self.fixed))))
 
     def named_letters(self) -> frozenset[str]:
         """The letters that are in the alphabet even if no word of the list has them."""
         return self.fixed_letters().union(self.letters or ())
+
+    def in_turkish(self) -> "Question":
+        """The same question, with I as the capital of ı."""
+        lengths = [len(letters_of(word)) for word in self.fixed]
+        wanted = None if self.wanted is None else [*self.wanted, *lengths]
+        return make_question(self.usable, wanted, self.typed, turkish=True)
 
 
 def check_lengths(
@@ -60,26 +78,38 @@ def check_lengths(
     return frozenset(wanted), wanted
 
 
-def make_question(
-    usable: frozenset[int],
-    wanted: list[int] | None,
-    with_words: str | Iterable[str],
-    letters: str | None,
-    without: str,
-    fold_accents: bool,
-) -> Question:
-    """The question for these options. Each fixed word fills one of the wanted lengths."""
-    banned = _letter_set("without", without, fold_accents)
-    alphabet = None if letters is None else _letter_set("letters", letters, fold_accents) - banned
-    if alphabet is not None and not alphabet:
-        raise InputError("no letters are left to make words from")
-    if alphabet and len(alphabet) > MAX_LETTERS:
-        raise LimitExceeded(f"{len(alphabet)} letters were given; the most is {MAX_LETTERS}")
-    question = Question(usable, None, (), alphabet, banned, bool(fold_accents))
+def letter_options(
+    with_words: str | Iterable[str], letters: str | None, without: str, fold_accents: bool
+) -> LetterOptions:
+    """These options with their types checked, and their ranges such as a-z written out."""
     if isinstance(with_words, str) or not isinstance(with_words, Iterable):
         with_words = [with_words]
-    for word in with_words:
-        word = normalise(_text("a fixed word", word).strip(), fold_accents)
+    return LetterOptions(
+        tuple(_text("a fixed word", word).strip() for word in with_words),
+        None if letters is None else _written_out("letters", letters),
+        _written_out("without", without),
+        bool(fold_accents),
+    )
+
+
+def make_question(
+    usable: frozenset[int], wanted: list[int] | None, typed: LetterOptions, turkish: bool = False
+) -> Question:
+    """The question for these options. Each fixed word fills one of the wanted lengths."""
+    spelling, alphabet = Spelling(turkish, typed.fold_accents), None
+    if typed.letters is not None:
+        turkish = "ı" in typed.letters or "İ" in typed.letters
+        alphabet = _letter_set(typed.letters, Spelling(turkish))
+        spared = sorted((letter for letter in alphabet if not letter.isascii()), key=len)
+        spelling = Spelling(turkish, typed.fold_accents, tuple(spared[::-1]))
+    banned = _letter_set(typed.without, spelling)
+    if alphabet is not None:
+        if not (alphabet := alphabet - banned):
+            raise InputError("no letters are left to make words from")
+        if len(alphabet) > MAX_LETTERS:
+            raise LimitExceeded(f"{len(alphabet)} letters were given; the most is {MAX_LETTERS}")
+    question = Question(usable, None, (), alphabet, banned, spelling, typed)
+    for word in map(spelling.normalise, typed.with_words):
         _check_fixed(word, question)
         question = question._replace(fixed=(*question.fixed, word))
         if wanted is not None:
@@ -91,25 +121,39 @@ def make_question(
 
 def _text(name: str, value: object) -> str:
     if not isinstance(value, str):
-        raise InputError(f"{name} must be a string, not {value!r}")
+        raise InputError(f"{argument(name)} must be a string, not {value!r}")
     return value
 
 
-def _letter_set(name: str, given: str, fold_accents: bool) -> frozenset[str]:
-    """The letters of "abc", "a,b,c" or "a b c"."""
-    text = "".join(_text(name, given).replace(",", " ").split())
-    # One by one, or the last of several capital sigmas would turn into a final one.
-    text = normalise("".join(map(str.lower, text)), fold_accents)
-    if text and (cause := flaw(text)):
-        raise InputError(f"{name} takes letters only, but {given!r} has {cause}")
-    return frozenset(letters_of(text))
+def _written_out(name: str, given: str) -> str:
+    """The letters of "abc", "a,b,c", "a b c" or "a-c"."""
+    if not _text(name, given):
+        return ""
+
+    def letters_in(span: re.Match[str]) -> str:
+        first, last = ord(span[1]), ord(span[2])
+        if not 0 <= last - first < 4 * MAX_LETTERS:
+            raise InputError(f"{argument(name)} has {span[0]}, which is no range of an alphabet")
+        return "".join(filter(str.isalpha, map(chr, range(first, last + 1))))
+
+    text = unicodedata.normalize("NFC", "".join(given.replace(",", " ").split()))
+    text = re.sub(r"([^\W\d_])[-–]([^\W\d_])", letters_in, text)
+    if text and (cause := flaw(Spelling().normalise(text))):
+        expected = "takes letters only, or ranges such as a-z"
+        raise InputError(f"{argument(name)} {expected}, but {given!r} has {cause}")
+    return text
+
+
+def _letter_set(text: str, spelling: Spelling) -> frozenset[str]:
+    return frozenset(letters_of(without_final_forms(spelling.normalise(text))))
 
 
 def _check_fixed(word: str, question: Question) -> None:
     if cause := flaw(word):
         raise InputError(f"{word!r} is not a word" + (f": it has {cause}" if word else ""))
-    taken = {letter: other for other in question.fixed for letter in letters_of(other)}
-    for letter, times in Counter(letters_of(word)).items():
+    spelled = {each: letters_of(without_final_forms(each)) for each in (*question.fixed, word)}
+    taken = {letter: other for other in question.fixed for letter in spelled[other]}
+    for letter, times in Counter(spelled[word]).items():
         if times > 1:
             raise InputError(f"{word!r} repeats the letter {letter}")
         if letter in taken:

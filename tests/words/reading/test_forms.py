@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.words.reading.test_plain_text import HEADWORDS
+from tests.words.reading.test_source_code import PYTHON, SCRIPTS
 from tests.words.support import (
     CLEAN,
     EXPECTED,
@@ -62,6 +64,8 @@ FORMS = {
     "json commented": "// count\n/* words */\n[\n// count\n" + rows('"{w}",') + "]",
     "javascript": f"export const words: string[] = {json.dumps(CLEAN)};\n",
     "assigned": f"words = {CLEAN}",
+    "assigned without quotes": f"words = [{', '.join(CLEAN)}]",
+    "rust": f"pub const WORDS: [&str; 10] = {json.dumps(CLEAN)};",
     "tsv": rows("{w}\t{n}"),
     "tsv header": rows("{w}\t{n}", "word\tcount\n"),
     "tsv definitions": rows("{w}\tcount the words"),
@@ -84,6 +88,7 @@ FORMS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore::unriddle.InputWarning")
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_clean_words(form, tmp_path):
     saved = FORMS[form]
@@ -92,12 +97,14 @@ def test_every_form_gives_the_clean_words(form, tmp_path):
     assert usable(path) == usable(saved) == usable(io.BytesIO(path.read_bytes())) == EXPECTED
 
 
+@pytest.mark.filterwarnings("ignore::unriddle.InputWarning")
 def test_any_iterable_of_words_will_do():
     assert usable(iter(CLEAN)) == usable(set(CLEAN)) == EXPECTED
     assert usable(["# words\n", "Fjord\n", "", "ice cream"]) == ["fjord"]
     assert usable(io.StringIO(FORMS["csv header"])) == EXPECTED
 
 
+@pytest.mark.filterwarnings("ignore::unriddle.InputWarning")
 def test_detection_can_be_overruled(tmp_path):
     with_count = sorted([*EXPECTED, "count"])
     assert usable("count\n" + LINES, header=True) == EXPECTED
@@ -161,14 +168,15 @@ def test_a_flood_of_json_brackets_is_refused():
 @pytest.mark.filterwarnings("ignore::unriddle.InputWarning")
 def test_any_bytes_give_an_answer_or_one_of_our_errors():
     rng = random.Random(1)
-    forms = [form if isinstance(form, bytes) else form.encode() for form in FORMS.values()]
+    texts = [*FORMS.values(), *SCRIPTS.values(), *PYTHON.values(), *HEADWORDS.values()]
+    forms = [form if isinstance(form, bytes) else form.encode() for form in texts]
     answered = 0
-    for _ in range(700):
+    for _ in range(1500):
         data = bytearray(rng.choice(forms))
         for _ in range(rng.randint(1, 4)):
             at = rng.randrange(len(data) + 1)
             data[at : at + rng.choice([0, 1, 30])] = rng.choices(
-                b'\0\t\n\r "#,/1;[\\]{|}\xcc\xe9', k=2
+                b'\0\t\n\r "#(),/1:;=[\\]{|}\xcc\xe9', k=2
             )
         with contextlib.suppress(InputError):
             assert all(len(word) >= 5 for word in usable(bytes(data)))

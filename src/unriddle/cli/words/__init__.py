@@ -14,6 +14,7 @@ from unriddle.cli.shared.options import (
     INPUT_FILE,
     OUTPUT_FILE,
     Count,
+    encoding_option,
     engine_option,
     json_option,
     max_seconds_option,
@@ -56,8 +57,10 @@ def _each_word(context: click.Context, parameter: click.Parameter, given: tuple[
     help="A word that every solution has. May be repeated.",
 )
 @click.option("--without", default="", metavar="LETTERS", help="Letters that no word may have.")
-@click.option("--letters", metavar="LETTERS", help="The alphabet. [default: that of the words]")
-@click.option("--fold-accents", is_flag=True, help="Read é as e, and so on.")
+@click.option(
+    "--letters", metavar="LETTERS", help="The alphabet, such as a-zñ. [default: the list's]"
+)
+@click.option("--fold-accents", is_flag=True, help="Read é as e, unless --letters has é.")
 @click.option("--count-only", is_flag=True, help="Count the solutions without listing them.")
 @click.option("--limit", type=Count(1), metavar="N", help="Stop after N solutions.")
 @click.option("--expand", is_flag=True, help="Give each choice of anagrams a line of its own.")
@@ -70,6 +73,12 @@ def _each_word(context: click.Context, parameter: click.Parameter, given: tuple[
     help="The list's form, if it is detected wrongly.",
 )
 @click.option("--header/--no-header", default=None, help="Whether the first line is a header.")
+@click.option(
+    "--column",
+    metavar="NAME",
+    help="The column (by title, or number from 1), JSON field or variable that has the words.",
+)
+@encoding_option
 @engine_option(words.ENGINES, words.ENGINES[0])
 @threads_option
 @memory_option
@@ -92,14 +101,15 @@ def command(
 ) -> None:
     """Find words that share no letter, in any word list.
 
-    FILE holds plain words, CSV, JSON or hunspell stems, in any language; - is standard input.
+    FILE holds plain words, a table, JSON, source code, headwords or hunspell stems, in any
+    language. A pipe, or -, is standard input.
 
     \b
     Examples:
       unriddle words words_alpha.txt
       unriddle words words_alpha.txt --length 4 --count 6 --count-only
       unriddle words wordle.txt --count 3 --with crane --without qxz --limit 10
-      unriddle words words_alpha.txt --pangram --min-length 4
+      unriddle words words_alpha.txt --pangram --min-length 4 --letters a-z
     """
     if file and named_file:
         raise click.UsageError(_ONE_LIST)
@@ -139,7 +149,7 @@ def _checked(question: dict[str, Any]) -> dict[str, Any]:
     refuse_together("--pangram", "--length", "--count", "--lengths")
     refuse_together("--lengths", "--length", "--count")
     refuse_unless(given["pangram"], ["--min-length"], "--pangram")
-    if "header" in given and given["input_format"] in ("json", "hunspell"):
+    if "header" in given and given["input_format"] in ("json", "hunspell", "code"):
         raise click.UsageError(f"{given['input_format']} has no header: leave out that option")
     return given
 

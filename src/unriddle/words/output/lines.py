@@ -18,7 +18,7 @@ from unriddle.native.bits import has_bit
 from unriddle.native.vectors import VectorType, load, select, store
 from unriddle.words.engines.walk import SolutionBatch
 from unriddle.words.index import Groups, Index, Pieces
-from unriddle.words.letters import MAX_LETTERS
+from unriddle.words.letters import LAST_CODE, text_by_code
 from unriddle.words.output.objects import Solution
 from unriddle.words.word_list import WordList
 
@@ -52,7 +52,7 @@ STYLES = {
     ),
 }
 
-_OPENING, _ANAGRAM, _BETWEEN, _UNUSED, _CLOSING, _BARE = range(MAX_LETTERS + 1, MAX_LETTERS + 7)
+_OPENING, _ANAGRAM, _BETWEEN, _UNUSED, _CLOSING, _BARE = range(LAST_CODE + 1, LAST_CODE + 7)
 
 
 class _Glyphs(NamedTuple):
@@ -93,8 +93,7 @@ def expanded(solutions: Iterable[Solution], style: Style) -> Iterator[str]:
 
 
 def _glyph_table(index: Index, letters: Sequence[str], style: Style) -> _Glyphs:
-    spare = [""] * (MAX_LETTERS - len(letters))
-    encoded = [glyph.encode() for glyph in ("", *letters, *spare, *style)]
+    encoded = [glyph.encode() for glyph in ("", *text_by_code(letters), *style)]
     sizes = list(map(len, encoded))
     # Each letter stands in one group, once for each of its anagrams, and before some punctuation.
     most_anagrams = int(index.pieces.weights[: index.size + 1].max())

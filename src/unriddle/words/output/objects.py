@@ -10,12 +10,12 @@ from unriddle.native import Array, Array2D, Const, kernel
 from unriddle.native.bits import trailing_zeros, without_lowest_bit
 from unriddle.words.engines.walk import SolutionBatch
 from unriddle.words.index import Groups, Index, Pieces
-from unriddle.words.letters import MAX_LETTERS
+from unriddle.words.letters import LAST_CODE, text_by_code
 from unriddle.words.word_list import WordList
 
 Group = tuple[str, ...]
 
-_END_WORD, _END_LINE = MAX_LETTERS + 1, 0  # codes that no letter has
+_END_WORD, _END_LINE = LAST_CODE + 1, 0  # codes that no letter has
 
 
 class Solution(NamedTuple):
@@ -53,7 +53,7 @@ class _Speller:
 
     def __init__(self, index: Index, letters: Sequence[str]) -> None:
         self._index = index
-        self._text_of = ("\n", *letters, *" " * (_END_WORD - len(letters)))
+        self._text_of = ("\n", *text_by_code(letters), " ")
         self._numbers = np.zeros(index.size + 1, np.int32)
         self._groups = np.empty(1, object)  # by number. The first is None, for NOTHING
         self._count = 1

@@ -7,67 +7,84 @@ entries by `forms`, and then passed through `filtering`.
 import os
 from collections.abc import Iterable
 from itertools import islice
+from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard
 
 from unriddle import _text
-from unriddle._errors import InputError, one_of
+from unriddle._errors import InputError, argument, one_of, whole_number
 from unriddle.compute.memory import Memory, require
 from unriddle.words import word_list
 from unriddle.words.question import Question
 from unriddle.words.reading import plain_ascii
+from unriddle.words.reading.entries import Entries, Hints
 from unriddle.words.reading.filtering import usable_words
 from unriddle.words.reading.plain_ascii import SIZE_LIMIT
 from unriddle.words.word_list import WordList
 
 Source: TypeAlias = _text.Source | Iterable[str]
 
-INPUT_FORMATS = ("auto", "words", "csv", "json", "hunspell")
+INPUT_FORMATS = ("auto", "words", "csv", "json", "hunspell", "headwords", "code")
 
 _BYTES_PER_BYTE = 24  # what parsing in Python needs, for words of ordinary lengths
 
 
-def read_list(
+def make_hints(
     source: Source,
-    question: Question,
     input_format: str,
     header: bool | None,
-    threads: int,
-    memory: Memory,
-) -> WordList:
-    """The words of `source` that `question` allows."""
+    column: str | int | None,
+    encoding: str | None,
+) -> Hints:
+    """The options about the form of `source`, checked, with what its name adds to them."""
     one_of("input_format", input_format, INPUT_FORMATS)
     one_of("header", header, (None, True, False))
+    if column is not None:
+        column = (
+            column.strip() if isinstance(column, str) else str(whole_number("column", column, 1))
+        )
+        if input_format in ("words", "hunspell", "headwords") or not (column and _is_saved(source)):
+            raise InputError(f"{argument('column')} must name a part of a table, JSON or code")
+    name = source if isinstance(source, os.PathLike) else getattr(source, "name", "")
+    name = os.fsdecode(name).removesuffix(".gz") if isinstance(name, str | os.PathLike) else ""
+    suffix = os.path.splitext(name)[1].lower()  # noqa: PTH122 - a Path takes too long to make
+    if encoding is None and suffix == ".dic":
+        from unriddle.words.reading.hunspell import declared_encoding
+
+        encoding = declared_encoding(Path(name))
+    codec = None if encoding is None else _text.codec_named(encoding)
+    return Hints(input_format, header, column, codec, suffix)
+
+
+def read_list(
+    source: Source, hints: Hints, question: Question, threads: int, memory: Memory
+) -> WordList:
+    """The words of `source` that `question` allows."""
+    if _is_saved(source) and plain_ascii.may_apply(hints, question):
+        if scanned := plain_ascii.scan(source, question, threads, memory):
+            return scanned
+        data = _text.read_bytes(source, SIZE_LIMIT)  # from a stream or a string, or unzipped
+        if data is not source and (scanned := plain_ascii.scan(data, question, threads, memory)):
+            return scanned
+        source = source if isinstance(source, str) else data
+    return usable_words(read_entries(source, hints, memory), question)
+
+
+def read_entries(source: Source, hints: Hints, memory: Memory) -> Entries:
+    """All that stands in `source` where a word should."""
     if not _is_saved(source):
-        return usable_words(_items(source)[bool(header) :], "a sequence of words", question)
+        return Entries(_items(source)[bool(hints.header) :], "a sequence of words")
     if isinstance(source, str) and "." in source and _text.looks_like_file_name(source):
         raise InputError(f"{source!r} is not a list of words")
+    from unriddle.words.reading import forms
 
-    suffix = _suffix(source)
-    plain = input_format == "words" or (input_format == "auto" and suffix not in (".csv", ".tsv"))
-    plain = plain and not header and question.named_letters().issubset(plain_ascii.LETTERS)
-    if plain and (scanned := plain_ascii.scan(source, question, threads, memory)):
-        return scanned
-    data = _text.read_bytes(source, SIZE_LIMIT)  # from a stream, or unzipped
-    if plain and (scanned := plain_ascii.scan(data, question, threads, memory)):
-        return scanned
-
-    from unriddle.words.reading.forms import read_entries
-
+    data = source if isinstance(source, str) else _text.read_bytes(source, SIZE_LIMIT)
     require(_BYTES_PER_BYTE * len(data), "reading this word list", memory)
-    text = _text.read_text(source if isinstance(source, str) else data, SIZE_LIMIT)
-    return usable_words(*read_entries(text, suffix, input_format, header), question)
+    return forms.read_entries(_text.read_text(data, SIZE_LIMIT, encoding=hints.encoding), hints)
 
 
 def _is_saved(source: object) -> TypeGuard[_text.Source]:
     """Whether `source` is a list as it was saved, rather than words one by one."""
     return isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read")
-
-
-def _suffix(source: Any) -> str:
-    name = source if isinstance(source, os.PathLike) else getattr(source, "name", "")
-    if not isinstance(name, str | os.PathLike):
-        return ""
-    return os.path.splitext(os.fsdecode(name).lower().removesuffix(".gz"))[1]  # noqa: PTH122
 
 
 def _items(source: Any) -> list[str]:

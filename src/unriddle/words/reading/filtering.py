@@ -1,5 +1,6 @@
 """From entries in any script to the words that pass the filters, in plain Python."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, filterfalse
@@ -7,60 +8,139 @@ from itertools import chain, filterfalse
 import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded, argument
-from unriddle.words.letters import MAX_LETTERS, flaw, letters_of, normalise_all
+from unriddle.words import letters
+from unriddle.words.letters import FINAL_FORMS, MAX_LETTERS, flaw, letters_of
 from unriddle.words.question import Question
+from unriddle.words.reading.entries import Entries, listed, warn
 from unriddle.words.word_list import Reading, WordList, Words, check_entries, row_bytes
 
 LONGEST_ENTRY = 4 * MAX_LETTERS  # code points, since a letter may be decomposed
 
+_LOANWORDS = 200  # a foreign letter is a loan if at most one word in so many has it
+_LIKELY_MISREAD = ("a digit", "a symbol")  # unlike the apostrophes and hyphens of any dictionary
 
-def usable_words(entries: list[str], form: str, question: Question) -> WordList:
+
+def usable_words(found: Entries, question: Question) -> WordList:
     """The usable words among entries in any script."""
-    check_entries(len(entries))
+    entries = _of_possible_length(found)
+    if question.letters is None and _is_turkish(text := "".join(entries)):
+        question = question.in_turkish()
+        if "I" in text:
+            warn(f"the list looks Turkish, so I is read as ı; {argument('letters')} overrules that")
+    entries, final_forms = _with_plain_endings(question.spelling.normalise_all(entries))
     fitting, skipped = _of_usable_length(entries, question)
-    if skipped.total() == len(entries):
-        raise InputError(_no_words(form, skipped))
+    reading = _reading(found, skipped)
     usable = [word for word in fitting if len(set(word)) == len(word) and question.allows(word)]
     alphabet = tuple(sorted(question.named_letters().union(*usable)))
     if len(alphabet) > MAX_LETTERS:
-        folding = "" if question.fold_accents else f"{argument('fold_accents', True)}, "
+        folding = "" if question.spelling.fold_accents else f"{argument('fold_accents', True)}, "
         raise LimitExceeded(
             f"the usable words have {len(alphabet)} different letters, and the most is "
             f"{MAX_LETTERS}: narrow them with {folding}{argument('letters')} or "
             + argument("without")
         )
-    reading = Reading(form, len(entries), dict(skipped.most_common()), len(usable))
-    return WordList(_encode(usable, alphabet), alphabet, question, reading)
+    words = _encode(usable, alphabet, final_forms)
+    word_list = WordList(words, alphabet, question, reading._replace(usable=len(usable)))
+    if question.letters is None:
+        _warn_of_loanwords(word_list)
+    return word_list
+
+
+def all_words(found: Entries) -> list[str]:
+    """The entries that are words, as the list spells them."""
+    entries = _of_possible_length(found)
+    normalised = letters.Spelling().normalise_all(entries)
+    skipped = Counter(entry for entry in filterfalse(str.isalpha, normalised) if flaw(entry))
+    _reading(found, skipped)
+    return [entry for entry, word in zip(entries, normalised, strict=True) if word not in skipped]
+
+
+def _of_possible_length(found: Entries) -> list[str]:
+    """Besides being too long, an entry could take hours to normalise, if it is all accents."""
+    check_entries(len(found.entries))
+    return [entry for entry in found.entries if len(entry) <= LONGEST_ENTRY]
+
+
+def _is_turkish(text: str) -> bool:
+    """Whether ı and İ are among the list's own letters, and not only in a few foreign names."""
+    turkish = 0 if text.isascii() else text.count("ı") + text.count("İ") + text.count("I\u0307")
+    return turkish > 0 and 10 * turkish >= text.count("i") + text.count("I")
+
+
+def _with_plain_endings(entries: list[str]) -> tuple[list[str], dict[str, str]]:
+    """The entries without final forms, and for those that ended in one, that form."""
+    text = "\0".join(entries)
+    if not any(final in text for final in FINAL_FORMS):
+        return entries, {}
+    plain = list(map(letters.without_final_forms, entries))
+    pairs = zip(plain, entries, strict=True)
+    return plain, {word: entry[-1] for word, entry in pairs if entry[-1:] in FINAL_FORMS}
 
 
 def _of_usable_length(
     entries: list[str], question: Question
 ) -> tuple[list[Sequence[str]], Counter[str]]:
-    """The letters of each word of a usable length, and a tally of the entries that are no words."""
-    # Besides being too long, such an entry could take hours to normalise, if it is all accents.
-    entries = [entry for entry in entries if len(entry) <= LONGEST_ENTRY]
-    entries = normalise_all(entries, question.fold_accents) if entries else []
+    """The letters of each word of a usable length, and the entries that are no words."""
     fitting: list[Sequence[str]] = [e for e in entries if len(e) in question.usable and e.isalpha()]
     skipped: Counter[str] = Counter()
     for entry, times in Counter(filterfalse(str.isalpha, entries)).items():
-        if cause := flaw(entry):
-            skipped[cause] += times
-        elif len(letters := letters_of(entry)) in question.usable:
-            fitting += [letters] * times
+        if flaw(entry):
+            skipped[entry] = times
+        elif len(spelled := letters_of(entry)) in question.usable:
+            fitting += [spelled] * times
     return fitting, skipped
 
 
-def _no_words(form: str, skipped: Counter[str]) -> str:
-    if not skipped:
-        return f"read as {form}, the list is empty: give a file that has words in it"
-    causes = " or ".join(cause for cause, _ in skipped.most_common())
-    return (
-        f"read as {form}, the list has no words: each entry has {causes}; "
-        f"if it is in another form, name that with {argument('input_format')}"
-    )
+def _reading(found: Entries, skipped: Counter[str]) -> Reading:
+    """The tally of the `skipped` entries, with a warning if they are many, or an error if all."""
+    causes: Counter[str] = Counter()
+    lost: list[str] = []  # those that have letters, unlike bullets and rules
+    odd = 0
+    for entry, times in skipped.items():
+        causes[cause := flaw(entry) or ""] += times
+        if any(map(str.isalpha, entry)):
+            lost += [entry] * times
+            odd += times * (cause in _LIKELY_MISREAD)
+    entries, faults = len(found.entries), " or ".join(cause for cause, _ in causes.most_common())
+    advice = f"if it is in another form, name that with {argument('input_format')}"
+    if not entries:
+        raise InputError(
+            f"read as {found.form}, the list is empty: give a file that has words in it"
+        )
+    if causes.total() == entries:
+        cause = f"read as {found.form}, the list has no words: each entry has {faults}"
+        raise InputError(f"{cause}; {advice}")
+    if 3 * len(lost) >= entries or 20 * odd >= entries:
+        share = f"{causes.total():,} of the {entries:,} entries, such as {listed(lost[:1])},"
+        warn(f"read as {found.form}, {share} are skipped for {faults}; {advice}")
+    return Reading(found.form, entries, dict(causes.most_common()), 0)
 
 
-def _encode(words: list[Sequence[str]], alphabet: tuple[str, ...]) -> Words:
+def _warn_of_loanwords(word_list: WordList) -> None:
+    """Name the letters of a few loanwords: a pangram must use them, and others may."""
+    sets, question, alphabet = word_list.words.sets, word_list.question, word_list.letters
+    if not len(sets) or "".join(alphabet).isascii():
+        return
+    uses = {each: np.count_nonzero(sets & word_list.set_of([each])) for each in alphabet}
+    script = _script(max(uses, key=uses.__getitem__))
+    few = max(len(sets) / _LOANWORDS, 2 * (question.wanted is None))
+    rare = [each for each in alphabet if uses[each] <= few and each not in question.fixed_letters()]
+    loans = [c for c in rare if _script(c) != script or (script == "LATIN" and not c.isascii())]
+    loanwords = np.count_nonzero(sets & word_list.set_of(loans))
+    if loans and 4 * loanwords <= len(sets):
+        own = "".join(each for each in alphabet if each not in loans)
+        choice = argument("letters", own.replace("abcdefghijklmnopqrstuvwxyz", "a-z"))
+        cause = f"only {loanwords:,} of the {len(sets):,} usable words have any of {''.join(loans)}"
+        warn(f"{cause}, which make the alphabet {len(alphabet)} letters; {choice} leaves them out")
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter[0], "").partition(" ")[0]
+
+
+def _encode(
+    words: list[Sequence[str]], alphabet: tuple[str, ...], final_forms: dict[str, str]
+) -> Words:
     code_of = {letter: code for code, letter in enumerate(alphabet, 1)}
     lengths = np.fromiter(map(len, words), np.int64, len(words))
     spellings = np.zeros((len(words), row_bytes(lengths.max(initial=1))), np.uint8)
@@ -70,4 +150,7 @@ def _encode(words: list[Sequence[str]], alphabet: tuple[str, ...]) -> Words:
     sets = np.zeros(len(words), np.int64)
     for column in spellings.T:
         sets |= bit_of[column]
+    for row, word in enumerate(words if final_forms else ()):
+        if final := final_forms.get("".join(word)):
+            spellings[row, len(word) - 1] = MAX_LETTERS + 1 + list(FINAL_FORMS).index(final)
     return Words(sets, spellings)

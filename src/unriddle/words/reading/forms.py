@@ -1,80 +1,84 @@
-"""Finding the entries in the text of a word list: plain words, a table, JSON or a hunspell file.
-
-An entry is whatever stands where a word should. Whether it is one is decided later, so that
-"mother-in-law" is skipped whole and never read as "mother".
-"""
+"""Telling the form of a word list from its text, and passing it to the reader of that form."""
 
 import re
-from typing import NamedTuple
 
-from unriddle.words.reading import json_lists, tables
+from unriddle._errors import InputError, argument
+from unriddle.words.reading import hunspell, json_lists, plain_text, source_code, tables
+from unriddle.words.reading.entries import Entries, Hints, is_wordlike, listed, warn
 
-_SAMPLE = 1 << 16  # characters that detection looks at
-_COMMENT = re.compile(r"(?m)(?:^|[ \t])#.*")
-_REMARK = re.compile(r"[ \t]# .*")  # not "#1", which may be a cell
+_SAMPLE_CHARACTERS = 1 << 16
+_SAMPLE_LINES = 400
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*")
-# What stands before a list that was copied from a program: comments, and "const words =".
-_SCRIPT_START = re.compile(
-    r"(?:\s++|//.*|/\*(?s:.*?)\*/)*+(?:export default|[\w$][\w$ .:\[\]]{0,80}=)?\s*+(?=[\[{])"
-)
-_JSON_START = re.compile(r'\s*+(\{|\[\s*+([\[\]{"\d/]|$))')
-_STEM = re.compile(r"(?m)^[^\s/](?:\\/|[^\t\n/ ]| (?!\w\w:|#| |$))*")
-_FLAGGED_STEM = re.compile(r"[^\W\d][^\s/,;|]*/\S+(\s.*)?")
-_QUOTED = re.compile(r"""(?<!\S)(["'\u201c\u2018])(\S+)["'\u201d\u2019](?!\S)""")
+_JSON_START = re.compile(r'\s*+(\{\s*+["}]|\[\s*+([\[\]{"\d/]|$))')
+_DECLARATION = re.compile(r"\s*+(export default|[\w$][\w$ .:\[\]]{0,80}=)")  # "const words ="
+_LAST_COMMA = re.compile(r",\s*+\][\s;]*+\Z")
+_MARKS = "#+*$%!?^~&@<>†‡§°"
+_MARKED = re.compile(rf"[*+]*([^{_MARKS}:=(]{{2,}})(?:[{_MARKS}=]+\d*|:\d+|\(\d+\))?")
 
 
-class Entries(NamedTuple):
-    """The entries of a list, and how they were found, in words for the user."""
+def read_entries(text: str, hints: Hints) -> Entries:
+    """The entries of a decoded list."""
+    form = hints.input_format
+    bare = _COMMENT_LINE.sub("", text) if "#" in text else text
+    if form == "words":
+        return plain_text.every_word(bare, hints)
+    if form in ("auto", "json", "code") and (found := _json_or_code(bare, hints)):
+        return _without_marks(found, text)
+    sample = _sample(bare)
+    if form == "hunspell" or (
+        form == "auto" and not hints.column and hunspell.is_hunspell(sample, hints.suffix)
+    ):
+        return hunspell.stems(bare)
 
-    entries: list[str]
-    form: str
-
-
-def read_entries(text: str, suffix: str, input_format: str, header: bool | None) -> Entries:
-    """The entries of decoded `text`. `suffix`, the file's extension if any, helps detection."""
-    if "#" in text:
-        text = _COMMENT_LINE.sub("", text)
-    if script := _SCRIPT_START.match(text):
-        *above, beside = script[0].split("\n")  # blanked, so that errors keep their places
-        text = "\n" * len(above) + " " * len(beside) + text[script.end() :]
-    if input_format == "json" or (input_format == "auto" and _JSON_START.match(text)):
-        return Entries(json_lists.entries(text), "JSON")
-
-    sample = [line for line in text[:_SAMPLE].split("\n", 400)[:400] if line.strip()]
-    if len(text) > _SAMPLE and len(sample) > 1:
-        sample.pop()  # it may have been cut short
-    if input_format == "hunspell" or (input_format == "auto" and _is_hunspell(sample, suffix)):
-        return Entries(_stems(text), "hunspell stems")
-    if input_format != "words":
-        named = input_format == "csv" or suffix in (".csv", ".tsv")
-        sample = [_REMARK.sub("", line) for line in sample]
-        layout = tables.find_layout(sample, header, forced=input_format == "csv", named=named)
-        if layout:
-            return Entries(tables.entries(text, layout), layout.describe())
-    if header:
-        text = text.lstrip().partition("\n")[2]
-    return Entries(_plain_words(text), "plain words")
+    table = tables.find_column(tables.sample_rows(_sample(text)), hints)
+    is_table = hints.is_table or (table and table.evidence == tables.BY_TITLE)
+    if form == "headwords" or (not is_table and plain_text.has_definitions(sample)):
+        found = plain_text.headwords(bare, sample, hints)
+    elif table:
+        found = table.read(tables.all_rows(text, table.delimiter))
+    else:
+        found = plain_text.guessed_words(bare, sample, hints)
+    return _without_marks(found, text)
 
 
-def _plain_words(text: str) -> list[str]:
-    """Entries between spaces, commas, semicolons, bars or brackets, out of their quotes."""
-    if "#" in text:
-        text = _COMMENT.sub("", text)
-    for separator in ",;|[]{}":
-        text = text.replace(separator, " ")
-    if text.count('"') or text.count("\u201c") or re.search("(?:^|\\s)['\u2018]", text[:_SAMPLE]):
-        text = _QUOTED.sub(r"\2", text)
-    return text.split()
+def _sample(text: str) -> list[str]:
+    """The first whole lines that are not blank, which are all that detection looks at."""
+    lines = [line for line in text[:_SAMPLE_CHARACTERS].split("\n") if line.strip()]
+    if len(text) > _SAMPLE_CHARACTERS and len(lines) > 1:
+        lines.pop()
+    return lines[:_SAMPLE_LINES]
 
 
-def _is_hunspell(sample: list[str], suffix: str) -> bool:
-    """A hunspell file starts with a count; its stems carry flags after a slash."""
-    counted = bool(sample) and sample[0].partition("#")[0].strip().isdigit()
-    flagged = sum(1 for line in sample if _FLAGGED_STEM.fullmatch(line))
-    return (counted and (flagged > 0 or suffix == ".dic")) or 4 * flagged > len(sample)
+def _json_or_code(text: str, hints: Hints) -> Entries | None:
+    """Code that is only one declaration of a list goes to `json`, which is far the quicker."""
+    is_code = hints.input_format == "code" or source_code.is_code(text, hints.suffix)
+    declaration = None if hints.column else _DECLARATION.match(text)
+    literal = text[declaration.end() :] if declaration else text
+    if is_code:
+        literal = _LAST_COMMA.sub("]", literal)
+        if '"' not in literal and "\\" not in literal:  # then its quotes can all be swapped
+            literal = literal.replace("'", '"')
+    if hints.input_format == "json" or _JSON_START.match(literal):
+        try:
+            value = json_lists.decode(literal)
+        except InputError as error:
+            if not (is_code or declaration):  # JSON with comments or last commas is code
+                error.cause += f"; for a plain list, use {argument('input_format', 'words')}"
+                raise
+        else:
+            return Entries(json_lists.entries(value, hints), "JSON")
+    elif not is_code:
+        return None
+    return Entries(json_lists.entries(source_code.word_list(text, hints), hints), "source code")
 
 
-def _stems(text: str) -> list[str]:
-    """Each line up to its flags or notes. Indented lines are comments; the first is a count."""
-    stems = _STEM.findall(text)
-    return stems[1:] if stems and stems[0].isdigit() else stems
+def _without_marks(found: Entries, text: str) -> Entries:
+    """The entries without the marks of some lists, as in `WORD#` and `word*12`."""
+    if not any(mark in text for mark in _MARKS + ":=("):
+        return found
+    matches = (_MARKED.fullmatch(entry) for entry in found.entries if not entry.isalpha())
+    words = {m[0]: m[1] for m in matches if m and m[1] != m[0] and is_wordlike(m[1])}
+    if not words:
+        return found
+    warn(f"entries such as {listed(list(words)[:2])} are read as words, without their marks")
+    return found._replace(entries=[words.get(entry, entry) for entry in found.entries])

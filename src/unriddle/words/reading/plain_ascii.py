@@ -18,12 +18,13 @@ from unriddle.compute.threads import run_all, stop_if_cancelled
 from unriddle.native import Array
 from unriddle.native.bits import ceil_div
 from unriddle.words.question import Question
+from unriddle.words.reading.entries import Hints
 from unriddle.words.reading.scanner import MOST_IN_STRIP, NOT_PLAIN, STRIP, scan_strips
 from unriddle.words.word_list import Reading, WordList, Words, check_entries, row_bytes
 
 SIZE_LIMIT = 128 << 20
-LETTERS = tuple("abcdefghijklmnopqrstuvwxyz")
 
+_LETTERS = tuple("abcdefghijklmnopqrstuvwxyz")
 _TASK_BYTES = 1 << 20  # the least that is worth a thread
 _WINDOW = 80 * STRIP
 _MARGIN = 64  # bytes on either side of a window, where its first and last words may lie
@@ -31,10 +32,19 @@ _PART_WORDS = 7 * MOST_IN_STRIP  # the room in one part of the result
 _BOM = b"\xef\xbb\xbf"
 
 
+def may_apply(hints: Hints, question: Question) -> bool:
+    """Whether the options leave ASCII letters and line ends their plain meaning."""
+    as_words = hints.input_format == "words" or (
+        hints.input_format == "auto" and not hints.suggests_table
+    )
+    in_ascii = question.named_letters().issubset(_LETTERS) and not question.spelling.turkish
+    return as_words and in_ascii and not (hints.header or hints.encoding)
+
+
 def scan(source: Any, question: Question, threads: int, memory: Memory) -> WordList | None:
     """The usable words of `bytes` or of a regular file, or None if it is not plain ASCII."""
     size = _size_of(source)
-    lengths = sum(1 << length for length in question.usable if length <= len(LETTERS))
+    lengths = sum(1 << length for length in question.usable if length <= len(_LETTERS))
     allowed = (_set_of(question.letters) if question.letters else -1) & ~_set_of(question.banned)
     task = partial(_scan_span, source, lengths, allowed, memory)
 
@@ -49,7 +59,7 @@ def scan(source: Any, question: Question, threads: int, memory: Memory) -> WordL
     words, *more = (part for _, parts in scanned for part in parts)
     if more:
         words = Words(*map(np.concatenate, zip(words, *more, strict=True)))
-    return WordList(words, LETTERS, question, Reading("plain words", entries, {}, len(words.sets)))
+    return WordList(words, _LETTERS, question, Reading("plain words", entries, {}, len(words.sets)))
 
 
 def _size_of(source: object) -> int:
@@ -63,7 +73,7 @@ def _size_of(source: object) -> int:
 
 
 def _set_of(letters: frozenset[str]) -> int:
-    return sum(1 << LETTERS.index(letter) for letter in letters if letter in LETTERS)
+    return sum(1 << _LETTERS.index(letter) for letter in letters if letter in _LETTERS)
 
 
 def _scan_span(

@@ -1,36 +1,31 @@
-"""Word lists saved as tables: which column holds the words, and whether a header stands above.
+"""Word lists saved as tables: which column holds the words, and how many rows stand above them.
 
-"apple,berry" is two words, but "apple,1042" and "apple<TAB>a round fruit" are rows. Lines are a
-table when they split into the same number of cells, and either a header names the words' column or
-another column is plainly not words.
+A header that has `word` decides. Without one, "apple,berry" is two words, but "apple,1042" and
+"apple<TAB>a round fruit" are rows, because a column is plainly not words.
 """
 
 import csv
 import io
 import re
-import warnings
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from unriddle._errors import InputError, InputWarning
+from unriddle._errors import InputError, argument
+from unriddle.words.reading.entries import Entries, Hints, is_wordlike, listed, warn
+from unriddle.words.reading.titles import LIKE_WORD, NOT_WORD, WORD
 
 Row = list[str]
 
-WORD_TITLE = re.compile(
-    "words?|lemmas?|headword|term|token|entry|spelling|wordform|answers?|solutions?|guess(es)?|"
-    "wort|wörter|mots?|palabra|palavra|parola|woord|ord|слово",
-    re.IGNORECASE,
-)
-_OTHER_TITLE = re.compile(
-    "counts?|freq(uency)?|occurrences|rank|score|weight|id|index|length|date|pos|tag|type|class|"
-    "category|definition|meaning|translation|lang(uage)?|source|notes?|level",
-    re.IGNORECASE,
-)
 _SPACES = " "  # as a delimiter: any run of white space
-_DELIMITERS = ("\t", ",", ";", "|", _SPACES)
-_NUMBER = re.compile(r"[-+$#]?[\d.,][-+\d.,:/' \u00a0\u202feE%]*")
+_NUMBER = re.compile(r"[-+$#(]?[\d.,][-+\d.,:/' \u00a0\u202feE%)]*").fullmatch
+_REMARK = re.compile(r"[ \t]# .*")  # not "#1", which may be a cell
+_CELL_OF_SEVERAL_LINES = re.compile(
+    r'(?m)(?:^"(?:[^"\t|\n]|"")++\n(?:[^"\t|]|"")*+'  # in the first column
+    r'|[\t|]"(?![\t|])(?:[^"\n]|"")++\n(?:[^"]|"")*+)"(?:[\t|]|$)'
+)
 _HEADER_DEPTH = 10  # a header may stand under this many lines of titles
+_FORCED, _FORCED_AND_WIDE, _BESIDE_OTHERS, BY_TITLE = range(4)  # ever stronger evidence
 
 
 class WordColumn(NamedTuple):
@@ -38,120 +33,131 @@ class WordColumn(NamedTuple):
 
     delimiter: str
     column: int
-    top: int  # rows above the first word, blank ones aside
-    guessed: bool = False  # whether another column could as well be the words
+    top: int  # the rows above the first word, blank ones and comments aside
+    evidence: int
+    is_guess: bool
 
-    def describe(self) -> str:
-        """The layout in words, for the user."""
-        return f"column {self.column + 1} of a table{' with a header' if self.top else ''}"
-
-
-def find_layout(
-    lines: list[str], header: bool | None, forced: bool, named: bool
-) -> WordColumn | None:
-    """The layout of a table that starts with `lines`, or None if they are just words.
-
-    `header` overrules the detection of one. `forced` says that this is a table whatever it looks
-    like; `named`, that it is so named, which makes a lone "word" on its first line a header.
-    """
-    fallback = None
-    for delimiter in _DELIMITERS:
-        rows = list(_rows(lines, delimiter))
-        width = _usual_width(rows)
-        if width > 1:
-            layout, sure = _lay_out(rows, width, delimiter, header, named)
-            if sure:
-                return layout
-            fallback = fallback or layout
-    if forced and fallback and fallback.delimiter != _SPACES:
-        return fallback
-    if named and lines and not fallback:
-        titled = bool(WORD_TITLE.fullmatch(lines[0].strip(' \t",;')))
-        if forced or titled:
-            return WordColumn(",", 0, int(titled if header is None else header))
-    return None
+    def read(self, rows: Iterable[Row]) -> Entries:
+        """The column's cells in all the table's `rows`."""
+        form = f"column {self.column + 1} of a table{' with a header' if self.top else ''}"
+        if self.is_guess:
+            advice = f"{argument('column')}, or {argument('input_format', 'words')} for every word"
+            warn(f"the list is read as {form}; if that is wrong, use {advice}")
+        cells = (row[self.column] for row in islice(rows, self.top, None) if len(row) > self.column)
+        entries = list(filter(None, cells))
+        if entries and entries[-1].lower() in ("total", "sum"):
+            warn(f"the last row's {entries[-1]!r} is read as a word; delete it if it is a footer")
+        return Entries(entries, form)
 
 
-def entries(text: str, layout: WordColumn) -> list[str]:
-    """The cells of the words' column."""
-    if layout.guessed:
-        warnings.warn(
-            f"several columns hold words, and only column {layout.column + 1} is read; "
-            "title the right one 'word', or read them all with --input-format words",
-            InputWarning,
-            stacklevel=2,
-        )
-    rows = _rows(io.StringIO(text), layout.delimiter)
-    for _ in range(layout.top):
-        next(rows, None)
-    cells = (row[layout.column].strip() for row in rows if len(row) > layout.column)
-    return [cell for cell in cells if cell]
+def sample_rows(lines: list[str]) -> dict[str, list[Row]]:
+    """The rows of a list's first `lines`, as each delimiter that they have would cut them."""
+    text = _REMARK.sub("", "\n".join(lines))
+    delimiters = [each for each in "\t,;|" if each in text] or [","]
+    return {each: list(all_rows(text, each, strict=False)) for each in (*delimiters, _SPACES)}
 
 
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    """The rows that are not blank."""
+def all_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
+    """The rows that are neither blank nor comments, with their cells stripped."""
+    lines = io.StringIO(text)
+    rows: Iterable[Iterable[str]]
     if delimiter == _SPACES:
-        yield from filter(None, (line.partition(" #")[0].split() for line in lines))
-    elif delimiter in "\t|":  # here a quote is as often an entry as the start of a quoted cell
-        cells = ([_unquote(cell) for cell in line.split(delimiter)] for line in lines)
-        yield from filter(any, cells)
+        rows = (line.partition(" #")[0].split() for line in lines)
+    elif delimiter in "\t|" and not ('"' in text and _CELL_OF_SEVERAL_LINES.search(text)):
+        # Here a quote is as often an entry, or a quotation, as the start of a quoted cell.
+        rows = (map(_unquoted, line.split(delimiter)) for line in lines)
     else:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-        try:
-            yield from (row for row in reader if "".join(row).strip())
-        except csv.Error as error:
-            if isinstance(lines, list):  # only a sample: this is not its delimiter
-                return
-            raise InputError(f"not valid CSV: {error}", reader.line_num) from None
+        rows = reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    try:
+        for cells in rows:
+            row = list(map(str.strip, cells))
+            if any(row) and not (row[0].startswith("#") and (row[0] != "#" or len(row) == 1)):
+                yield row[1:] if delimiter == "|" and not row[0] and not row[-1] else row
+    except csv.Error as error:
+        raise InputError(f"not valid CSV: {error}", reader.line_num) from None
 
 
-def _unquote(cell: str) -> str:
+def find_column(samples: dict[str, list[Row]], hints: Hints) -> WordColumn | None:
+    """The column with the best evidence, by any delimiter, or None if the rows are just words."""
+    found = [_column_of(rows, delimiter, hints) for delimiter, rows in samples.items() if rows]
+    best = max(filter(None, found), key=lambda column: column.evidence, default=None)
+    if best is None or not hints.column:
+        return best
+    rows = samples[best.delimiter]
+    if best.top and hints.column.lower() in map(str.lower, rows[best.top - 1]):
+        return best
+    width = max(map(len, rows))
+    if not (hints.column.isdecimal() and 1 <= float(hints.column) <= width):
+        choices = f"from 1 to {width} or a title, such as {listed(rows[max(0, best.top - 1)])}"
+        raise InputError(f"{argument('column')} must be {choices}, not {hints.column!r}")
+    return best._replace(column=int(hints.column) - 1, is_guess=False)
+
+
+def _column_of(rows: list[Row], delimiter: str, hints: Hints) -> WordColumn | None:
+    """The column with a title such as `word`, or else the first of words beside other things."""
+    top = 0 if hints.header is False else _header_row(rows, delimiter, hints)
+    header, body = [cell.lower() for cell in rows[top - 1]] if top else [], rows[top:]
+    words, numbers, phrases = _kinds(body)
+    others = numbers + phrases + [i for i, title in enumerate(header) if title in NOT_WORD]
+    for wanted in ([hints.column.lower()] if hints.column else [], WORD, LIKE_WORD):
+        if titled := [i for i, title in enumerate(header) if title in wanted]:
+            is_usual = hints.suggests_table and (len(header) == 1 or "word" in header)
+            is_sure = others or is_usual or hints.header or hints.column
+            return WordColumn(delimiter, titled[0], top, BY_TITLE, not is_sure)
+
+    words = [i for i in words if i not in others] or words
+    is_only = len(words) == 1
+    is_even = any(2 * sum(any(row[i : i + 1]) for row in body) > len(body) for i in others)
+    is_ragged_table = is_only and others and delimiter != _SPACES
+    if is_ragged_table or (is_even and (is_only or (words and len(rows) > 1))):
+        odd_header = top and not hints.header and NOT_WORD.isdisjoint(header)
+        after_phrases = words[0] and not (top or numbers)
+        is_guess = bool(odd_header or after_phrases or not (is_only and is_even))
+        return WordColumn(delimiter, words[0], top, _BESIDE_OTHERS, is_guess)
+    is_wide = any(len(row) > 1 for row in rows) and (delimiter != _SPACES or bool(hints.column))
+    evidence = _FORCED_AND_WIDE if is_wide else _FORCED
+    return WordColumn(delimiter, 0, top, evidence, is_wide) if hints.is_table else None
+
+
+def _header_row(rows: list[Row], delimiter: str, hints: Hints) -> int:
+    """The number of the header's row, from 1, or 0 if there is none."""
+    first_rows = [[cell.lower() for cell in row if cell] for row in rows[:_HEADER_DEPTH]]
+    asked = hints.column.lower() if hints.column and not hints.column.isdecimal() else None
+    for top, titles in enumerate(first_rows, 1):
+        if asked in titles or (len(titles) > 1 and (LIKE_WORD | NOT_WORD).issuperset(titles)):
+            return top
+
+    # With weaker signs than those, only the first row that has a word can be a header.
+    top = next((i for i, row in enumerate(first_rows, 1) if any(map(is_wordlike, row))), 1)
+    titles, body = first_rows[top - 1], rows[top:]
+    _, numbers, phrases = _kinds(body)
+    above_numbers = [cell for i, cell in enumerate(rows[top - 1]) if cell and i in numbers]
+    if above_numbers and not any(map(_NUMBER, above_numbers)):
+        return top
+    if delimiter != _SPACES and body and not above_numbers:
+        is_table = hints.suggests_table or (len(rows[top - 1]) > 1 and numbers + phrases)
+        others = NOT_WORD.intersection(titles) - {cell.lower() for row in body for cell in row}
+        if is_table and not LIKE_WORD.isdisjoint(titles):
+            return top
+        if len(titles) > 1 and ("word" in titles or 2 * len(others) >= len(titles)):
+            return top
+    return int(bool(hints.header))
+
+
+def _kinds(rows: list[Row]) -> tuple[list[int], list[int], list[int]]:
+    """The columns of words, of numbers and of phrases. The last two may be mostly empty."""
+    words, numbers, phrases = [], [], []
+    for i, column in enumerate(zip_longest(*rows, fillvalue="")):
+        cells = list(filter(None, column))
+        if 2 * sum(map(is_wordlike, cells)) > len(rows):
+            words.append(i)
+        elif 2 * sum(1 for cell in cells if _NUMBER(cell)) > len(cells):
+            numbers.append(i)
+        elif cells and 2 * sum(len(cell.split()) > 1 for cell in cells) >= len(cells):
+            phrases.append(i)
+    return words, numbers, phrases
+
+
+def _unquoted(cell: str) -> str:
     cell = cell.strip()
     return cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
-
-
-def _usual_width(rows: list[Row]) -> int:
-    """The number of cells in most rows, or 0 if they don't agree."""
-    widths = Counter(map(len, rows[-len(rows) * 3 // 4 :]))  # titles may stand at the top
-    for width, times in widths.most_common(1):
-        if 3 * times >= 2 * widths.total():
-            return width
-    return 0
-
-
-def _lay_out(
-    rows: list[Row], width: int, delimiter: str, header: bool | None, is_named: bool
-) -> tuple[WordColumn, bool]:
-    """The likeliest layout of `rows`, and whether they are surely a table."""
-    body = [row for row in rows if len(row) == width]
-    columns = [[cell.strip() for cell in column] for column in zip(*body[1:] or body, strict=True)]
-    numbers = [i for i, cells in enumerate(columns) if _mostly(cells, _NUMBER.fullmatch)]
-    prose = any(_mostly(cells, lambda cell: " " in cell) for cells in columns)
-    words = [i for i, cells in enumerate(columns) if _mostly(cells, _is_wordlike)]
-    sure = bool(words) and (bool(numbers) or prose) and (len(body) > 1 or len(words) == 1)
-    column, guessed = words[0] if words else 0, sure and len(words) > 1
-    if header is False:
-        return WordColumn(delimiter, column, 0, guessed), sure
-
-    for top, row in enumerate(rows[:_HEADER_DEPTH], 1):
-        titles = [cell.strip() for cell in row]
-        if len(row) != width:
-            continue
-        if any(_NUMBER.fullmatch(titles[i]) for i in numbers):
-            break
-        named = [i for i, title in enumerate(titles) if WORD_TITLE.fullmatch(title)]
-        if named and (sure or header or is_named or any(map(_OTHER_TITLE.fullmatch, titles))):
-            return WordColumn(delimiter, named[0], top), True
-        if any(titles[i] for i in numbers) and all(titles[i] for i in words):
-            return WordColumn(delimiter, column, top, guessed), sure
-        if all(titles):  # a full row that is no header: the body has begun
-            break
-    return WordColumn(delimiter, column, int(bool(header)), guessed), sure
-
-
-def _mostly(cells: list[str], test: Callable[[str], object]) -> bool:
-    return 2 * sum(1 for cell in cells if test(cell)) > len(cells)
-
-
-def _is_wordlike(cell: str) -> bool:
-    return cell[:1].isalpha() and " " not in cell and not any(map(str.isdigit, cell))

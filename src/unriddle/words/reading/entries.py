@@ -1,0 +1,60 @@
+"""What the readers of all forms share: the user's hints, the result, and warnings.
+
+An *entry* is whatever stands where a word should. Whether it is one is decided later, so that
+"mother-in-law" is skipped whole and never read as "mother".
+"""
+
+import warnings
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from unriddle._errors import InputWarning
+from unriddle._text import printable
+
+_MOST_NAMED = 6  # in a message
+
+
+class Hints(NamedTuple):
+    """What the user's options and the file's name say about a list."""
+
+    input_format: str
+    header: bool | None
+    column: str | None
+    encoding: str | None
+    suffix: str = ""
+
+    @property
+    def is_table(self) -> bool:
+        """Whether the options say that it is a table, whatever it looks like."""
+        return self.input_format == "csv" or self.column is not None
+
+    @property
+    def suggests_table(self) -> bool:
+        """Whether the options or the name do."""
+        return self.is_table or self.suffix in (".csv", ".tsv")
+
+
+class Entries(NamedTuple):
+    """The entries of a list, and the form that they were found in, as the user is told it."""
+
+    entries: list[str]
+    form: str
+
+
+def is_wordlike(cell: object) -> bool:
+    """Whether a cell or a value could be a word, rather than a number, a code or a phrase."""
+    if not isinstance(cell, str):
+        return False
+    return cell[:1].isalpha() and len(cell.split()) == 1 and not any(map(str.isdigit, cell))
+
+
+def listed(names: Iterable[str]) -> str:
+    """The first few of some names from a file, for a message."""
+    shown = [repr(printable(name[:30])) for name in islice(names, _MOST_NAMED + 1)]
+    return ", ".join(shown[:_MOST_NAMED] + ["…"] * (len(shown) > _MOST_NAMED))
+
+
+def warn(message: str) -> None:
+    """Say in one line what a list was taken for, or what was left out of it."""
+    warnings.warn(message, InputWarning, stacklevel=2)

@@ -1,0 +1,17 @@
+"""The titles of columns, fields and variables that say whether they hold the words."""
+
+
+def _with_plurals(titles: str) -> frozenset[str]:
+    return frozenset(title + ending for title in titles.split() for ending in ("", "s"))
+
+
+WORD = _with_plurals("word")
+LIKE_WORD = _with_plurals(
+    "word lemma headword term token entry spelling wordform wordlist word_list answer solution "
+    "guess guesses wort wörter mot palabra palavra parola woord ord слово"
+)
+NOT_WORD = _with_plurals(
+    "count freq frequency occurrence rank score weight id index length date pos tag type class "
+    "category definition meaning translation lang language source note level author column "
+    "example synonym"
+)
