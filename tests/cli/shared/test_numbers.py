@@ -1,7 +1,7 @@
 import click
 import pytest
 
-from unriddle.cli.shared.numbers import COUNT, Count, grid_size, whole_numbers
+from unriddle.cli.shared.numbers import COUNT, CountRange, grid_size, whole_numbers
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def test_what_is_not_surely_a_whole_number_is_refused(text):
 
 def test_a_range_applies_to_every_spelling():
     with pytest.raises(click.BadParameter, match="128 is not in the range"):
-        Count(1, 100)("2^7")
+        CountRange(1, 100)("2^7")
 
 
 def test_sizes_and_lists_take_them_too():

@@ -10,7 +10,7 @@ from unriddle import kings
 from unriddle.cli.kings import sizes
 from unriddle.cli.shared.options import (
     COUNT,
-    Count,
+    CountRange,
     device_option,
     engine_option,
     json_option,
@@ -59,11 +59,11 @@ class _Command(click.Command):
 @click.option("--show", is_flag=True, help="Draw all placements, or a random one if they are many.")
 @click.option(
     "--samples",
-    type=Count(1, _MOST_SAMPLES),
+    type=CountRange(1, _MOST_SAMPLES),
     metavar="COUNT",
     help="Draw this many uniformly random placements.",
 )
-@click.option("--seed", type=Count(0), metavar="S", help="Make random draws repeatable.")
+@click.option("--seed", type=CountRange(0), metavar="S", help="Make random draws repeatable.")
 @click.option("--estimate", is_flag=True, help="Give the memory and rough time, without counting.")
 @click.option(
     "--checkpoint",

@@ -29,7 +29,7 @@ def _parsed(text: str) -> int | None:
         return None
 
 
-class Count(click.IntRange):
+class CountRange(click.IntRange):
     """A whole number in any of the spellings, from `min` to `max` where those are given."""
 
     name = "integer"
@@ -44,7 +44,7 @@ class Count(click.IntRange):
         return "" if self.min is None and self.max is None else super()._describe_range()
 
 
-COUNT = Count()
+COUNT = CountRange()
 
 
 def grid_size(text: str) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from unriddle.cli.shared.inputs import INPUT_FILE as INPUT_FILE
 from unriddle.cli.shared.inputs import named_or_piped as named_or_piped
 from unriddle.cli.shared.inputs import standard_input as standard_input
 from unriddle.cli.shared.numbers import COUNT as COUNT
-from unriddle.cli.shared.numbers import Count as Count
+from unriddle.cli.shared.numbers import CountRange as CountRange
 from unriddle.cli.shared.numbers import grid_size as grid_size
 from unriddle.cli.shared.numbers import whole_numbers as whole_numbers
 from unriddle.cli.shared.observer import TerminalObserver

@@ -13,7 +13,7 @@ from unriddle.cli.shared.options import (
     COUNT,
     INPUT_FILE,
     OUTPUT_FILE,
-    Count,
+    CountRange,
     encoding_option,
     engine_option,
     json_option,
@@ -62,7 +62,7 @@ def _each_word(context: click.Context, parameter: click.Parameter, given: tuple[
 )
 @click.option("--fold-accents", is_flag=True, help="Read é as e, unless --letters has é.")
 @click.option("--count-only", is_flag=True, help="Count the solutions without listing them.")
-@click.option("--limit", type=Count(1), metavar="N", help="Stop after N solutions.")
+@click.option("--limit", type=CountRange(1), metavar="N", help="Stop after N solutions.")
 @click.option("--expand", is_flag=True, help="Give each choice of anagrams a line of its own.")
 @click.option("-o", "--output", type=OUTPUT_FILE, help="Write the results to this file.")
 @click.option("--format", "style", type=click.Choice(list(STYLES)), help="How to list solutions.")
