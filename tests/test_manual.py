@@ -29,11 +29,16 @@ def test_transcripts_show_what_the_commands_print(page, cli, tmp_path, monkeypat
         if program == "cat":
             Path(arguments[0]).write_text(shown, "utf-8")
             continue
-        if arguments[0] == "words" and not Path(arguments[1]).exists():
+        piped = ""
+        if "|" in arguments:
+            bar = arguments.index("|")
+            first, arguments = arguments[:bar], arguments[bar + 2 :]
+            piped = " ".join(first) if program == "echo" else cli(*first).out
+        elif arguments[0] == "words" and not Path(arguments[1]).exists():
             name = arguments[1].replace("wordle", "nyt_wordle")
             arguments[1] = request.getfixturevalue("shared_data") / "words" / name
         redirected = arguments[-2:-1] == [">"]
-        outcome = cli(*(arguments[:-2] if redirected else arguments))
+        outcome = cli(*(arguments[:-2] if redirected else arguments), stdin=piped)
         assert outcome.status == 0, outcome.err
         if redirected:
             Path(arguments[-1]).write_text(outcome.out, "utf-8")
