@@ -1,6 +1,9 @@
+import copy
+import pickle
+
 import pytest
 
-from unriddle import InputError, LimitExceeded, kings
+from unriddle import InputError, InputWarning, LimitExceeded, NoSolution, Progress, kings
 from unriddle._errors import argument, flag_finder
 
 
@@ -25,3 +28,12 @@ def test_the_same_mistake_names_the_flag_or_the_argument(cli):
     assert "a larger --memory" in cli("kings", 40).err
     with pytest.raises(LimitExceeded, match="a larger memory"):
         kings.count(40)
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+def test_errors_and_progress_survive_copying(clone):
+    errors = InputError("no", 2, 3), InputWarning("so"), LimitExceeded("full"), NoSolution("none")
+    for thing in (*errors, Progress("Counting", 1, None)):
+        assert (type(clone(thing)), str(clone(thing))) == (type(thing), str(thing))

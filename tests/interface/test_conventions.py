@@ -17,7 +17,6 @@ from unriddle import (
     seats,
     words,
 )
-from unriddle.cli.shared.numbers import CountRange
 
 ROOM = "L.LL.LL.LL\nLLLLLLL.LL\nL.L.L..L..\nLLLL.LL.LL\nL.LL.LL.LL"
 WORDS = "fjord\ngucks\nnymph\nvibex\nwaltz\ncrane"
@@ -59,7 +58,6 @@ LONG_JOBS = {
     "game2048.auto": partial(game2048.auto, 100),
     "automata.evolve": partial(automata.evolve, automata.soup(500), generations=10**5),
 }
-ON_ONE_THREAD = ("amphipod",)
 
 every_solver = pytest.mark.parametrize("name", SOLVERS)
 
@@ -67,7 +65,7 @@ every_solver = pytest.mark.parametrize("name", SOLVERS)
 @every_solver
 def test_the_shared_arguments_leave_the_answer_as_it_is(name):
     options = {"engine": None, "memory": "1G", "max_seconds": 3600, "progress": lambda _: None}
-    if not name.startswith(ON_ONE_THREAD):
+    if name != "amphipod.solve":  # which threads would not help
         options["threads"] = 2
     assert SOLVERS[name](**options) == SOLVERS[name]()
 
@@ -120,8 +118,7 @@ def test_no_option_is_left_with_clicks_own_integers():
         (*path, option.name)
         for path, command in commands()
         for option in command.params
-        if isinstance(option.type, click.types.IntParamType)
-        and not isinstance(option.type, CountRange)
+        if type(option.type) in (click.types.IntParamType, click.IntRange)
     ]
     assert plain == []
 
