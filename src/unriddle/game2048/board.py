@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from operator import index
+from os import PathLike
 from typing import Any, NamedTuple
 
-from unriddle._errors import InputError, whole_number
+from unriddle._errors import InputError, argument, whole_number
+from unriddle._text import Source
 from unriddle.game2048 import reference
 from unriddle.game2048.chance import Stream, draw_at
 from unriddle.game2048.engines import choose_engine, load_engine
@@ -76,6 +78,9 @@ class Board:
         return "\n".join(" ".join(f"{tile or '.':>{width}}" for tile in row) for row in self._rows)
 
 
+BoardLike = Board | Source | Iterable[Iterable[int]]
+
+
 class Position(NamedTuple):
     """A board, with the score and the number of moves that led to it."""
 
@@ -84,10 +89,18 @@ class Position(NamedTuple):
     moves: int
 
 
-def opening(size: int, stream: Stream) -> Position:
-    """A game's first position. It takes the stream's first two draws, and each move the next."""
-    rows = reference.deal(reference.empty(size), stream, OPENING_TILES)
-    return Position(trusted_board(rows), 0, 0)
+def empty_board(size: int) -> Board:
+    return trusted_board(reference.empty(checked_size(size)))
+
+
+def opening(start: Board, stream: Stream) -> Position:
+    """A game's first position: the given board, or two tiles dealt on an empty one.
+
+    A stream's first two draws are for that deal, and each move takes the next.
+    """
+    if start.top_tile:
+        return Position(start, 0, 0)
+    return Position(trusted_board(reference.deal(start.rows, stream, OPENING_TILES)), 0, 0)
 
 
 def next_position(position: Position, direction: int, stream: Stream) -> Position:
@@ -97,6 +110,29 @@ def next_position(position: Position, direction: int, stream: Stream) -> Positio
         return position
     rows = reference.spawn(rows, draw_at(stream, OPENING_TILES + position.moves))
     return Position(trusted_board(rows), position.score + gain, position.moves + 1)
+
+
+def as_board(board: BoardLike, encoding: str | None = None) -> Board:
+    """A board from rows of tiles, or from text or a file that holds one."""
+    if isinstance(board, Board):
+        return board
+    if isinstance(board, str | bytes | PathLike) or hasattr(board, "read"):
+        from unriddle.game2048.parser import parse
+
+        return parse(board, encoding=encoding)  # type: ignore[arg-type]
+    return Board(board)
+
+
+def starting_board(board: BoardLike | None, size: int | None) -> Board:
+    """The user's board, which must agree with any size that is given, or else an empty one."""
+    if board is None:
+        return empty_board(USUAL_SIZE if size is None else size)
+    start = as_board(board)
+    if size is not None and checked_size(size) != start.size:
+        raise InputError(
+            f"the board is {start.size}x{start.size}, but {argument('size')} is {size}"
+        )
+    return start
 
 
 def trusted_board(rows: Rows) -> Board:

@@ -12,11 +12,13 @@ from unriddle._files import read_record, write_record
 from unriddle.game2048 import reference
 from unriddle.game2048.board import (
     Board,
+    BoardLike,
     Position,
     checked_size,
     direction_number,
     next_position,
     opening,
+    starting_board,
 )
 from unriddle.game2048.chance import choose_seed
 from unriddle.game2048.reference import DIRECTIONS, Direction
@@ -25,19 +27,31 @@ from unriddle.native.random import split
 FilePath = str | os.PathLike[str]
 
 WINNING_TILE = 2048
-KIND, FORMAT = "2048-game", 1  # The format includes the draws in `chance.py`.
+KIND = "2048-game"
+FROM_EMPTY, FROM_BOARD = 1, 2  # The formats, which include the draws in `chance.py`.
 LETTERS = "".join(direction[0] for direction in DIRECTIONS)
-MOST_FIELDS = 100  # In a file. JSON with millions would take gigabytes to read.
+MOST_VALUES = 200  # In a file. JSON with millions would take gigabytes to read.
 SNAPSHOT_MOVES = 128  # Undoing replays from the last snapshot, so few boards are kept.
 
 
 class Game:
-    """Game number `index` of a seed: the same moves always meet the same spawns."""
+    """Game number `index` of a seed: the same moves always meet the same spawns.
 
-    def __init__(self, *, size: int = 4, seed: int | None = None, index: int = 0) -> None:
+    It starts from `board` with a score of 0, or from two tiles on an empty board, by default 4x4.
+    """
+
+    def __init__(
+        self,
+        *,
+        size: int | None = None,
+        seed: int | None = None,
+        index: int = 0,
+        board: BoardLike | None = None,
+    ) -> None:
+        self._start = starting_board(board, size)
         self._seed, self._index = choose_seed(seed), whole_number("index", index, 0, 2**63 - 1)
         self._stream = split(self._seed, self._index)
-        self._position = opening(checked_size(size), self._stream)
+        self._position = opening(self._start, self._stream)
         self._snapshots = [self._position]
         self._directions = bytearray()
 
@@ -117,11 +131,12 @@ class Game:
 
 
 def write_game(path: FilePath, game: Game, extras: dict[str, Any]) -> None:
-    write_moves(path, game.position, game.seed, game.index, game._directions, extras)
+    write_moves(path, game._start, game.position, game.seed, game.index, game._directions, extras)
 
 
 def write_moves(
     path: FilePath,
+    start: Board,
     last: Position,
     seed: int,
     index: int,
@@ -129,20 +144,22 @@ def write_moves(
     extras: dict[str, Any],
 ) -> None:
     """Store a game as its seed and its moves. The score lets a reader check its own replay."""
+    given = {"board": start.rows} if start.top_tile else {}
     fields = {"size": last.board.size, "seed": seed, "index": index, "score": last.score}
     letters = directions.translate(bytes.maketrans(bytes(range(4)), LETTERS.encode())).decode()
-    write_record(
-        path, KIND, FORMAT, json.dumps(fields | extras | {"moves": letters}).encode() + b"\n"
-    )
+    text = json.dumps(fields | given | extras | {"moves": letters})
+    write_record(path, KIND, FROM_BOARD if given else FROM_EMPTY, text.encode() + b"\n")
 
 
 def read_game(source: FilePath | BinaryIO) -> tuple[Game, dict[str, Any]]:
     """A stored game, and all the fields of its file."""
-    _, payload = read_record(source, KIND, FORMAT)
+    version, payload = read_record(source, KIND, FROM_BOARD)
     with suppress(KeyError, TypeError, ValueError, RecursionError):
-        fields = json.loads(payload) if payload.count(b",") < MOST_FIELDS else {}
+        fields = json.loads(payload) if payload.count(b",") < MOST_VALUES else {}
         if isinstance(fields["seed"], int) and isinstance(fields["moves"], str):
-            game = Game(size=fields["size"], seed=fields["seed"], index=fields["index"])
+            size = checked_size(fields["size"])
+            start = Board(fields["board"]) if version == FROM_BOARD else None
+            game = Game(size=size, seed=fields["seed"], index=fields["index"], board=start)
             legal = all(game.move(LETTERS.index(letter)) for letter in fields["moves"])
             if legal and game.score == fields["score"]:
                 return game, fields

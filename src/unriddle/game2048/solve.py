@@ -1,14 +1,12 @@
 """The public functions, which check their arguments and hand the work on."""
 
-from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
 from unriddle._errors import whole_number
-from unriddle._text import Source
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit
 from unriddle.compute.progress import Reporter, supervised
-from unriddle.game2048.board import Board, checked_size
+from unriddle.game2048.board import BoardLike, as_board, checked_size, starting_board
 from unriddle.game2048.chance import choose_seed
 from unriddle.game2048.engines import choose_engine
 from unriddle.game2048.engines.tasks import checked_depth
@@ -46,7 +44,7 @@ def playouts(
 
 @out_of_memory_is_a_limit
 def hint(
-    board: Board | Source | Iterable[Iterable[int]],
+    board: BoardLike,
     *,
     player: str = PLAYERS[0],
     branches: int | None = None,
@@ -64,10 +62,10 @@ def hint(
     encoding: str | None = None,
 ) -> Hint:
     """The best move on a board, and each legal move's value. A dead board is `NoSolution`."""
-    board = _as_board(board, encoding)
+    board = as_board(board, encoding)
     settings = Settings(branches, depth, engine, plies, milliseconds, cutoff, weights)
-    chosen = make_player(board.size, player, memory, **settings._asdict())
     with supervised(progress, max_seconds):
+        chosen = make_player(board.size, player, memory, **settings._asdict())
         return chosen.hint_for(board, seed, threads)
 
 
@@ -76,7 +74,8 @@ def auto(
     games: int = 1,
     *,
     seed: int | None = None,
-    size: int = 4,
+    size: int | None = None,
+    board: BoardLike | None = None,
     player: str = PLAYERS[0],
     branches: int | None = None,
     depth: int | None = None,
@@ -85,6 +84,7 @@ def auto(
     cutoff: float | None = None,
     weights: str | PathLike[str] | None = None,
     max_moves: int | None = None,
+    until_tile: int | None = None,
     engine: str | None = None,
     threads: int | None = None,
     memory: Memory = None,
@@ -93,19 +93,13 @@ def auto(
     progress: Reporter = None,
     max_seconds: float | None = None,
 ) -> Results:
-    """Let a player play `games` games, each to its end or for `max_moves` moves."""
+    """Let a player play `games` games, from `board` or from an empty one, by default 4x4.
+
+    Each goes on to its end, for `max_moves` moves, or until it has the tile `until_tile`.
+    """
+    start = starting_board(board, size)
     settings = Settings(branches, depth, engine, plies, milliseconds, cutoff, weights)
-    chosen = make_player(size, player, memory, **settings._asdict())
-    match = make_match(chosen, size, seed, max_moves)
     with supervised(progress, max_seconds):
-        return play_games(match, games, choose_place(threads, device, client, size), memory)
-
-
-def _as_board(board: Board | Source | Iterable[Iterable[int]], encoding: str | None) -> Board:
-    if isinstance(board, Board):
-        return board
-    if isinstance(board, str | bytes | PathLike) or hasattr(board, "read"):
-        from unriddle.game2048.parser import parse
-
-        return parse(board, encoding=encoding)  # type: ignore[arg-type]
-    return Board(board)
+        chosen = make_player(start.size, player, memory, **settings._asdict())
+        match = make_match(chosen, start, seed, max_moves, until_tile)
+        return play_games(match, games, choose_place(threads, device, client, start.size), memory)

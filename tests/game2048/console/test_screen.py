@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from unriddle.game2048 import Game
+from unriddle.game2048.board import empty_board
 from unriddle.game2048.console.screen import Console2048
 from unriddle.game2048.console.session import Session, resume
 from unriddle.game2048.players import make_player
@@ -31,7 +32,7 @@ async def until(pilot, condition):
 def nearly(finished, size):
     """A game of the player's, and the move that makes it `finished`."""
     game = Game(size=size, seed=1)
-    match = make_match(make_player(size, "monte-carlo", branches=100), size, 1, None)
+    match = make_match(make_player(size, "monte-carlo", branches=100), empty_board(size), 1)
     for _, directions in play_in_slices(match, 0, 1):
         for direction in directions:
             game.move(direction)

@@ -3,6 +3,7 @@ import pytest
 from tests.game2048.support import as_lists
 from unriddle import InputError, NoSolution, game2048
 from unriddle.game2048 import ENGINES, Board, Game
+from unriddle.game2048.board import empty_board
 from unriddle.game2048.players import make_player
 from unriddle.game2048.runs.tournament import make_match, play_in_slices
 
@@ -19,7 +20,7 @@ def test_every_engine_plays_the_same_games():
 @pytest.mark.shipped(vectors=False)
 @pytest.mark.parametrize("size", [3, 4])
 def test_the_kernel_follows_the_hints_to_the_end(size):
-    match = make_match(make_player(size, "monte-carlo", branches=3), size, 11, None)
+    match = make_match(make_player(size, "monte-carlo", branches=3), empty_board(size), 11)
     *_, (last, _) = slices = list(play_in_slices(match, 2, 1))
     game = Game(size=size, seed=11, index=2)
     for direction in b"".join(directions for _, directions in slices):

@@ -12,7 +12,7 @@ from unriddle.cli.shared import options
 from unriddle.cli.shared.output import say, say_json
 from unriddle.compute.progress import Meter, phase, supervised
 from unriddle.game2048 import Results
-from unriddle.game2048.board import USUAL_SIZE, Position
+from unriddle.game2048.board import Position, starting_board
 from unriddle.game2048.players import make_player
 from unriddle.game2048.rendering import render, summary
 from unriddle.game2048.runs.places import choose_place
@@ -26,9 +26,15 @@ from unriddle.game2048.runs.tournament import Match, make_match, play_games, pla
 )
 @common.seed_option
 @common.size_option
-@common.player_options
+@common.board_option
+@options.encoding_option
+@common.player_option
+@common.setting_options
 @click.option(
     "--max-moves", type=options.COUNT, metavar="N", help="Stop each game after this many moves."
+)
+@click.option(
+    "--until-tile", type=options.COUNT, metavar="N", help="Stop each game once it has this tile."
 )
 @click.option("--watch", is_flag=True, help="Show the game as it is played.")
 @common.speed_option
@@ -44,7 +50,10 @@ def auto(
     games: int,
     seed: int | None,
     size: int | None,
+    board: str | None,
+    encoding: str | None,
     max_moves: int | None,
+    until_tile: int | None,
     watch: bool,
     speed: float,
     record: Path | None,
@@ -71,9 +80,10 @@ def auto(
     common.check_watching(watch)
     common.check_player(player)
     common.check_record(record, player["weights"])
-    size = USUAL_SIZE if size is None else size
-    match = make_match(make_player(size, memory=memory, **player), size, seed, max_moves)
+    start = starting_board(common.given_board(board, encoding), size)
     with phase("play"), supervised(None, max_seconds):
+        chosen = make_player(start.size, memory=memory, **player)
+        match = make_match(chosen, start, seed, max_moves, until_tile)
         if one_here:
             from unriddle.compute.interrupts import unwinding_on_termination
 
@@ -83,7 +93,8 @@ def auto(
             shown = "" if watch else f"{render(last)}, "
             report = f"{shown}seed {match.seed}"
         else:
-            results = play_games(match, games, choose_place(threads, device, client, size), memory)
+            place = choose_place(threads, device, client, start.size)
+            results = play_games(match, games, place, memory)
             report = render(results)
     if as_json:
         say_json(_as_json(results))
@@ -117,7 +128,7 @@ def _one_game(
         if record and last:
             from unriddle.game2048.game import write_moves
 
-            write_moves(record, last[0], match.seed, 0, made[: last[0].moves], {})
+            write_moves(record, match.start, last[0], match.seed, 0, made[: last[0].moves], {})
     return last[0]
 
 

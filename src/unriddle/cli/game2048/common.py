@@ -1,5 +1,7 @@
 """The options and the output that several 2048 commands share."""
 
+import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -7,69 +9,64 @@ from typing import Any, TypeVar
 import click
 
 from unriddle._files import refuse_overwriting, refuse_unwritable
+from unriddle._text import Source
 from unriddle.cli.shared.options import (
     COUNT,
     OUTPUT_FILE,
     grid_size,
     refuse_together,
     refuse_unless,
+    standard_input,
 )
 from unriddle.game2048 import ENGINES
-from unriddle.game2048.board import Position
-from unriddle.game2048.players import PLAYERS
+from unriddle.game2048.board import Board, Position, as_board
+from unriddle.game2048.players import PLAYERS, takers_of
 from unriddle.game2048.players.settings import USUAL_BRANCHES
 from unriddle.game2048.rendering import summary
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
-_PLAYER_OPTIONS = (
-    click.option(
-        "--player",
-        type=click.Choice(PLAYERS),
-        default=PLAYERS[0],
-        show_default=True,
-        help="Who chooses the moves.",
-    ),
-    click.option(
-        "--branches",
+
+def _setting(name: str, meaning: str, **details: Any) -> Callable[[_F], _F]:
+    """The option for a setting. Its help begins with the players that take it."""
+    return click.option(f"--{name}", help=f"{', '.join(takers_of(name))}: {meaning}", **details)
+
+
+_SETTINGS = (
+    _setting(
+        "branches",
+        f"random playouts for each direction. [default: {USUAL_BRANCHES}]",
         type=COUNT,
         metavar="N",
-        help=f"monte-carlo: random playouts for each direction. [default: {USUAL_BRANCHES}]",
     ),
-    click.option(
-        "--depth",
-        type=COUNT,
-        metavar="N",
-        help="monte-carlo: moves in a playout. [default: to the end; 100 above 5x5]",
+    _setting(
+        "depth", "moves in a playout. [default: to the end; 100 above 5x5]", type=COUNT, metavar="N"
     ),
-    click.option(
-        "--engine",
+    _setting(
+        "engine",
+        "how to run playouts. All give the same answer. [default: lanes; array if not 4x4]",
         type=click.Choice(ENGINES),
-        help="monte-carlo: how to run playouts. All give the same answer. "
-        "[default: lanes; array if not 4x4]",
     ),
-    click.option(
-        "--plies",
+    _setting(
+        "plies",
+        "moves to look ahead. [default: 5; for ntuple 1, which is greedy]",
         type=COUNT,
         metavar="N",
-        help="expectimax, ntuple: moves to look ahead. [default: 5; for ntuple 1, which is greedy]",
     ),
-    click.option(
-        "--milliseconds",
+    _setting(
+        "milliseconds",
+        "in place of --plies, the most time to think about a move.",
         type=float,
         metavar="MS",
-        help="expectimax, ntuple: in place of --plies, the most time to think about a move.",
     ),
-    click.option(
-        "--cutoff",
+    _setting(
+        "cutoff",
+        "follow no line that is less likely than this. [default: 0.0001]",
         type=float,
         metavar="P",
-        help="expectimax, ntuple: follow no line that is less likely than this. [default: 0.0001]",
     ),
-    click.option(
-        "--weights",
-        type=click.Path(dir_okay=False, path_type=Path),
-        help="ntuple: the file that `train` made.",
+    _setting(
+        "weights", "the file that `train` made.", type=click.Path(dir_okay=False, path_type=Path)
     ),
 )
 
@@ -82,13 +79,41 @@ def side(text: str) -> int:
     return rows
 
 
-def player_options(command: _F) -> _F:
-    """The options that `make_player` takes, under the names of its parameters."""
-    for option in reversed(_PLAYER_OPTIONS):
+def setting_options(command: _F) -> _F:
+    """The options for the players' settings, under the names that `make_player` takes."""
+    for option in reversed(_SETTINGS):
         command = option(command)
     return command
 
 
+def board_source(text: str) -> Source:
+    """Standard input, the file that a text names, or else the text itself."""
+    if text == "-":
+        return standard_input()
+    from unriddle.game2048.parser.exponents import is_hexadecimal
+
+    named = re.fullmatch(r"[^\s\[{,;|]*[^\W\d_][^\s\[{,;|]*", text)  # One word, with a letter.
+    is_file = os.path.exists(text) or (named and not is_hexadecimal(text.split("=")[-1]))  # noqa: PTH110
+    return Path(text) if is_file else os.fsencode(text)
+
+
+def given_board(text: str | None, encoding: str | None) -> Board | None:
+    """The board that `--board` gives, if any."""
+    source = None if text is None else board_source(text)
+    refuse_unless(not isinstance(source, bytes | None), ["--encoding"], "a file for --board")
+    return None if source is None else as_board(source, encoding)
+
+
+player_option = click.option(
+    "--player",
+    type=click.Choice(PLAYERS),
+    default=PLAYERS[0],
+    show_default=True,
+    help="Who chooses the moves.",
+)
+board_option = click.option(
+    "--board", metavar="BOARD", help="Start from this position, written as for `hint`."
+)
 seed_option = click.option(
     "--seed", type=COUNT, metavar="N", help="Decides all chance. [default: a fresh one]"
 )

@@ -1,9 +1,7 @@
 """`unriddle 2048 hint`."""
 
-import os
 import re
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 import click
@@ -15,14 +13,14 @@ from unriddle.cli.shared import options
 from unriddle.cli.shared.output import say, say_json
 from unriddle.compute.progress import phase, supervised
 from unriddle.game2048 import Board, Hint, render
-from unriddle.game2048.parser.exponents import is_hexadecimal
 from unriddle.game2048.players import make_player
 
 
 # A board may begin with a dash, for an empty cell.
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("board", nargs=-1)
-@common.player_options
+@common.player_option
+@common.setting_options
 @options.encoding_option
 @click.option(
     "--seed",
@@ -90,12 +88,7 @@ def _source(words: tuple[str, ...]) -> Source:
         raise click.NoSuchOption(option, possibilities=get_close_matches(option, flags))
     if not words:
         return options.named_or_piped(None, "give a BOARD, a file of boards, or - to paste one")
-    text = " ".join(words)
-    if text == "-":
-        return options.standard_input()
-    named = re.fullmatch(r"[^\s\[{,;|]*[^\W\d_][^\s\[{,;|]*", text)  # One word, with a letter.
-    is_file = os.path.exists(text) or (named and not is_hexadecimal(text.split("=")[-1]))  # noqa: PTH110
-    return Path(text) if is_file else os.fsencode(text)
+    return common.board_source(" ".join(words))
 
 
 def _as_json(board: Board, advice: Hint | None) -> dict[str, Any]:

@@ -23,7 +23,8 @@ from unriddle.game2048.rendering import summary
     "--save", type=options.OUTPUT_FILE, help="Keep the game here. [default: a file for each size]"
 )
 @common.record_option
-@common.player_options
+@common.player_option
+@common.setting_options
 @options.threads_option
 @options.memory_option
 def play(

@@ -4,12 +4,13 @@ import numpy as np
 
 from unriddle.compute.gpu import Gpu, open_gpu
 from unriddle.compute.threads import Share
-from unriddle.game2048.board import opening
+from unriddle.game2048.board import Board, opening
 from unriddle.game2048.engines.jobs import OUTCOME_BYTES, Job, Outcomes
 from unriddle.game2048.gpu import cuda_kernels as kernels
 from unriddle.game2048.gpu.cuda_kernels import PARTS, GpuGames
 from unriddle.game2048.players.monte_carlo import MonteCarlo
 from unriddle.game2048.ranks import cells_of
+from unriddle.game2048.runs.tournament import Match
 from unriddle.native import Array2D
 from unriddle.native.random import split
 
@@ -35,19 +36,17 @@ def games_at_once(player: MonteCarlo) -> int:
     return max(1, min(PLAYOUTS_A_LAUNCH // (4 * player.branches), 2**16))
 
 
-def play_games(
-    player: MonteCarlo, seed: int, most_moves: int, indices: range, share: Share
-) -> Array2D[np.int64]:
+def play_games(player: MonteCarlo, match: Match, indices: range, share: Share) -> Array2D[np.int64]:
     """The score, length and top tile of each game. All make their moves together."""
     gpu, count, branches = open_gpu(), len(indices), player.branches
     needed = count * (GAME_BYTES + 4 * branches * OUTCOME_BYTES)
     gpu.require(needed, f"playing {count:,} games with {branches:,} branches")
-    games = _new_games(gpu, [split(seed, index) for index in indices])
+    games = _new_games(gpu, match.start, [split(match.seed, index) for index in indices])
     job = Job(4, games.afterstates, games.move_streams, 0, branches, 1, player.depth)
     outcomes = _empty_outcomes(gpu, 4 * count * branches)
-    playing = count
-    for move in range(1, most_moves + 1):
-        gpu.launch(kernels.try_move, 4 * count, games)
+    playing, last_rank = count, match.last_tile.bit_length() - 1
+    for move in range(1, match.most_moves + 1):
+        gpu.launch(kernels.try_move, 4 * count, games, last_rank)
         _launch_playouts(gpu, job, outcomes)
         gpu.launch(kernels.add_scores, 4 * count * PARTS, games, branches, outcomes.scores)
         gpu.launch(kernels.make_best_move, count, games)
@@ -61,10 +60,10 @@ def play_games(
     return np.stack([gpu.download(games.scores), gpu.download(games.lengths), top_tiles], axis=1)
 
 
-def _new_games(gpu: Gpu, streams: list[int]) -> GpuGames:
+def _new_games(gpu: Gpu, start: Board, streams: list[int]) -> GpuGames:
     count = len(streams)
     return GpuGames(
-        cells=gpu.upload(np.array([cells_of(opening(4, s).board.rows) for s in streams])),
+        cells=gpu.upload(np.array([cells_of(opening(start, s).board.rows) for s in streams])),
         streams=gpu.upload(np.array(streams, np.uint64)),
         scores=gpu.upload(np.zeros(count, np.int64)),
         lengths=gpu.upload(np.zeros(count, np.int64)),

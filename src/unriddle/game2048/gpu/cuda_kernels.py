@@ -92,13 +92,14 @@ def playouts(thread: int, job: Job, stride: int, outcomes: Outcomes) -> None:
 
 
 @gpu_kernel
-def try_move(thread: int, games: GpuGames) -> None:
+def try_move(thread: int, games: GpuGames, last_rank: int) -> None:
+    """A game that has a tile of `last_rank` has no move."""
     game, direction = thread // 4, thread % 4
     after = games.afterstates[thread]
     copy(after, games.cells[game])
     games.move_streams[thread] = move_stream(games.streams[game], games.lengths[game], direction)
-    if slide_left(after, facing(4, direction)):
-        before = worth_and_top(columns_of(games.cells[game]))[0]
+    before, top = worth_and_top(columns_of(games.cells[game]))
+    if top < last_rank and slide_left(after, facing(4, direction)):
         games.gains[thread] = worth_and_top(columns_of(after))[0] - before
     else:
         games.gains[thread] = -1

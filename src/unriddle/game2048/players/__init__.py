@@ -1,30 +1,63 @@
-"""The three players, behind the interface in `player.py`."""
+"""The named players, behind the interface in `player.py`. Each is imported when it is chosen."""
 
-from typing import Any
+from importlib import import_module
+from typing import Any, NamedTuple
 
-from unriddle._errors import InputError
+from unriddle._errors import InputError, argument, one_of
 from unriddle.compute.memory import Memory, budget
-from unriddle.game2048.board import checked_size
-from unriddle.game2048.players.monte_carlo import MonteCarlo
+from unriddle.game2048.board import SIZES, checked_size
 from unriddle.game2048.players.player import Player
-from unriddle.game2048.players.settings import SETTINGS_OF, Settings, refuse_foreign
+from unriddle.game2048.players.settings import Settings
 
-PLAYERS = tuple(SETTINGS_OF)
+
+class PlayerKind(NamedTuple):
+    """Where a player's class is, and what it takes. It is called with (size, settings, memory)."""
+
+    module: str  # Within game2048.
+    class_name: str
+    sizes: range
+    settings: tuple[str, ...]  # Those of `Settings` that it reads. The rest are refused.
+
+    def load(self) -> Any:
+        return getattr(import_module(f"unriddle.game2048.{self.module}"), self.class_name)
+
+
+ONLY_4X4 = range(4, 5)
+SEARCHING = ("plies", "milliseconds", "cutoff")
+
+KINDS = {
+    "monte-carlo": PlayerKind(
+        "players.monte_carlo", "MonteCarlo", SIZES, ("branches", "depth", "engine")
+    ),
+    "expectimax": PlayerKind("players.expectimax.player", "Expectimax", ONLY_4X4, SEARCHING),
+    "ntuple": PlayerKind("players.ntuple.player", "NTuple", ONLY_4X4, ("weights", *SEARCHING)),
+}
+PLAYERS = tuple(KINDS)  # The first is the default.
+BEST_FIRST = ("expectimax", "monte-carlo")
 
 
 def make_player(size: int, player: str, memory: Memory = None, **chosen: Any) -> Player:
     """The named player for boards of a size. Every command and function gets its player here."""
     size, settings = checked_size(size), Settings(**chosen)
     memory = None if memory is None else budget(memory)
-    refuse_foreign(player, settings)
-    if player == "monte-carlo":
-        return MonteCarlo(size, settings)
-    if size != 4:
-        raise InputError(f"the {player} player plays only 4x4; for {size}x{size}, use monte-carlo")
-    if player == "expectimax":
-        from unriddle.game2048.players.expectimax.player import Expectimax
+    kind = KINDS[one_of("player", player, KINDS)]
+    for name, value in settings._asdict().items():
+        if value is not None and name not in kind.settings:
+            cause = f"is a setting of the {' or '.join(takers_of(name))} player, not of {player}"
+            raise InputError(f"{argument(name)} {cause}")
+    if size not in kind.sizes:
+        sizes = " and ".join(f"{side}x{side}" for side in kind.sizes)
+        advice = f"for {size}x{size}, use {PLAYERS[0]}"
+        raise InputError(f"the {player} player plays only {sizes}; {advice}")
+    made: Player = kind.load()(size, settings, memory)
+    return made
 
-        return Expectimax(settings, memory)
-    from unriddle.game2048.players.ntuple.player import NTuple
 
-    return NTuple(settings, memory)
+def takers_of(setting: str) -> list[str]:
+    return [name for name, kind in KINDS.items() if setting in kind.settings]
+
+
+def best_at_hand(size: int) -> str:
+    """The strongest player for a size that can play without a long preparation."""
+    fitting = (name for name in BEST_FIRST if size in KINDS[name].sizes)
+    return next(name for name in fitting if KINDS[name].load().is_at_hand())

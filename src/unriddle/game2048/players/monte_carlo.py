@@ -3,6 +3,7 @@
 import numpy as np
 
 from unriddle._errors import whole_number
+from unriddle.compute.memory import Memory
 from unriddle.compute.progress import Meter
 from unriddle.compute.threads import Share, choose_threads, run_all
 from unriddle.game2048.board import Position, trusted_board
@@ -23,7 +24,7 @@ LARGE_BOARD_DEPTH = 100
 class MonteCarlo(Player):
     """A move's value is its own gain plus the mean score of `branches` playouts after it."""
 
-    def __init__(self, size: int, settings: Settings) -> None:
+    def __init__(self, size: int, settings: Settings, memory: Memory = None) -> None:
         branches = USUAL_BRANCHES if settings.branches is None else settings.branches
         depth = settings.depth
         if depth is None and size > LARGEST_PLAYED_OUT:

@@ -20,6 +20,13 @@ class Hint(NamedTuple):
 class Player(ABC):
     """A player's answers depend only on its settings, so threads and clusters can share it."""
 
+    unit = "points"  # What its values count. A review gives the cost of a move in this.
+
+    @classmethod
+    def is_at_hand(cls) -> bool:
+        """Whether it can play now, or within seconds. A review takes the best player that can."""
+        return True
+
     @abstractmethod
     def values(
         self, position: Position, stream: Stream, threads: int | None

@@ -1,18 +1,12 @@
-"""The settings of the players, and which player takes which."""
+"""The settings of the players."""
 
 from numbers import Real
 from os import PathLike
 from typing import Any, NamedTuple
 
-from unriddle._errors import InputError, argument, one_of
+from unriddle._errors import InputError, argument
 
 USUAL_BRANCHES = 100
-
-SETTINGS_OF = {
-    "monte-carlo": ("branches", "depth", "engine"),
-    "expectimax": ("plies", "milliseconds", "cutoff"),
-    "ntuple": ("weights", "plies", "milliseconds", "cutoff"),
-}
 
 
 class Settings(NamedTuple):
@@ -25,16 +19,6 @@ class Settings(NamedTuple):
     milliseconds: float | None = None
     cutoff: float | None = None
     weights: str | PathLike[str] | None = None
-
-
-def refuse_foreign(player: str, settings: Settings) -> None:
-    """Raise if a setting was given that the player would ignore."""
-    own = SETTINGS_OF[one_of("player", player, SETTINGS_OF)]
-    for name, value in settings._asdict().items():
-        if value is not None and name not in own:
-            takers = " or ".join(other for other, names in SETTINGS_OF.items() if name in names)
-            cause = f"is a setting of the {takers} player, not of {player}"
-            raise InputError(f"{argument(name)} {cause}")
 
 
 def bounded_number(name: str, value: Any, least: float, most: float) -> float:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unriddle._errors import InputError, whole_number
+from unriddle._errors import InputError, argument, whole_number
 from unriddle.compute.memory import Memory, require
 from unriddle.compute.progress import Meter
 from unriddle.compute.threads import Share, choose_threads, stop_if_cancelled
 from unriddle.game2048 import reference
-from unriddle.game2048.board import Position, checked_size, opening
+from unriddle.game2048.board import LARGEST_TILE, Board, Position, opening, tile_fault
 from unriddle.game2048.chance import choose_seed
 from unriddle.game2048.players.monte_carlo import MonteCarlo
 from unriddle.game2048.players.player import Player
@@ -22,6 +22,7 @@ from unriddle.native.bits import ceil_div
 from unriddle.native.random import split
 
 MOST_MOVES = 2**31 - 1
+UNREACHABLE_TILE = 2**62
 MOST_BATCHES = 4096  # Enough to even out the threads' loads, and few enough to list.
 MOST_CLUSTER_BATCHES = 256  # Each trip to a worker costs some milliseconds.
 BYTES_A_GAME = 128  # Its three figures, in a batch, in the results, and as Python's numbers.
@@ -33,14 +34,42 @@ class Match(NamedTuple):
     """What all the games of a run share. With its index, this decides a game."""
 
     player: Player
-    size: int
+    start: Board
     seed: int
     most_moves: int
+    last_tile: int  # A game stops as soon as it has this tile.
 
 
-def make_match(player: Player, size: int, seed: int | None, max_moves: int | None) -> Match:
+def make_match(
+    player: Player,
+    start: Board,
+    seed: int | None,
+    max_moves: int | None = None,
+    until_tile: int | None = None,
+) -> Match:
     most = MOST_MOVES if max_moves is None else whole_number("max_moves", max_moves, 0, MOST_MOVES)
-    return Match(player, checked_size(size), choose_seed(seed), most)
+    return Match(player, start, choose_seed(seed), most, _last_tile(until_tile))
+
+
+def _last_tile(until_tile: int | None) -> int:
+    if until_tile is None:
+        return UNREACHABLE_TILE
+    tile = whole_number("until_tile", until_tile, 4, LARGEST_TILE)
+    if tile_fault(tile):
+        raise InputError(f"{argument('until_tile')} must be a tile, such as 2048, not {tile}")
+    return tile
+
+
+def moves_allowed(match: Match, position: Position) -> int:
+    """How many moves a game can make before it might pass a limit. With 0, it has ended.
+
+    A move adds at most 4 to the sum of the tiles, and no tile is larger than that sum.
+    """
+    board = position.board
+    if board.top_tile >= match.last_tile or reference.is_over(board.rows):
+        return 0
+    short_of_tile = (match.last_tile - sum(map(sum, board.rows))) // 4
+    return min(match.most_moves - position.moves, max(1, short_of_tile))
 
 
 def play_in_slices(
@@ -48,12 +77,11 @@ def play_in_slices(
 ) -> Iterator[tuple[Position, bytes]]:
     """A game's opening, and then its position after every few moves, with their directions."""
     stream, threads = split(match.seed, game), choose_threads(threads)
-    position = opening(match.size, stream)
+    position = opening(match.start, stream)
     yield position, b""
-    while position.moves < match.most_moves and not reference.is_over(position.board.rows):
+    while allowed := moves_allowed(match, position):
         stop_if_cancelled()
-        most = min(match.most_moves - position.moves, stride)
-        position, directions = match.player.play_on(position, stream, most, threads)
+        position, directions = match.player.play_on(position, stream, min(allowed, stride), threads)
         yield position, directions
 
 
@@ -76,7 +104,7 @@ def play_games(match: Match, games: int, place: Place, memory: Memory) -> Result
     elif isinstance(match.player, MonteCarlo):
         from unriddle.game2048.gpu import cuda
 
-        play = partial(cuda.play_games, match.player, match.seed, match.most_moves)
+        play = partial(cuda.play_games, match.player, match)
         each = cuda.games_at_once(match.player)
     else:
         raise InputError("only the monte-carlo player runs on the GPU")

@@ -46,7 +46,7 @@ class Lookahead(Player):
     usual_plies: int
     nodes_a_millisecond: int  # Roughly. It sizes tables and slices of work, and changes no answer.
 
-    def __init__(self, settings: Settings, memory: Memory = None) -> None:
+    def __init__(self, size: int, settings: Settings, memory: Memory = None) -> None:
         plies, milliseconds, cutoff = settings.plies, settings.milliseconds, settings.cutoff
         if milliseconds is None:
             plies = self.usual_plies if plies is None else plies

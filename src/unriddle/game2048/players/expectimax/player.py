@@ -12,6 +12,7 @@ from unriddle.native import Array, Const
 class Expectimax(Lookahead):
     """A move's value is the heuristic that is expected after it. It is not in points."""
 
+    unit = "heuristic score"
     usual_plies = 5
     nodes_a_millisecond = 4000
 

@@ -18,8 +18,8 @@ class NTuple(Lookahead):
     usual_plies = 1
     nodes_a_millisecond = 300
 
-    def __init__(self, settings: Settings, memory: Memory = None) -> None:
-        super().__init__(settings, memory)
+    def __init__(self, size: int, settings: Settings, memory: Memory = None) -> None:
+        super().__init__(size, settings, memory)
         if settings.weights is None:
             example = "2048.weights"
             advice = f"{weights.how_to_train(example)}, then add `{argument('weights', example)}`"
