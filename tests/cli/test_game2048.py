@@ -32,6 +32,22 @@ def test_auto_as_json(cli, games):
     assert (answer["interval"] is None) == (games == 1)
 
 
+def test_a_game_from_a_board_is_recorded_hinted_and_reviewed(cli, tmp_path):
+    path, shallow = tmp_path / "game", ["--player", "expectimax", "--plies", 2]
+    options = ["--seed", 1, "--player", "random", "--until-tile", 32, "--record", path]
+    played = cli("2048", "auto", "--board", BOARD, *options)
+    game = game2048.Game.load(path)
+    assert (game.start, game.board.top_tile) == (game2048.parse(BOARD), 32)
+    assert cli("2048", "replay", path) == played
+    assert cli("2048", "hint", path) == cli("2048", "hint", str(game.board))
+    assert cli("2048", "auto", "--board", path, "--max-moves", 0).out.startswith(str(game.board))
+    review = game2048.review(game, 2, player="expectimax", plies=2)
+    assert cli("2048", "review", path, "--worst", 2, *shallow).out == f"{game2048.render(review)}\n"
+    answer = json.loads(cli("2048", "review", "--json", *shallow, stdin=path.read_bytes()).out)
+    worst = answer["mistakes"][0]
+    assert tuple((worst | {"board": game2048.Board(worst["board"])}).values()) == review.mistakes[0]
+
+
 def test_a_size_is_one_number_or_two(cli):
     arguments = ["2048", "auto", "--seed", 1, "--branches", 2, "--size"]
     assert cli(*arguments, "3x3") == cli(*arguments, 3) != cli(*arguments, 4)
@@ -122,6 +138,13 @@ def test_hint_answers_each_of_many_boards(cli):
         (["hint", "missing.txt"], 2, "cannot read missing.txt"),
         (["hint", BOARD, "--brunches", 3], 2, "--branches"),
         (["hint"], 2, "give a BOARD"),
+        (["review"], 2, "give the FILE"),
+        (["review", __file__], 2, "not an unriddle 2048-game file"),
+        (["auto", "--board", BOARD, "--size", 5], 2, "is 4x4, but --size is 5"),
+        (["auto", "--board", "missing.txt"], 2, "cannot read missing.txt"),
+        (["auto", "--until-tile", 100], 2, "--until-tile must be a tile"),
+        (["auto", "--encoding", "cp1251"], 2, "--encoding goes with a file"),
+        (["play", "--board", "2 3 0/0 0 0/0 0 0"], 2, "3 is not a tile"),
         (["replay"], 2, "give the FILE"),
         (["hint", BOARD, "--encoding", "cp1251"], 2, "--encoding goes with a file"),
         (["hint", BOARD, "--branches", 0], 2, "branches must be"),

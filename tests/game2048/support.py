@@ -55,3 +55,5 @@ def same(solve, *arguments, elsewhere, **options):
 
 ROWS = [[0, 2, 0, 0], [0, 0, 0, 0], [4, 0, 16, 0], [2048, 8, 0, 2]]
 SMALL = {"network": "4x4", "threads": 1, "seed": 7}
+LATE = [[1024, 512, 64, 4], [8, 32, 16, 2], [4, 2, 0, 0], [2, 0, 0, 0]]
+DEAD = [[2, 4, 2, 4], [4, 2, 4, 2]] * 2

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from tests.game2048.support import played
+from tests.game2048.support import LATE, played
 from unriddle import InputError
 from unriddle._files import write_record
-from unriddle.game2048 import Game
+from unriddle.game2048 import Board, Game, parse
 
 
 def test_an_illegal_move_changes_nothing():
@@ -68,3 +68,24 @@ def test_any_fields_give_one_game_or_our_error(changes):
     else:
         assert game.seed == fields["seed"]
         assert "".join(move[0] for move in game.moves) == fields["moves"]
+
+
+@pytest.mark.parametrize("rows", [LATE, [[2**32, 0] * 4] * 8])
+def test_a_game_from_a_board_saves_and_replays(tmp_path, rows):
+    game, path = played(30, seed=1, board=rows), tmp_path / "game"
+    game.save(path)
+    loaded = Game.load(path)
+    assert path.read_bytes().startswith(b"unriddle 2048-game 2 ")
+    assert list(loaded.replay()) == list(game.replay())
+    assert parse(path) == parse(path.read_text()) == game.board
+    while loaded.undo():
+        pass
+    assert loaded.position == (Board(rows), 0, 0)
+    assert loaded.start == Board(rows)
+
+
+def test_a_game_from_an_empty_board_is_an_ordinary_one(tmp_path):
+    played(9, seed=1, board=[[0] * 5] * 5).save(tmp_path / "given")
+    played(9, seed=1, size=5).save(tmp_path / "plain")
+    assert (tmp_path / "given").read_bytes() == (tmp_path / "plain").read_bytes()
+    assert (tmp_path / "plain").read_bytes().startswith(b"unriddle 2048-game 1 ")

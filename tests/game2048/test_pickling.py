@@ -29,6 +29,10 @@ def test_values(copied, tmp_path):
     training = game2048.train(tmp_path / "weights", games=2, **SMALL)
     for value in (board, board.move("up"), game2048.hint(board), played(3).position, training):
         assert copied(value) == value
+    review = game2048.review(played(20, seed=1), branches=2)
+    assert game2048.render(copied(review)) == game2048.render(review)
+    for arrays in (game2048.hints([board]), game2048.Batch(2).afterstates()):
+        assert all(map(np.array_equal, copied(arrays), arrays))
     assert copied(board).legal_moves == board.legal_moves
     assert (as_lists(copied(results)), copied(results).mean) == (as_lists(results), results.mean)
 
@@ -65,6 +69,14 @@ def test_an_environment(copied, make):
     assert np.array_equal(copied(env).reset(seed=1)[0], env.reset(seed=1)[0])
     before = play(env)
     assert play(copied(env)) == play(env) != before
+
+
+def test_an_environment_with_a_list_of_seeds(copied):
+    envs = VectorEnv(3, autoreset_mode="SameStep")
+    envs.reset(seed=[1, 2, 3])
+    twin = copied(envs)
+    assert np.array_equal(twin.reset()[0], envs.reset()[0])
+    assert twin.metadata == envs.metadata != VectorEnv.metadata
 
 
 def test_an_environment_in_gymnasiums_wrappers():

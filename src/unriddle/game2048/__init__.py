@@ -1,4 +1,4 @@
-"""2048: the rules, random playouts, three players, and batches of games as arrays.
+"""2048: the rules, random playouts, players, and batches of games as arrays.
 
 A `Board` is tiles and nothing else. A `Game` adds a score and seeded spawns. A *playout* is a game
 played on at random, and a *rank* is a tile's exponent: 11 for 2048.
@@ -8,9 +8,9 @@ played on at random, and a *rank* is a tile's exponent: 11 for 2048.
     parser, rendering    a board from text, and boards, hints and results as text
     engines              seven ways to make moves and play out games
     players              Monte Carlo, expectimax, and the n-tuple network with its training
-    solve, runs, gpu     the public functions, and their games on threads, a cluster or a card
+    solve, runs, gpu     the public functions, and their work on threads, a cluster or a card
     batch, gym           games stepped together, for reinforcement learning
-    console              the game in a terminal, and its coloured tiles
+    console              the game and its replay in a terminal, and the coloured tiles
 """
 
 from importlib import import_module
@@ -18,17 +18,18 @@ from typing import TYPE_CHECKING, Any
 
 from unriddle.game2048.board import Board, Move
 from unriddle.game2048.engines import ENGINES
-from unriddle.game2048.players.player import Hint
+from unriddle.game2048.players.player import Hint, Hints
 from unriddle.game2048.reference import DIRECTIONS
 from unriddle.game2048.rendering import render
 from unriddle.game2048.runs.results import Results
-from unriddle.game2048.solve import auto, hint, playouts
+from unriddle.game2048.solve import auto, hint, hints, playouts, review
 
 if TYPE_CHECKING:
     from unriddle.game2048.batch import Batch
     from unriddle.game2048.game import Game
     from unriddle.game2048.parser import parse, parse_all
     from unriddle.game2048.players.ntuple.training import Training, train
+    from unriddle.game2048.runs.reviewing import Review
 
 __all__ = [
     "DIRECTIONS",
@@ -37,15 +38,19 @@ __all__ = [
     "Board",
     "Game",
     "Hint",
+    "Hints",
     "Move",
     "Results",
+    "Review",
     "Training",
     "auto",
     "hint",
+    "hints",
     "parse",
     "parse_all",
     "playouts",
     "render",
+    "review",
     "train",
 ]
 
@@ -54,6 +59,7 @@ _ON_DEMAND = {
     "Game": "game",
     "parse": "parser",
     "parse_all": "parser",
+    "Review": "runs.reviewing",
     "Training": "players.ntuple.training",
     "train": "players.ntuple.training",
 }

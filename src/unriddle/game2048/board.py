@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from operator import index
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from unriddle._errors import InputError, argument, whole_number
 from unriddle._text import Source
@@ -78,7 +78,14 @@ class Board:
         return "\n".join(" ".join(f"{tile or '.':>{width}}" for tile in row) for row in self._rows)
 
 
-BoardLike = Board | Source | Iterable[Iterable[int]]
+class HasBoard(Protocol):
+    """A game, a position or a move."""
+
+    @property
+    def board(self) -> Board: ...
+
+
+BoardLike = Board | HasBoard | Source | Iterable[Iterable[int]]
 
 
 class Position(NamedTuple):
@@ -113,14 +120,14 @@ def next_position(position: Position, direction: int, stream: Stream) -> Positio
 
 
 def as_board(board: BoardLike, encoding: str | None = None) -> Board:
-    """A board from rows of tiles, or from text or a file that holds one."""
-    if isinstance(board, Board):
-        return board
+    """A board from rows of tiles, or from a text, a file or a game that holds one."""
+    if isinstance(held := getattr(board, "board", board), Board):
+        return held
     if isinstance(board, str | bytes | PathLike) or hasattr(board, "read"):
         from unriddle.game2048.parser import parse
 
         return parse(board, encoding=encoding)  # type: ignore[arg-type]
-    return Board(board)
+    return Board(board)  # type: ignore[arg-type]
 
 
 def starting_board(board: BoardLike | None, size: int | None) -> Board:
@@ -184,6 +191,8 @@ def shape_fault(widths: list[int]) -> str | None:
 def _checked_rows(rows: Any) -> Rows:
     if isinstance(rows, str | bytes):
         raise InputError("a Board takes rows of numbers: read text with game2048.parse")
+    if getattr(rows, "ndim", 2) == 3:
+        raise InputError("this array has many boards, not one; game2048.hints and Batch take many")
     cells = [_listed(row) for row in _listed(rows)]
     if fault := shape_fault([len(row) for row in cells]):
         raise InputError(fault)

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
+from itertools import islice
 from typing import Any, BinaryIO
 
 from unriddle._errors import InputError, whole_number
@@ -67,6 +68,11 @@ class Game:
         return self._index
 
     @property
+    def start(self) -> Board:
+        """The board that the game was given, or else an empty one."""
+        return self._start
+
+    @property
     def position(self) -> Position:
         return self._position
 
@@ -107,7 +113,7 @@ class Game:
             return False
         self._directions.pop()
         del self._snapshots[len(self._directions) // SNAPSHOT_MOVES + 1 :]
-        *_, self._position = self._replay_from(self._snapshots[-1])
+        self._position = self._position_after(len(self._directions))
         return True
 
     def replay(self) -> Iterator[Position]:
@@ -123,6 +129,10 @@ class Game:
         """The game that `save`, `--record` or the console game wrote, from a path or open file."""
         return read_game(source)[0]
 
+    def _position_after(self, moves: int) -> Position:
+        snapshot, since = divmod(moves, SNAPSHOT_MOVES)
+        return next(islice(self._replay_from(self._snapshots[snapshot]), since, None))
+
     def _replay_from(self, position: Position) -> Iterator[Position]:
         yield position
         for direction in self._directions[position.moves :]:
@@ -131,7 +141,7 @@ class Game:
 
 
 def write_game(path: FilePath, game: Game, extras: dict[str, Any]) -> None:
-    write_moves(path, game._start, game.position, game.seed, game.index, game._directions, extras)
+    write_moves(path, game.start, game.position, game.seed, game.index, game._directions, extras)
 
 
 def write_moves(

@@ -1,6 +1,7 @@
-"""Boards, games, hints and results as the command prints them."""
+"""Boards, games, hints, reviews and results as the command prints them."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, cast
 
 from unriddle._errors import InputError
 from unriddle.game2048.board import Board, Move, Position
@@ -9,9 +10,10 @@ from unriddle.game2048.runs.results import Results
 
 if TYPE_CHECKING:
     from unriddle.game2048.game import Game
+    from unriddle.game2048.runs.reviewing import Review
 
 
-def render(thing: "Board | Move | Position | Game | Hint | Results") -> str:
+def render(thing: "Board | Move | Position | Game | Hint | Results | Review") -> str:
     """The thing as plain text. `parse` reads the board back from any that has one."""
     match thing:
         case (Board() as board) | Move(board=board):
@@ -25,7 +27,11 @@ def render(thing: "Board | Move | Position | Game | Hint | Results") -> str:
             return "\n".join(_result_lines(thing))
         case object(position=Position() as position, seed=seed):  # A game, whose import is slow.
             return f"{render(position)}, seed {seed}"
-    raise InputError(f"render takes a board, a game, a hint or results, not {thing!r:.40}")
+        case object(mistakes=list()):  # And so is a review's.
+            return "\n".join(_review_lines(cast("Review", thing)))
+    raise InputError(
+        f"render takes a board, a game, a hint, a review or results, not {thing!r:.40}"
+    )
 
 
 def summary(position: Position) -> str:
@@ -51,3 +57,15 @@ def _result_lines(results: Results) -> list[str]:
         "   tile  reached",
         *(f"{tile:>7}  {share:>7.1%}" for tile, share in results.reached.items()),
     ]
+
+
+def _review_lines(review: "Review") -> Iterator[str]:
+    heading = f"{counted(review.moves, 'move')}, reviewed by the {review.player} player"
+    yield heading + (":" if review.choices else ": there was no choice to make")
+    if review.choices:
+        share = f"{review.agreed:,} of {counted(review.choices, 'choice')}"
+        yield f"it finds no better move in {share} ({review.agreed / review.choices:.1%})"
+    for number, board, played, better, cost in review.mistakes:
+        amount = f"{cost:,.0f}" if cost >= 100 else f"{cost:.3g}"
+        yield f"\nmove {number:,}: {played} cost {amount} ({review.unit}); {better} was better"
+        yield str(board)

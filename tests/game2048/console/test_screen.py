@@ -32,8 +32,9 @@ async def until(pilot, condition):
 def nearly(finished, size):
     """A game of the player's, and the move that makes it `finished`."""
     game = Game(size=size, seed=1)
-    match = make_match(make_player(size, "monte-carlo", branches=100), empty_board(size), 1)
-    for _, directions in play_in_slices(match, 0, 1):
+    player = make_player(size, "monte-carlo", branches=100)
+    match = make_match(empty_board(size), 1)
+    for _, directions in play_in_slices(player, match, 0, 1):
         for direction in directions:
             game.move(direction)
             if finished(game):

@@ -1,7 +1,8 @@
 import pytest
 
+from tests.game2048.support import LATE, played
 from unriddle import InputError
-from unriddle.game2048 import Game
+from unriddle.game2048 import Board, Game
 from unriddle.game2048.console.session import resume
 
 
@@ -47,3 +48,21 @@ def test_a_foreign_file_is_never_overwritten(tmp_path):
     with pytest.raises(InputError, match="move it away"):
         resume(path, None, None, None, True)
     assert path.read_text() == "mine"
+
+
+def test_a_game_from_a_board_resumes_and_sets_no_record(save):
+    board = Board([[2048, 2048, 0], [0, 0, 0], [0, 0, 0]])
+    session = resume(save, None, None, 1, False, board)
+    session.move("left")  # Though the board has a winning tile.
+    for again in (board, None):
+        resumed = resume(save, None, None, None, False, again)
+        assert (resumed.game.score, resumed.best) == (4096, 0)
+    session.restart()
+    assert session.game.board == board
+
+
+def test_a_board_does_not_replace_an_unfinished_game_unasked(save):
+    played(5, seed=1).save(save := save.parent.with_name("game"))
+    with pytest.raises(InputError, match="from another board; new=True"):
+        resume(save, None, None, None, False, Board(LATE))
+    assert resume(save, None, None, None, True, Board(LATE)).game.board == Board(LATE)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.game2048.support import same
+from tests.game2048.support import DEAD, LARGEST, LATE, same
 from unriddle import InputError, game2048
 from unriddle.game2048.gpu import cuda
 from unriddle.game2048.runs import random_play
@@ -30,6 +30,16 @@ def test_playouts_on_compiled_gpu_kernels(gpu_on_cpu, monkeypatch, depth):
 def test_games_on_compiled_gpu_kernels(gpu_on_cpu, monkeypatch, options):
     monkeypatch.setattr(cuda, "PLAYOUTS_A_LAUNCH", 500)
     assert same(game2048.auto, 7, seed=1, **options, elsewhere=GPU)
+
+
+@pytest.mark.parametrize("board", [LATE, DEAD, LARGEST])
+def test_given_boards_on_compiled_gpu_kernels(gpu_on_cpu, board):
+    assert same(game2048.playouts, 500, seed=1, board=board, elsewhere=GPU)
+    assert same(game2048.auto, 5, seed=1, board=board, branches=3, elsewhere=GPU)
+
+
+def test_stopping_at_a_tile_on_compiled_gpu_kernels(gpu_on_cpu):
+    assert same(game2048.auto, 9, seed=1, branches=3, until_tile=128, elsewhere=GPU)
 
 
 def test_the_command_on_a_gpu(gpu_on_cpu, cli):

@@ -20,11 +20,12 @@ def test_every_engine_plays_the_same_games():
 @pytest.mark.shipped(vectors=False)
 @pytest.mark.parametrize("size", [3, 4])
 def test_the_kernel_follows_the_hints_to_the_end(size):
-    match = make_match(make_player(size, "monte-carlo", branches=3), empty_board(size), 11)
-    *_, (last, _) = slices = list(play_in_slices(match, 2, 1))
+    player = make_player(size, "monte-carlo", branches=3)
+    match = make_match(empty_board(size), 11)
+    *_, (last, _) = slices = list(play_in_slices(player, match, 2, 1))
     game = Game(size=size, seed=11, index=2)
     for direction in b"".join(directions for _, directions in slices):
-        advice = match.player.hint(game.position, game._stream, 1)
+        advice = player.hint(game.position, game._stream, 1)
         assert advice.move == game2048.DIRECTIONS[direction]
         game.move(direction)
     assert game.over

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from tests.game2048.support import as_lists
+from tests.game2048.support import DEAD, LARGEST, LATE, NEARLY_DEAD, as_lists
 from unriddle import InputError, LimitExceeded, game2048
 
 
@@ -72,3 +72,16 @@ def test_no_games_and_no_seed():
 def test_bad_arguments_are_refused(options, error, cause):
     with pytest.raises(error, match=cause):
         game2048.playouts(**{"games": 1} | options)
+
+
+@pytest.mark.parametrize("board", [LATE, DEAD, LARGEST, NEARLY_DEAD])
+@pytest.mark.parametrize("depth", [None, 1, 12])
+def test_every_engine_plays_out_a_given_board_alike(board, depth):
+    found = [
+        as_lists(game2048.playouts(40, seed=1, board=board, depth=depth, engine=engine))
+        for engine in game2048.ENGINES
+    ]
+    assert all(each == found[0] for each in found)
+    if depth == 1:  # No tile spawns before the first move.
+        moves = [game2048.Board(board).move(direction) for direction in range(4)]
+        assert set(found[0][0]) == ({move.gain for move in moves if move.moved} or {0})

@@ -14,6 +14,7 @@ from unriddle.compute.progress import Meter, phase, supervised
 from unriddle.game2048 import Results
 from unriddle.game2048.board import Position, starting_board
 from unriddle.game2048.players import make_player
+from unriddle.game2048.players.player import Player
 from unriddle.game2048.rendering import render, summary
 from unriddle.game2048.runs.places import choose_place
 from unriddle.game2048.runs.results import results_of
@@ -72,6 +73,7 @@ def auto(
       unriddle 2048 auto --seed 1 --watch
       unriddle 2048 auto --games 200 --branches 100
       unriddle 2048 auto --player expectimax --milliseconds 10
+      unriddle 2048 auto --board late.txt --games 100 --until-tile 4096
     """
     one_here = games == 1 and device == "cpu" and client is None
     if (watch or record) and not one_here:
@@ -83,18 +85,18 @@ def auto(
     start = starting_board(common.given_board(board, encoding), size)
     with phase("play"), supervised(None, max_seconds):
         chosen = make_player(start.size, memory=memory, **player)
-        match = make_match(chosen, start, seed, max_moves, until_tile)
+        match = make_match(start, seed, max_moves, until_tile)
         if one_here:
             from unriddle.compute.interrupts import unwinding_on_termination
 
             with unwinding_on_termination():
-                last = _one_game(match, threads, speed if watch else None, record)
+                last = _one_game(chosen, match, threads, speed if watch else None, record)
             results = results_of(last, match.seed)
             shown = "" if watch else f"{render(last)}, "
             report = f"{shown}seed {match.seed}"
         else:
             place = choose_place(threads, device, client, start.size)
-            results = play_games(match, games, place, memory)
+            results = play_games(chosen, match, games, place, memory)
             report = render(results)
     if as_json:
         say_json(_as_json(results))
@@ -103,7 +105,7 @@ def auto(
 
 
 def _one_game(
-    match: Match, threads: int | None, speed: float | None, record: Path | None
+    player: Player, match: Match, threads: int | None, speed: float | None, record: Path | None
 ) -> Position:
     """The game's last position. What was played is recorded however the game ends."""
     made = bytearray()
@@ -111,7 +113,7 @@ def _one_game(
 
     def positions() -> Iterator[Position]:
         for position, directions in play_in_slices(
-            match, 0, threads, stride=1 if speed else match.most_moves
+            player, match, 0, threads, stride=1 if speed else match.most_moves
         ):
             made.extend(directions)
             last.append(position)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -151,6 +152,11 @@ def check_record(record: Path | None, weights: Path | None) -> None:
     if record:
         refuse_overwriting(record, weights)
         refuse_unwritable(record)
+
+
+def has_terminal() -> bool:
+    """Whether there is a screen to draw on, and a keyboard to read."""
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
 def watch(positions: Iterable[Position], speed: float) -> None:

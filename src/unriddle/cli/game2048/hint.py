@@ -46,9 +46,9 @@ def hint(
 ) -> None:
     """Give the best move on a board, and each legal move's value.
 
-    BOARD is the tiles themselves, or a file of one or more boards, or - or a pipe for standard
-    input. A value is the points that a move is expected to bring, or for expectimax the score of
-    its heuristic. If a game is over, the exit status is 1.
+    BOARD is the tiles themselves, a file of one or more boards, a saved game, or - or a pipe for
+    standard input. A value is the points that a move is expected to bring, or for expectimax the
+    score of its heuristic. If a game is over, the exit status is 1.
 
     \b
     Examples:
@@ -57,7 +57,8 @@ def hint(
       unriddle 2048 hint boards.txt --branches 10000 --json
       unriddle 2048 hint boards.txt --player expectimax --plies 8
     """
-    options.refuse_unless(player["player"] == "monte-carlo", ["--seed"], "--player monte-carlo")
+    by_chance = player["player"] in ("monte-carlo", "random")
+    options.refuse_unless(by_chance, ["--seed"], "--player monte-carlo or random")
     common.check_player(player)
     source = _source(board)
     options.refuse_unless(not isinstance(source, bytes), ["--encoding"], "a file or standard input")

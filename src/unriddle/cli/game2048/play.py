@@ -1,6 +1,6 @@
 """`unriddle 2048 play`."""
 
-import sys
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,9 @@ import click
 from unriddle import InputError
 from unriddle.cli.game2048 import common
 from unriddle.cli.shared import options
+from unriddle.cli.shared.observer import TerminalObserver
 from unriddle.cli.shared.output import complain, say
+from unriddle.compute.progress import observed_by
 from unriddle.compute.threads import choose_threads
 from unriddle.game2048.players import make_player
 from unriddle.game2048.rendering import summary
@@ -17,6 +19,8 @@ from unriddle.game2048.rendering import summary
 
 @click.command()
 @common.size_option
+@common.board_option
+@options.encoding_option
 @click.option("--new", is_flag=True, help="Give up the saved game, and start another.")
 @common.seed_option
 @click.option(
@@ -29,6 +33,8 @@ from unriddle.game2048.rendering import summary
 @options.memory_option
 def play(
     size: int | None,
+    board: str | None,
+    encoding: str | None,
     new: bool,
     seed: int | None,
     save: Path | None,
@@ -42,13 +48,15 @@ def play(
     new game, and q quits.
 
     \b
-    Example:
+    Examples:
       unriddle 2048 play --size 5
+      unriddle 2048 play --board "1024 512 64 4/8 32 16 2/4 2 0 0/2 0 0 0" --save practice.game
     """
     choose_threads(threads)  # A bad number is refused now, and not at the first hint.
     common.check_player(player)
     common.check_record(record, player["weights"])
-    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+    start = common.given_board(board, encoding)
+    if not common.has_terminal():
         raise InputError(
             "play needs a terminal; without one, `unriddle 2048 auto` plays a game "
             "and `unriddle 2048 hint BOARD` suggests a move"
@@ -56,10 +64,15 @@ def play(
     from unriddle.game2048.console.screen import Console2048
     from unriddle.game2048.console.session import resume
 
-    session = resume(save, record, size, seed, new)
-    console = Console2048(session, make_player(session.game.board.size, **player), threads)
+    session = resume(save, record, size, seed, new, start)
+    with observed_by(TerminalObserver(verbose=False)):  # A player may build a table first.
+        chosen = make_player(session.game.board.size, **player)
+    console = Console2048(session, chosen, threads)
     console.run()
     say(f"{summary(session.game.position)}, seed {session.game.seed}")
     if session.save_error:
         complain(session.save_error)
+    elif session.game.position.moves:
+        path = shlex.quote(str(session.save))
+        complain(f"To see its worst moves: unriddle 2048 review {path}", prefix="")
     click.get_current_context().exit(console.return_code or 0)

@@ -19,6 +19,8 @@ from unriddle.cli.shared.output import say, say_json
 def replay(file: Path | BinaryIO | None, watch: bool, speed: float, as_json: bool) -> None:
     """Replay a recorded or saved game. FILE can be - or a pipe, for standard input.
 
+    Under --watch, space pauses, the arrows step both ways, and q quits. The keys need FILE by name.
+
     \b
     Example:
       unriddle 2048 auto --seed 1 --record best.game
@@ -26,7 +28,14 @@ def replay(file: Path | BinaryIO | None, watch: bool, speed: float, as_json: boo
     """
     common.check_watching(watch)
     game = game2048.Game.load(options.named_or_piped(file, "give the FILE of a game"))
-    if watch:
+    if watch and common.has_terminal():
+        from unriddle.game2048.console.viewer import Viewer
+
+        viewer = Viewer(game, speed)
+        viewer.run()
+        common.watch([viewer.position], speed)  # The screen has gone, so leave the board behind.
+        click.get_current_context().exit(viewer.return_code or 0)
+    elif watch:
         common.watch(game.replay(), speed)
     elif as_json:
         end = {"score": game.score, "top_tile": game.board.top_tile, "over": game.over}

@@ -8,9 +8,9 @@ import numpy as np
 from unriddle.game2048.chance import draw_at
 from unriddle.game2048.engines import array, simd_rules
 from unriddle.game2048.engines.simd_rules import BOARD, FACE, FACE_BACK
-from unriddle.game2048.ranks import Cells
+from unriddle.game2048.ranks import Cells, copy
 from unriddle.game2048.reference import OPENING_TILES
-from unriddle.native import U64, Array, Array2D, Const, helper, kernel
+from unriddle.native import Array, Array2D, Array3D, Const, helper, kernel
 from unriddle.native.random import split
 from unriddle.native.vectors import load, store
 
@@ -20,7 +20,7 @@ FLAG_WORDS = FLAGS.view(np.uint32).ravel()  # Four bits as four bytes, which Num
 
 class State(NamedTuple):
     size: int
-    seed: U64
+    seeds: Array[np.uint64]
     cells: Array2D[np.uint8]
     legal: Array[np.uint32]
     scores: Array[np.int64]
@@ -30,13 +30,16 @@ class State(NamedTuple):
 
 
 @kernel
-def restart(state: State, which: Const[Array[np.uint8]]) -> None:
+def restart(state: State, which: Const[Array[np.uint8]], starts: Const[Array2D[np.uint8]]) -> None:
+    """Start the chosen boards' next games. There is one start for them all, or one for each."""
+    start = 0
     for board in range(len(which)):
         if which[board]:
-            cells, stream = state.cells[board], split(state.seed, state.next_games[board])
-            for cell in range(len(cells)):
-                cells[cell] = 0
-            array.deal(cells, state.size, stream, OPENING_TILES)
+            cells, stream = state.cells[board], split(state.seeds[board], state.next_games[board])
+            copy(cells, starts[start])
+            start += len(starts) > 1
+            if array.top_rank(cells) == 0:
+                array.deal(cells, state.size, stream, OPENING_TILES)
             state.legal[board] = FLAG_WORDS[array.legal_moves(cells, state.size)]
             state.streams[board], state.scores[board], state.lengths[board] = stream, 0, 0
             state.next_games[board] += len(which)
@@ -99,3 +102,24 @@ def _stepper(
 
 step_any = _stepper(array.move, spawn_any, array.legal_moves)
 step_4x4 = _stepper(slide_4x4, spawn_4x4, legal_4x4)
+
+
+@kernel
+def afterstates_any(state: State, ranks: Array3D[np.uint8], gains: Array2D[np.int64]) -> None:
+    for board in range(len(gains)):
+        for direction in range(4):
+            copy(ranks[board, direction], state.cells[board])
+            gains[board, direction] = array.move(ranks[board, direction], state.size, direction)
+
+
+@kernel
+def afterstates_4x4(state: State, ranks: Array3D[np.uint8], gains: Array2D[np.int64]) -> None:
+    """Opposite moves merge the same number of each tile, so two gains serve all four."""
+    for board in range(len(gains)):
+        before = load(BOARD, state.cells[board], 0)
+        for direction in range(4):
+            packed = simd_rules.pack(simd_rules.reordered(before, FACE, direction))
+            slid = simd_rules.pack(simd_rules.merge(packed))
+            store(ranks[board, direction], 0, simd_rules.reordered(slid, FACE_BACK, direction))
+            if direction < 2:
+                gains[board, direction] = gains[board, direction + 2] = simd_rules.gain(packed)

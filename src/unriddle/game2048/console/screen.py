@@ -14,7 +14,7 @@ from textual.widgets import Static
 
 from unriddle._errors import UnriddleError
 from unriddle._text import printable
-from unriddle.game2048.board import Position
+from unriddle.game2048.board import Board, Position
 from unriddle.game2048.console.session import Session
 from unriddle.game2048.console.tiles import tiles
 from unriddle.game2048.players.player import Hint, Player
@@ -33,7 +33,7 @@ n      new game
 q      quit"""
 
 
-class Console2048(App[None]):
+class BoardAndPanel(App[None]):
     """The board on the left, and scores, messages and keys on the right."""
 
     TITLE = "2048"
@@ -44,6 +44,35 @@ class Console2048(App[None]):
     #panel {{ width: {PANEL_COLUMNS}; height: auto; padding-left: 1; }}
     """
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("q,Q,escape", "quit"),
+        Binding("ctrl+c", "interrupt", priority=True),
+    ]
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="board")
+        yield Static(id="panel")
+
+    def on_resize(self) -> None:
+        self.call_later(self.show)
+
+    def action_interrupt(self) -> None:
+        self.exit(return_code=130)
+
+    def show(self) -> None:
+        """Call `draw` with what there is to see."""
+        raise NotImplementedError
+
+    def draw(self, board: Board, counts: dict[str, int], *paragraphs: Text) -> None:
+        columns, lines = self.size.width - PANEL_COLUMNS, self.size.height
+        self.query_one("#board", Static).update(tiles(board, columns, lines, not self.no_color))
+        scores = Text("\n".join(f"{name:<6}{n:>14,}" for name, n in counts.items()), "bold")
+        self.query_one("#panel", Static).update(Text("\n\n").join([scores, *paragraphs]))
+
+
+class Console2048(BoardAndPanel):
+    """The game."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,w,k,W,K", "move('up')", priority=True),
         Binding("right,d,l,D,L", "move('right')", priority=True),
         Binding("down,s,j,S,J", "move('down')", priority=True),
@@ -53,8 +82,6 @@ class Console2048(App[None]):
         Binding("space", "autoplay"),
         Binding("c,C,enter", "keep_going"),
         Binding("n,N", "new_game"),
-        Binding("q,Q,escape", "quit"),
-        Binding("ctrl+c", "interrupt", priority=True),
     ]
 
     def __init__(self, session: Session, player: Player, threads: int | None = None) -> None:
@@ -67,16 +94,9 @@ class Console2048(App[None]):
         self.confirming = False  # A new game has been asked for once.
         self.failure = ""
 
-    def compose(self) -> ComposeResult:
-        yield Static(id="board")
-        yield Static(id="panel")
-
     def on_mount(self) -> None:
         self.session.store()
         self.changed()
-
-    def on_resize(self) -> None:
-        self.call_later(self.show)
 
     def action_move(self, direction: Direction) -> None:
         self.autoplay = False
@@ -108,9 +128,6 @@ class Console2048(App[None]):
         else:
             self.confirming = True
             self.show()
-
-    def action_interrupt(self) -> None:
-        self.exit(return_code=130)
 
     def changed(self) -> None:
         """Forget whatever was said about the last position."""
@@ -150,16 +167,12 @@ class Console2048(App[None]):
 
     def show(self) -> None:
         game = self.session.game
-        columns, lines = self.size.width - PANEL_COLUMNS, self.size.height
-        board = tiles(game.board, columns, lines, colour=not self.no_color)
-        self.query_one("#board", Static).update(board)
         counts = {"Score": game.score, "Best": self.session.best, "Moves": game.position.moves}
-        scores = Text("\n".join(f"{name:<6}{n:>14,}" for name, n in counts.items()), "bold")
         message = self.message()
         message.append("\n" * (5 - message.plain.count("\n") - 1))
         save_error = Text(printable(self.failure or self.session.save_error), "red")
-        parts = [scores, message, Text(KEYS, "dim"), *([save_error] if save_error else [])]
-        self.query_one("#panel", Static).update(Text("\n\n").join(parts))
+        errors = [save_error] if save_error else []
+        self.draw(game.board, counts, message, Text(KEYS, "dim"), *errors)
 
     def message(self) -> Text:
         if self.confirming:

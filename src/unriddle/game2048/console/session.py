@@ -1,10 +1,11 @@
 """The console game's state apart from its screen: a game and the best score, kept on disk."""
 
 from pathlib import Path
+from typing import Any
 
 from unriddle._errors import InputError, UnriddleError, argument
-from unriddle.game2048.board import USUAL_SIZE
-from unriddle.game2048.game import Game, read_game, write_game
+from unriddle.game2048.board import Board, empty_board
+from unriddle.game2048.game import WINNING_TILE, Game, read_game, write_game
 from unriddle.game2048.reference import Direction
 
 
@@ -20,7 +21,8 @@ class Session:
 
     def __init__(self, game: Game, save: Path, record: Path | None = None) -> None:
         self.game, self.save, self.record = game, save, record
-        self.best = game.score
+        self.start = empty_board(game.board.size)  # Of new games.
+        self.best = self._record_score()
         self.kept_going = False
         self.save_error = ""
         self._has_moved = False
@@ -28,11 +30,12 @@ class Session:
     @property
     def celebrating(self) -> bool:
         """Whether the game is won, and waits to be told to keep going."""
-        return self.game.won and not self.kept_going and not self.game.over
+        newly_won = self.game.won and self.game.start.top_tile < WINNING_TILE
+        return newly_won and not self.kept_going and not self.game.over
 
     def move(self, direction: Direction) -> None:
         if not self.celebrating and self.game.move(direction):
-            self.best, self._has_moved = max(self.best, self.game.score), True
+            self.best, self._has_moved = max(self.best, self._record_score()), True
             self.store()
 
     def undo(self) -> None:
@@ -48,7 +51,7 @@ class Session:
         """Start a new game. A recording holds one game: the first that was played here."""
         if self._has_moved and self.game.position.moves:
             self.record = None
-        self.game, self.kept_going = Game(size=self.game.board.size), False
+        self.game, self.kept_going = Game(board=self.start), False
         self.store()
 
     def store(self) -> None:
@@ -60,34 +63,46 @@ class Session:
             except (UnriddleError, OSError) as error:
                 self.save_error = f"Not saved: {error}"
 
+    def _record_score(self) -> int:
+        """The score, where it counts towards the best: a given board may hold any tiles."""
+        return 0 if self.game.start.top_tile else self.game.score
+
 
 def resume(
-    save: Path | None, record: Path | None, size: int | None, seed: int | None, new: bool
+    save: Path | None,
+    record: Path | None,
+    size: int | None,
+    seed: int | None,
+    new: bool,
+    board: Board | None = None,
 ) -> Session:
     """The saved session, or a fresh one. A game in progress is given up only if `new` says so.
 
     Nothing is written until the session is stored.
     """
-    fresh = Game(size=USUAL_SIZE if size is None else size, seed=seed)
+    fresh = Game(size=size, seed=seed, board=board)
     save = save or default_save(fresh.board.size)
-    if not save.exists():
-        return Session(fresh, save, record)
-    try:
-        game, fields = read_game(save)
-    except InputError as error:
-        raise InputError(
-            f"{error}; move it away, or choose another with {argument('save')}"
-        ) from None
-    if size not in (None, game.board.size):
-        raise InputError(f"{save} holds a game of size {game.board.size}, not {size}")
-    other_seed = seed not in (None, game.seed)
-    if other_seed and not new and game.position.moves and not game.over:
-        advice = f"{argument('new', True)} gives it up"
-        raise InputError(f"{save} holds an unfinished game with another seed; {advice}")
+    game, fields = _saved(save) if save.exists() else (fresh, {})
+    if (size or board) and fresh.board.size != game.board.size:
+        raise InputError(f"{save} holds a game of size {game.board.size}, not {fresh.board.size}")
+    other_seed, other_board = seed not in (None, game.seed), board not in (None, game.start)
+    if (other_seed or other_board) and not new and game.position.moves and not game.over:
+        other = "with another seed" if other_seed else "from another board"
+        advice = f"{argument('new', True)} gives it up, and {argument('save')} chooses another file"
+        raise InputError(f"{save} holds an unfinished game {other}; {advice}")
     session = Session(game, save, record)
+    session.start = board or session.start
     if isinstance(best := fields.get("best"), int):
-        session.best = max(best, game.score)
+        session.best = max(best, session.best)
     session.kept_going = fields.get("kept_going") is True
-    if new or other_seed:
-        session.game, session.kept_going = Game(size=game.board.size, seed=seed), False
+    if new or other_seed or other_board or (board and game.over):
+        session.game, session.kept_going = Game(board=session.start, seed=seed), False
     return session
+
+
+def _saved(save: Path) -> tuple[Game, dict[str, Any]]:
+    try:
+        return read_game(save)
+    except InputError as error:
+        advice = f"move it away, or choose another with {argument('save')}"
+        raise InputError(f"{error}; {advice}") from None

@@ -18,7 +18,7 @@ class Job(NamedTuple):
     streams: Const[Array[np.uint64]]  # One for each start, to be split by the playout's number.
     first: int
     each: int  # At least 1.
-    dealt: int  # Tiles that spawn before the first move: 1 or 2.
+    dealt: int  # Tiles that spawn before the first move: 0 to 2.
     depth: int
 
 

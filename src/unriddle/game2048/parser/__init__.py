@@ -1,13 +1,15 @@
 """Boards as people type, paste or save them: JSON if the text is JSON, and a table otherwise.
 
-Comments and the code around a printed board are blanked first.
+Comments and the code around a printed board are blanked first. A saved game gives its last board.
 """
 
 import re
+from io import BytesIO
 
 from unriddle._errors import InputError
 from unriddle._text import Source, read_lines, suggesting_path
 from unriddle.game2048.board import Board
+from unriddle.game2048.parser.grouping import ungrouped
 from unriddle.game2048.parser.json_boards import boards_in_json
 from unriddle.game2048.parser.program_output import without_code
 from unriddle.game2048.parser.tables import boards_in_tables
@@ -32,11 +34,19 @@ def parse_all(source: Source, *, encoding: str | None = None) -> list[Board]:
         lines = read_lines(
             source, SIZE_LIMIT, keep_tabs=True, most_lines=MOST_LINES, encoding=encoding
         )
+        if lines[0].startswith("unriddle 2048-game "):
+            return [_last_board(lines)]
         lines = [_COMMENT.sub("", line) if "#" in line else line for line in lines]
-        lines = without_code("\n".join(lines)).split("\n")
+        lines = without_code(ungrouped("\n".join(lines))).split("\n")
         boards = boards_in_json(lines)
         if boards is None:
             boards = boards_in_tables(lines)
         if not boards:
             raise InputError('there is no board here: give rows of tiles, like "2 4 0/0 0 0/0 2 2"')
         return boards
+
+
+def _last_board(saved_game: list[str]) -> Board:
+    from unriddle.game2048.game import Game
+
+    return Game.load(BytesIO("\n".join(saved_game).encode(errors="replace"))).board

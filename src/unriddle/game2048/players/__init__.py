@@ -31,6 +31,7 @@ KINDS = {
     ),
     "expectimax": PlayerKind("players.expectimax.player", "Expectimax", ONLY_4X4, SEARCHING),
     "ntuple": PlayerKind("players.ntuple.player", "NTuple", ONLY_4X4, ("weights", *SEARCHING)),
+    "random": PlayerKind("players.uniform", "Uniform", SIZES, ()),
 }
 PLAYERS = tuple(KINDS)  # The first is the default.
 BEST_FIRST = ("expectimax", "monte-carlo")
@@ -41,10 +42,7 @@ def make_player(size: int, player: str, memory: Memory = None, **chosen: Any) ->
     size, settings = checked_size(size), Settings(**chosen)
     memory = None if memory is None else budget(memory)
     kind = KINDS[one_of("player", player, KINDS)]
-    for name, value in settings._asdict().items():
-        if value is not None and name not in kind.settings:
-            cause = f"is a setting of the {' or '.join(takers_of(name))} player, not of {player}"
-            raise InputError(f"{argument(name)} {cause}")
+    refuse_foreign(settings, kind.settings, player)
     if size not in kind.sizes:
         sizes = " and ".join(f"{side}x{side}" for side in kind.sizes)
         advice = f"for {size}x{size}, use {PLAYERS[0]}"
@@ -53,11 +51,23 @@ def make_player(size: int, player: str, memory: Memory = None, **chosen: Any) ->
     return made
 
 
+def refuse_foreign(settings: Settings, own: tuple[str, ...], player: str) -> None:
+    """Raise if a setting was given that the player would ignore."""
+    for name in settings.given():
+        if name not in own:
+            cause = f"is a setting of the {' or '.join(takers_of(name))} player, not of {player}"
+            raise InputError(f"{argument(name)} {cause}")
+
+
 def takers_of(setting: str) -> list[str]:
     return [name for name, kind in KINDS.items() if setting in kind.settings]
 
 
-def best_at_hand(size: int) -> str:
-    """The strongest player for a size that can play without a long preparation."""
-    fitting = (name for name in BEST_FIRST if size in KINDS[name].sizes)
-    return next(name for name in fitting if KINDS[name].load().is_at_hand())
+def best_at_hand(size: int, settings: Settings) -> str:
+    """The strongest player that takes this size and these settings, and needs no preparing."""
+    for name in (*BEST_FIRST, *PLAYERS):
+        kind = KINDS[name]
+        suits = size in kind.sizes and set(settings.given()) <= set(kind.settings)
+        if suits and kind.load().is_at_hand():
+            return name
+    return PLAYERS[0]  # Which refuses the setting that is not its own.

@@ -15,6 +15,7 @@ from unriddle.game2048.players.player import Player
 from unriddle.game2048.players.settings import USUAL_BRANCHES, Settings
 from unriddle.game2048.ranks import cells_of, rows_of
 from unriddle.game2048.reference import DIRECTIONS, Direction
+from unriddle.native import Array2D
 
 MOST_BRANCHES = 10**7
 LARGEST_PLAYED_OUT = 5  # On larger boards, one random game takes thousands of moves or more.
@@ -31,7 +32,7 @@ class MonteCarlo(Player):
             depth = LARGE_BOARD_DEPTH
         self.branches = whole_number("branches", branches, 1, MOST_BRANCHES)
         self.depth = checked_depth(depth, size)
-        self.engine = choose_engine(settings.engine, size)
+        self.size, self.engine = size, choose_engine(settings.engine, size)
 
     def values(
         self, position: Position, stream: Stream, threads: int | None
@@ -48,14 +49,31 @@ class MonteCarlo(Player):
             for (number, move), total in zip(moves.items(), totals, strict=True)
         }
 
+    def boards_a_slice(self) -> int:
+        return max(1, self._boards_in_time())
+
+    def values_of(
+        self, boards: Array2D[np.uint8], stream: Stream, threads: int
+    ) -> Array2D[np.float64]:
+        from unriddle.game2048.batch import Batch
+
+        batch = Batch(len(boards), size=self.size, seed=0)
+        batch.reset(boards=boards.reshape(-1, self.size, self.size))
+        (after, gains), legal = batch.afterstates(), batch.legal
+        streams = np.array([move_stream(stream, 0, number) for number in range(4)], np.uint64)
+        starts, streams = after[legal].reshape(-1, self.size**2), streams[legal.nonzero()[1]]
+        job = Job(self.size, starts, streams, 0, self.branches, 1, self.depth)
+        values = np.full(legal.shape, -np.inf)
+        values[legal] = (gains[legal] * self.branches + self._totals(job, threads)) / self.branches
+        return values
+
     def play_on(
         self, position: Position, stream: Stream, most: int, threads: int | None
     ) -> tuple[Position, bytes]:
         from unriddle.game2048.players import self_play
 
         # Python's share of a move would be as long as the playouts', and would hold the GIL.
-        cost = 4 * self.branches * usual_moves(position.board.size, self.depth)
-        moves = min(most, load_engine(self.engine).slice_moves // cost)
+        moves = min(most, self._boards_in_time())
         if not moves or self.engine not in self_play.KERNELS:
             return super().play_on(position, stream, most, threads)
         cells, directions = cells_of(position.board.rows), np.empty(moves, np.uint8)
@@ -65,6 +83,11 @@ class MonteCarlo(Player):
             trusted_board(rows_of(cells)), position.score + gain, position.moves + made
         )
         return after, directions[:made].tobytes()
+
+    def _boards_in_time(self) -> int:
+        """How many boards it can value in one slice of work, which may be none."""
+        cost = 4 * self.branches * usual_moves(self.size, self.depth)
+        return load_engine(self.engine).slice_moves // cost
 
     def _totals(self, job: Job, threads: int | None) -> list[int]:
         """The sum of the playouts' scores, for each start."""

@@ -1,12 +1,17 @@
 """What a player is: something that values each legal move, and so can hint or play on."""
 
 from abc import ABC, abstractmethod
+from math import inf
 from typing import NamedTuple
 
+import numpy as np
+
 from unriddle._errors import InputError, NoSolution
-from unriddle.game2048.board import Board, Position, next_position
+from unriddle.game2048.board import Board, Position, next_position, trusted_board
 from unriddle.game2048.chance import Stream, choose_seed
+from unriddle.game2048.ranks import rows_of
 from unriddle.game2048.reference import DIRECTIONS, Direction
+from unriddle.native import Array, Array2D
 from unriddle.native.random import split
 
 
@@ -15,6 +20,13 @@ class Hint(NamedTuple):
 
     move: Direction
     values: dict[Direction, float]
+
+
+class Hints(NamedTuple):
+    """The hints for many boards, as arrays."""
+
+    moves: Array[np.int64]  # Each best direction's number, which is 0 where the game is over.
+    values: Array2D[np.float64]  # Of up, right, down and left: -inf for an illegal move.
 
 
 class Player(ABC):
@@ -48,6 +60,21 @@ class Player(ABC):
     def hint_for(self, board: Board, seed: int | None, threads: int | None) -> Hint:
         """The hint for a board that belongs to no game."""
         return self.hint(Position(board, 0, 0), split(choose_seed(seed), 0), threads)
+
+    def boards_a_slice(self) -> int:
+        """How many boards `values_of` should get at once, for Ctrl-C not to wait long."""
+        return 1
+
+    def values_of(
+        self, boards: Array2D[np.uint8], stream: Stream, threads: int
+    ) -> Array2D[np.float64]:
+        """`values` for rows of ranks that each have a move, with -inf for an illegal direction.
+
+        A player overrides this where it can value many boards without returning to Python.
+        """
+        positions = (Position(trusted_board(rows_of(cells)), 0, 0) for cells in boards)
+        found = (self.values(position, stream, threads) for position in positions)
+        return np.array([[values.get(d, -inf) for d in DIRECTIONS] for values in found])
 
     def play_on(
         self, position: Position, stream: Stream, most: int, threads: int | None

@@ -20,6 +20,9 @@ class Settings(NamedTuple):
     cutoff: float | None = None
     weights: str | PathLike[str] | None = None
 
+    def given(self) -> list[str]:
+        return [name for name, value in self._asdict().items() if value is not None]
+
 
 def bounded_number(name: str, value: Any, least: float, most: float) -> float:
     """`value` as a float, if it is a number from `least` to `most`."""

@@ -1,1 +1,1 @@
-"""Many whole games, random or by a player, as tasks for threads, a cluster or a GPU."""
+"""Many games or boards, as tasks for threads, a cluster or a GPU."""

@@ -29,6 +29,10 @@ def choose_place(threads: int | None, device: str, client: Any, size: int) -> Pl
     return Place(choose_threads(threads), gpu, client)
 
 
+def this_machine(threads: int | None) -> Place:
+    return Place(choose_threads(threads), False, None)
+
+
 def run_tasks(
     work: Callable[[_Task, Share], _Result],
     tasks: Sequence[_Task],

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -21,34 +21,38 @@ from unriddle.native import Array2D
 from unriddle.native.bits import ceil_div
 from unriddle.native.random import split
 
+if TYPE_CHECKING:
+    from unriddle.game2048.batch.policy import Policy
+
 MOST_MOVES = 2**31 - 1
 UNREACHABLE_TILE = 2**62
 MOST_BATCHES = 4096  # Enough to even out the threads' loads, and few enough to list.
 MOST_CLUSTER_BATCHES = 256  # Each trip to a worker costs some milliseconds.
+MOST_GAMES_A_POLICY = 2**14  # In one call of a user's function.
+BYTES_A_POLICY_GAME = 512  # Its board, twice as the batch shrinks, and its afterstates.
 BYTES_A_GAME = 128  # Its three figures, in a batch, in the results, and as Python's numbers.
 
 Endings = Array2D[np.int64]  # A row for each game: its score, length and top tile.
 
 
 class Match(NamedTuple):
-    """What all the games of a run share. With its index, this decides a game."""
+    """What all the games of a run share. With its index and its player, this decides a game."""
 
-    player: Player
     start: Board
     seed: int
     most_moves: int
     last_tile: int  # A game stops as soon as it has this tile.
 
+    @property
+    def stops_at_a_tile(self) -> bool:
+        return self.last_tile != UNREACHABLE_TILE
+
 
 def make_match(
-    player: Player,
-    start: Board,
-    seed: int | None,
-    max_moves: int | None = None,
-    until_tile: int | None = None,
+    start: Board, seed: int | None, max_moves: int | None = None, until_tile: int | None = None
 ) -> Match:
     most = MOST_MOVES if max_moves is None else whole_number("max_moves", max_moves, 0, MOST_MOVES)
-    return Match(player, start, choose_seed(seed), most, _last_tile(until_tile))
+    return Match(start, choose_seed(seed), most, _last_tile(until_tile))
 
 
 def _last_tile(until_tile: int | None) -> int:
@@ -73,7 +77,7 @@ def moves_allowed(match: Match, position: Position) -> int:
 
 
 def play_in_slices(
-    match: Match, game: int, threads: int | None, stride: int = MOST_MOVES
+    player: Player, match: Match, game: int, threads: int | None, stride: int = MOST_MOVES
 ) -> Iterator[tuple[Position, bytes]]:
     """A game's opening, and then its position after every few moves, with their directions."""
     stream, threads = split(match.seed, game), choose_threads(threads)
@@ -81,33 +85,41 @@ def play_in_slices(
     yield position, b""
     while allowed := moves_allowed(match, position):
         stop_if_cancelled()
-        position, directions = match.player.play_on(position, stream, min(allowed, stride), threads)
+        position, directions = player.play_on(position, stream, min(allowed, stride), threads)
         yield position, directions
 
 
-def play_batch(match: Match, games: range, share: Share) -> Endings:
+def play_batch(player: Player, match: Match, games: range, share: Share) -> Endings:
     endings = np.empty((len(games), 3), np.int64)
     for ending, game in zip(endings, games, strict=True):
-        for position, _ in play_in_slices(match, game, share.threads):
+        for position, _ in play_in_slices(player, match, game, share.threads):
             ending[:] = position.score, position.moves, position.board.top_tile
         share.advance(1)
     return endings
 
 
-def play_games(match: Match, games: int, place: Place, memory: Memory) -> Results:
+def play_games(
+    player: "Player | Policy", match: Match, games: int, place: Place, memory: Memory
+) -> Results:
     """Games 0 to `games - 1` of the match's seed. Threads beyond one a game go to the player."""
     games = whole_number("games", games, 1, MOST_GAMES)
-    require(games * BYTES_A_GAME, f"keeping {games:,} games", memory)
-    if not place.gpu:
-        play = partial(play_batch, match)
-        each = ceil_div(games, MOST_BATCHES if place.client is None else MOST_CLUSTER_BATCHES)
-    elif isinstance(match.player, MonteCarlo):
+    together = 0 if isinstance(player, Player) else min(games, MOST_GAMES_A_POLICY)
+    needed = games * BYTES_A_GAME + together * BYTES_A_POLICY_GAME
+    require(needed, f"keeping {games:,} games", memory)
+    if place.gpu:
+        if not isinstance(player, MonteCarlo):
+            raise InputError("only the monte-carlo player runs on the GPU")
         from unriddle.game2048.gpu import cuda
 
-        play = partial(cuda.play_games, match.player, match)
-        each = cuda.games_at_once(match.player)
+        play, each = partial(cuda.play_games, player, match), cuda.games_at_once(player)
+    elif isinstance(player, Player):
+        play = partial(play_batch, player, match)
+        each = ceil_div(games, MOST_BATCHES if place.client is None else MOST_CLUSTER_BATCHES)
     else:
-        raise InputError("only the monte-carlo player runs on the GPU")
+        from unriddle.game2048.batch import policy
+
+        play, each = partial(policy.play_games, player, match), together
+        place = place._replace(threads=1)  # A user's function need not be safe on threads.
     batches = [range(games)[first : first + each] for first in range(0, games, each)]
     endings = np.empty((games, 3), np.int64)
 

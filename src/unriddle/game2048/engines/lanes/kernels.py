@@ -105,7 +105,9 @@ def begin(lanes: Lanes, lane: int, job: Job, start: Start, branch: int) -> None:
     stream = split(start.stream, job.first + branch)
     first, four = cell_and_four(draw_at(stream, 0), start.gaps)
     lanes.spots[lane], lanes.tiles[lane] = SPOTS[start.empty_cells[first]], TILE + 1 + four
-    if job.dealt == 2:
+    if job.dealt == 0:
+        lanes.spots[lane] = NOWHERE
+    elif job.dealt == 2:
         second, four = cell_and_four(draw_at(stream, 1), start.gaps - 1)
         cell = start.empty_cells[second + (second >= first)]  # The first tile has taken one.
         lanes.boards[cell * LANES + lane] = TILE + 1 + four

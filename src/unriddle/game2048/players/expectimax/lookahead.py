@@ -24,6 +24,7 @@ from unriddle.game2048.players.player import Player
 from unriddle.game2048.players.settings import Settings, bounded_number
 from unriddle.game2048.ranks import Cells, cells_of, rows_of, worth
 from unriddle.game2048.reference import DIRECTIONS, Direction
+from unriddle.native import Array2D
 
 USUAL_CUTOFF = 0.0001
 MOST_MILLISECONDS = 3_600_000
@@ -71,8 +72,8 @@ class Lookahead(Player):
     def new_evaluator(self) -> CompiledEvaluator: ...
 
     @abstractmethod
-    def hint_value(self, value: int, position: Position) -> float:
-        """A value of the search, as a hint gives it."""
+    def hint_values(self, found: Array2D[np.int32], boards: Array2D[np.uint8]) -> Array2D[Any]:
+        """The search's values for the moves of some boards, as hints give them."""
 
     def evaluator(self) -> CompiledEvaluator:
         self._evaluator = self._evaluator or self.new_evaluator()
@@ -88,8 +89,24 @@ class Lookahead(Player):
                 values = self._search(cells, table, self.plies, inf, threads)
             else:
                 values = self._deepen(cells, table, threads)
-        legal = (pair for pair in zip(DIRECTIONS, values, strict=True) if pair[1] >= LOWEST)
-        return {direction: self.hint_value(value, position) for direction, value in legal}
+        shown = self.hint_values(np.array([values], np.int32), cells[None])[0].tolist()
+        return {DIRECTIONS[move]: shown[move] for move in range(4) if values[move] >= LOWEST}
+
+    def boards_a_slice(self) -> int:
+        return 1 + SLICE_MILLISECONDS * self.nodes_a_millisecond // self.nodes
+
+    def values_of(
+        self, boards: Array2D[np.uint8], stream: Stream, threads: int
+    ) -> Array2D[np.float64]:
+        if self.seconds != inf or self._threads(threads) > 1 or boards.max() > TOP_RANK:
+            return super().values_of(boards, stream, threads)
+        (search, model), stack = self.evaluator(), new_stack(self.plies, self.allowance)
+        found = np.empty((len(boards), 4), np.int32)
+        work = SLICE_MILLISECONDS * self.nodes_a_millisecond
+        with self._table() as table:
+            while not search.solve_all(stack, table, model, boards, found, work):
+                stop_if_cancelled()
+        return np.where(found >= LOWEST, self.hint_values(found, boards), -inf)
 
     def play_on(
         self, position: Position, stream: Stream, most: int, threads: int | None

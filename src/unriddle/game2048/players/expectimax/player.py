@@ -1,12 +1,13 @@
 """The expectimax player: the search, with the heuristic as its evaluator."""
 
+from typing import Any
+
 import numpy as np
 
-from unriddle.game2048.board import Position
 from unriddle.game2048.players.expectimax import heuristic
 from unriddle.game2048.players.expectimax.lookahead import CompiledEvaluator, Lookahead
 from unriddle.game2048.players.expectimax.search import compile_search
-from unriddle.native import Array, Const
+from unriddle.native import Array, Array2D, Const
 
 
 class Expectimax(Lookahead):
@@ -20,5 +21,5 @@ class Expectimax(Lookahead):
         search = compile_search(Const[Array[np.int32]], heuristic.evaluate, heuristic.evaluate_lost)
         return CompiledEvaluator(search, heuristic.line_table())
 
-    def hint_value(self, value: int, position: Position) -> float:
-        return float(value + heuristic.LEAST_LOSS)  # Which makes it positive on most boards.
+    def hint_values(self, found: Array2D[np.int32], boards: Array2D[np.uint8]) -> Array2D[Any]:
+        return found + float(heuristic.LEAST_LOSS)  # Which makes them positive on most boards.

@@ -38,7 +38,7 @@ from unriddle.game2048.players.expectimax.stack import (
 from unriddle.game2048.players.expectimax.table import Key, Transpositions, depth_of, insert, probe
 from unriddle.game2048.ranks import Cells
 from unriddle.game2048.reference import OPENING_TILES
-from unriddle.native import U64, Array, Const, Kernel, helper, kernel
+from unriddle.native import U64, Array, Array2D, Const, Kernel, helper, kernel
 from unriddle.native.hints import unlikely
 from unriddle.native.vectors import Vector, store
 
@@ -50,6 +50,7 @@ class Search(NamedTuple):
 
     solve: Kernel[..., bool]
     play: Kernel[..., bool]
+    solve_all: Kernel[..., bool]
 
 
 @cache
@@ -159,7 +160,27 @@ def compile_search(
                 return True
         return False
 
-    return Search(solve, play)
+    @kernel
+    def solve_all(
+        stack: Stack,
+        table: Transpositions,
+        model: model_type,
+        boards: Const[Array2D[np.uint8]],
+        values: Array2D[np.int32],
+        work: int,
+    ) -> bool:
+        """Write the values of each board's moves. `MOVES` counts the boards that are done."""
+        limit = stack.counters[OPENED] + work
+        while stack.counters[MOVES] < len(boards):
+            done = stack.counters[MOVES]
+            if not search(stack, table, model, boards[done], limit):
+                return False
+            for direction in range(4):
+                values[done, direction] = stack.values[direction]
+            stack.counters[MOVES] += 1
+        return True
+
+    return Search(solve, play, solve_all)
 
 
 @helper

@@ -1,15 +1,18 @@
 """The n-tuple player: the network as the evaluator of a search, which at one ply is greedy play."""
 
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from unriddle._errors import InputError, argument
 from unriddle.compute.memory import Memory
-from unriddle.game2048.board import Position
 from unriddle.game2048.players.expectimax.lookahead import CompiledEvaluator, Lookahead
 from unriddle.game2048.players.expectimax.search import compile_search
 from unriddle.game2048.players.ntuple import network, weights
 from unriddle.game2048.players.settings import Settings
-from unriddle.game2048.ranks import cells_of, worth
+from unriddle.game2048.ranks import WORTH
+from unriddle.native import Array2D
 
 
 class NTuple(Lookahead):
@@ -31,5 +34,5 @@ class NTuple(Lookahead):
         search = compile_search(network.Network, network.evaluate, network.evaluate_lost)
         return CompiledEvaluator(search, weights.load(self.path, self.memory))
 
-    def hint_value(self, value: int, position: Position) -> float:
-        return value / network.GRAIN - int(worth(cells_of(position.board.rows)))
+    def hint_values(self, found: Array2D[np.int32], boards: Array2D[np.uint8]) -> Array2D[Any]:
+        return found / network.GRAIN - WORTH[boards].sum(axis=1, keepdims=True)
