@@ -3,6 +3,7 @@
 import numbers
 import operator
 import sys
+import warnings
 from collections.abc import Callable, Collection
 from contextvars import ContextVar
 from math import inf
@@ -49,6 +50,11 @@ class InputWarning(UserWarning):
     """The input was read, on an assumption that the user should check."""
 
     __module__ = "unriddle"
+
+
+def warn(remark: str) -> None:
+    """Tell the user, in one line, what a doubtful input was taken for."""
+    warnings.warn(remark, InputWarning, stacklevel=2)
 
 
 flag_finder: ContextVar[Callable[[str], str | None] | None] = ContextVar("flags", default=None)

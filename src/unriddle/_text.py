@@ -6,12 +6,11 @@ Lines and columns stay where they were in the file, so that a parser's errors po
 import codecs
 import os
 import re
-import warnings
 from contextlib import suppress
 from types import TracebackType
 from typing import BinaryIO, TypeAlias
 
-from unriddle._errors import InputError, InputWarning, LimitExceeded, argument
+from unriddle._errors import InputError, LimitExceeded, argument, warn
 
 Source: TypeAlias = str | bytes | os.PathLike[str] | BinaryIO
 """The text itself (`str` or `bytes`), a path, or an open file."""
@@ -108,6 +107,11 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
 
 
+def place_of(text: str, at: int) -> tuple[int, int]:
+    """The line and the column of a character."""
+    return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+
+
 class suggesting_path:
     """Within this block, an error about text that looks like a file's name suggests `Path`."""
 
@@ -186,7 +190,7 @@ def _detected(data: bytes) -> str:
     encoding = found["encoding"] or _WINDOWS  # it takes a text with an escape in it for binary
     if encoding == _WINDOWS and b"\0" not in data:  # which is refused as binary
         cause = "the input is not UTF-8 or other valid Unicode, so it is read as Windows-1252"
-        warnings.warn(f"{cause}; if that is wrong, {_naming_advice()}", InputWarning, 3)
+        warn(f"{cause}; if that is wrong, {_naming_advice()}")
     return encoding
 
 

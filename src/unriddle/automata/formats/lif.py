@@ -11,9 +11,9 @@ from functools import partial
 
 import numpy as np
 
-from unriddle._errors import InputError, LimitExceeded
+from unriddle._errors import InputError, LimitExceeded, warn
 from unriddle.automata.formats import prose
-from unriddle.automata.formats.pattern import LONGEST_SIDE, Lines, Pattern, Sections, warn
+from unriddle.automata.formats.pattern import LONGEST_SIDE, Lines, Pattern, Sections
 from unriddle.automata.rules import LIFE
 from unriddle.automata.runs import RUN_BYTES, RunBlocks, box_around
 from unriddle.compute.memory import Memory, require

@@ -1,10 +1,9 @@
 """What every format's reader gives, and its writer takes."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from unriddle._errors import InputError, InputWarning
+from unriddle._errors import InputError, warn
 from unriddle.automata.rules import LIFE
 from unriddle.automata.rules.topology import Topology
 from unriddle.automata.runs import RunBlocks
@@ -60,8 +59,3 @@ class Sections(NamedTuple):
     remarks: Lines  # the prose among the cells
     decode: Callable[[], Pattern]
     afterword: Sequence[str] = ()  # what follows the end of the cells
-
-
-def warn(remark: str) -> None:
-    """Tell the user how a doubtful file was read."""
-    warnings.warn(remark, InputWarning, 2)

@@ -10,9 +10,10 @@ from itertools import islice
 
 import numpy as np
 
-from unriddle._errors import InputError
+from unriddle._errors import InputError, warn
+from unriddle._text import place_of
 from unriddle.automata.formats import prose, run_lengths
-from unriddle.automata.formats.pattern import Lines, Pattern, Sections, warn
+from unriddle.automata.formats.pattern import Lines, Pattern, Sections
 from unriddle.automata.planes import Cells, unpack
 from unriddle.automata.rules import LIFE
 from unriddle.compute.memory import require
@@ -107,12 +108,12 @@ def _of_rows(rows: list[str]) -> Pattern:
 def _check(text: str, first: int, live: str) -> None:
     """Raise at the first thing that is not a cell. The text starts at line number `first`."""
     if stray := re.search(f"[^.{live} \n]", text):
-        line, column = run_lengths.place_of(text, stray.start())
+        line, column = place_of(text, stray.start())
         cause = f"{stray[0]!r} is not a cell: a dead one is '.' and a live one {live[0]!r}"
         way_out = "; if this is a title, start it with '!'" if line == 1 else ""
         raise InputError(cause + way_out, first + line - 1, column)
     if "." in text and " " in text and (gap := re.search(r"\S ", text)):
-        line, column = run_lengths.place_of(text, gap.end() - 1)
+        line, column = place_of(text, gap.end() - 1)
         cause = "a space is not a cell where the dead ones are '.'"
         raise InputError(cause, first + line - 1, column)
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from unriddle._errors import InputError, LimitExceeded, argument
-from unriddle.automata.formats.pattern import Lines, warn
+from unriddle._errors import InputError, LimitExceeded, argument, warn
+from unriddle.automata.formats.pattern import Lines
 from unriddle.automata.rules import LIFE, parse_rule
 
 LONGEST_LINE = 1000

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from unriddle._errors import InputError, LimitExceeded
+from unriddle._errors import InputError, LimitExceeded, warn
 from unriddle.automata.formats import plaintext, run_lengths
-from unriddle.automata.formats.pattern import LONGEST_SIDE, Lines, Pattern, Sections, warn
+from unriddle.automata.formats.pattern import LONGEST_SIDE, Lines, Pattern, Sections
 from unriddle.automata.formats.prose import LONGEST_LINE, MENTIONED_RULE
 
 _HEADER = re.compile(r"\s*x\s*=", re.IGNORECASE)

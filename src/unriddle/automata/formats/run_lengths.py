@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded
+from unriddle._text import place_of
 from unriddle.automata.formats.pattern import LONGEST_SIDE
 from unriddle.automata.planes import row_blocks
 from unriddle.automata.runs import RunBlocks, Runs
@@ -52,11 +53,6 @@ def _blocks_of_runs(text: str) -> Iterator[Runs]:
     if "0" <= (whole := text.rstrip())[-1:] <= "9":
         cause = "the pattern ends with a count of nothing; is it cut short?"
         raise InputError(cause, *place_of(text, len(whole) - 1))
-
-
-def place_of(text: str, at: int) -> tuple[int, int]:
-    """The line and the column of a character."""
-    return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
 
 
 def _stray(text: str, at: int) -> InputError:

@@ -8,14 +8,13 @@ explains the fault or gives `packing` clean rows.
 import codecs
 import os
 import re
-import warnings
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from unriddle._errors import InputError, InputWarning
+from unriddle._errors import InputError, warn
 from unriddle._text import MOST_LINES, Source, decode, read_bytes, read_lines, suggesting_path
 from unriddle.automata.planes import row_blocks
 from unriddle.compute.memory import Memory, require
@@ -125,7 +124,7 @@ def _rows(lines: list[str]) -> list[tuple[int, str]]:
     gaps = [below for (above, _), (below, _) in pairwise(rows) if below > above + 1]
     if 0 < len(gaps) < len(rows) - 1:  # not simply double-spaced
         remark = f"line {gaps[0] - 1} is blank; the rows around it are read as one layout"
-        warnings.warn(remark, InputWarning, 2)
+        warn(remark)
     return rows
 
 
