@@ -144,7 +144,7 @@ def test_a_choice_between_keys_and_arrays_is_not_silent():
         ("[]", "empty"),
         ("1 2 3", "input_format"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
-        ('["fjord",\n "waltz" "nymph"]', "line 2, column 10"),
+        ('["fjord",\n "waltz"}', "line 2, column 9"),
         ('[{"name": "fjord", "kind": "inlet"}]', "several fields"),
         ("[" * 100_000, "nested"),
         ('word,count\n"fjord,1\n' + rows("{w},{n}"), "CSV"),

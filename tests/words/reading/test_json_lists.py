@@ -30,6 +30,7 @@ SURE = {
     "words as keys": {"version": "one", "words": dict.fromkeys(THREE, 1)},
     "keys of records": {word: {"pos": "noun"} for word in THREE},
     "one key each": [{word: "other"} for word in THREE],
+    "one array, whatever its name": {"title": "basic", "synonyms": THREE},
     "one field": [{"name": word} for word in THREE],
     "one field of words": [{"name": w, "pos": "noun", "about": "a thing"} for w in THREE],
     "deep unnamed array": {"status": "ok", "result": {"items": THREE}},

@@ -68,9 +68,28 @@ def test_marks_are_dropped_and_that_is_said(text):
     assert "without their marks" in warning
 
 
-def test_a_phrase_in_a_list_of_one_word_to_a_line_is_skipped_and_that_is_said():
-    text = "Five letter words\nfjord\nnymph (n)\nwaltz\n" + "waltz\n" * 20 + "ice cream\n"
+def test_a_phrase_in_a_list_of_one_word_to_a_line_is_split_and_that_is_said():
+    text = "fjord\n" * 1000 + "ice cream\nwaltz\n"
     found, warning = read(text)
-    assert sorted(set(found)) == THREE
-    assert "'Five letter words'" in warning
-    assert "cream" in read(text, input_format="words")[0]
+    assert set(found) == {"fjord", "ice", "cream", "waltz"}
+    assert "'ice cream'" in warning
+    assert "input_format='csv'" in warning
+    assert read(text, input_format="csv") == (["fjord"] * 1000 + ["waltz"], "")
+
+
+def test_two_words_on_one_line_of_a_list_are_both_words():
+    assert read("waltz\n" * 9 + "nymph fjord\n") == (THREE + ["waltz"] * 8, "")
+
+
+def test_a_heading_in_brackets_is_skipped_and_that_is_said():
+    found, warning = read("[easy]\nfjord\nnymph\n\n[very hard]\nwaltz\n")
+    assert found == THREE
+    assert "'[easy]'" in warning
+    assert read("[fjord]\n[nymph]\n[waltz]\n") == (THREE, "")
+
+
+def test_a_word_after_a_numbered_mark_is_not_lost_in_silence():
+    text = "Jan 1 2022 #12 FJORD\nJan 2 2022 #13 NYMPH\nJan 3 2022 #14 WALTZ\n"
+    assert "column" in read(text)[1]
+    assert read(text, column=5) == (THREE, "")
+    assert "'#12 CRANE' is skipped as a comment" in read("Jan 1 2022 #12 CRANE")[1]

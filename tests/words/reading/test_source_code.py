@@ -23,7 +23,7 @@ SCRIPTS = {
     "joined and split": "const a = ('fjord nym' +\n 'ph waltz').split(/\\s+/);",
     "template": "const a = `\nfjord\nnymph\nwaltz\n`.trim().split('\\n');",
     "split later": "const raw = 'fjord nymph waltz';\nexport const a = raw.split(' ');",
-    "records": "const a = [{word: 'fjord', hint: 'inlet'}, {word: 'nymph'}, {word: 'waltz'}];",
+    "records": "const a = [{word: 'fjord', rank: 1}, {word: 'nymph'}, {word: 'waltz'}];",
     "object": "export default { name: 'basic', words: ['fjord', 'nymph', 'waltz'] };",
     "escapes": r"const a = ['fj\u006frd', 'nym\x70h', 'walt\u{7a}', 'it\'s'];",
     "in a function": "function list() {\n  const word = 'crane';\n"
@@ -50,6 +50,7 @@ PYTHON = {
     "added": "pool = ['fjord'] + ['nymph']\npool += ['waltz']",
     "dict": "freq = {'fjord': 3, 'nymph': 2, 'waltz': 1}",
     "pairs": "pool = [('fjord', 3), ('nymph', 2), ('waltz', 1)]",
+    "a missing comma": "pool = ['fjord'\n  'nymph', 'waltz']",
     "printed": "['fjord', 'nymph', 'waltz']",
     "printed tuple": "('fjord', 'nymph', 'waltz')",
     "printed counter": "Counter({'fjord': 3, 'nymph': 2, 'waltz': 1})",
@@ -74,8 +75,9 @@ def test_python(form, name, tmp_path):
     ("code", "left_out"),
     [
         ("VOWELS = ['a', 'e']\nWORDS = ['fjord', 'nymph', 'waltz']", "'VOWELS'"),
-        ("const meta = {name: 'basic'};\nconst pool = ['fjord', 'nymph', 'waltz'];", "'meta'"),
-        ("pool = ['fjord', 'nymph', 'waltz']\nif x in ('yes', 'no'):\n    pass", "'line 2'"),
+        ("a = [{word: 'fjord', hint: 'inlet'}, {word: 'nymph'}, {word: 'waltz'}]", "'hint'"),
+        ("rows = [('fjord', 'nymph'), ('waltz', '12')]", "rows"),
+        ("pool = ['fjord', 'nymph', 'waltz']\nif x in ('yes', 'no'):\n    pass", "'unnamed'"),
     ],
 )
 def test_a_list_that_is_left_out_is_named(code, left_out):
@@ -94,7 +96,8 @@ def test_a_choice_among_lists_asks_for_column():
 @pytest.mark.parametrize(
     ("code", "message"),
     [
-        ("pool = [\n  'fjord'\n  'nymph',\n  'waltz']", "line 3, column 3: a comma is missing"),
+        ("pool = [\n  'fjord',\n  'waltz')", r"line 3, column 10: this \) closes nothing"),
+        ("a = [{name: 'fjord', tags: ['noun']}]", "several lists: 'name', 'tags'"),
         ("const pool = ['fjord', 'nymph',", r"line 1, column 14: this \[ is never closed"),
         ("const pool = require('./words.json');", "no list of strings"),
     ],

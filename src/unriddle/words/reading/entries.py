@@ -1,16 +1,14 @@
-"""What the readers of all forms share: the user's hints, the result, and warnings.
+"""What the readers of all forms share: the user's hints, and the result.
 
 An *entry* is whatever stands where a word should. Whether it is one is decided later, so that
 "mother-in-law" is skipped whole and never read as "mother".
 """
 
-import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from unriddle._errors import InputWarning
-from unriddle._text import printable
+SAMPLE = 400  # lines or values that detection looks at
 
 _MOST_NAMED = 6  # in a message
 
@@ -22,7 +20,12 @@ class Hints(NamedTuple):
     header: bool | None
     column: str | None
     encoding: str | None
-    suffix: str = ""
+    suffix: str
+
+    @property
+    def names(self) -> list[str]:
+        """The fields or variables that `column` names."""
+        return [name.strip() for name in self.column.lower().split(",")] if self.column else []
 
     @property
     def is_table(self) -> bool:
@@ -49,12 +52,12 @@ def is_wordlike(cell: object) -> bool:
     return cell[:1].isalpha() and len(cell.split()) == 1 and not any(map(str.isdigit, cell))
 
 
+def mostly(test: Callable[[Any], object], values: Collection[Any]) -> bool:
+    """Whether more than half of the values pass."""
+    return 2 * sum(1 for value in values if test(value)) > len(values)
+
+
 def listed(names: Iterable[str]) -> str:
     """The first few of some names from a file, for a message."""
-    shown = [repr(printable(name[:30])) for name in islice(names, _MOST_NAMED + 1)]
+    shown = [repr(name[:30]) for name in islice(names, _MOST_NAMED + 1)]
     return ", ".join(shown[:_MOST_NAMED] + ["…"] * (len(shown) > _MOST_NAMED))
-
-
-def warn(message: str) -> None:
-    """Say in one line what a list was taken for, or what was left out of it."""
-    warnings.warn(message, InputWarning, stacklevel=2)

@@ -1,21 +1,23 @@
 """From entries in any script to the words that pass the filters, in plain Python."""
 
+import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain, filterfalse
 
 import numpy as np
 
-from unriddle._errors import InputError, LimitExceeded, argument
+from unriddle._errors import InputError, LimitExceeded, argument, warn
 from unriddle.words import letters
 from unriddle.words.letters import FINAL_FORMS, MAX_LETTERS, flaw, letters_of
 from unriddle.words.question import Question
-from unriddle.words.reading.entries import Entries, listed, warn
+from unriddle.words.reading.entries import Entries, listed
 from unriddle.words.word_list import Reading, WordList, Words, check_entries, row_bytes
 
 LONGEST_ENTRY = 4 * MAX_LETTERS  # code points, since a letter may be decomposed
 
+_HAS_LETTER = re.compile(r"[^\W\d_]").search
 _LOANWORDS = 200  # a foreign letter is a loan if at most one word in so many has it
 _LIKELY_MISREAD = ("a digit", "a symbol")  # unlike the apostrophes and hyphens of any dictionary
 
@@ -28,8 +30,10 @@ def usable_words(found: Entries, question: Question) -> WordList:
         if "I" in text:
             warn(f"the list looks Turkish, so I is read as ı; {argument('letters')} overrules that")
     entries, final_forms = _with_plain_endings(question.spelling.normalise_all(entries))
-    fitting, skipped = _of_usable_length(entries, question)
-    reading = _reading(found, skipped)
+    flaws = _flaws(entries)
+    reading = _reading(found, flaws)
+    fitting: list[Sequence[str]] = [e for e in entries if len(e) in question.usable and e.isalpha()]
+    fitting += [word for word in map(letters_of, flaws[None]) if len(word) in question.usable]
     usable = [word for word in fitting if len(set(word)) == len(word) and question.allows(word)]
     alphabet = tuple(sorted(question.named_letters().union(*usable)))
     if len(alphabet) > MAX_LETTERS:
@@ -50,8 +54,9 @@ def all_words(found: Entries) -> list[str]:
     """The entries that are words, as the list spells them."""
     entries = _of_possible_length(found)
     normalised = letters.Spelling().normalise_all(entries)
-    skipped = Counter(entry for entry in filterfalse(str.isalpha, normalised) if flaw(entry))
-    _reading(found, skipped)
+    flaws = _flaws(normalised)
+    _reading(found, flaws)
+    skipped = {entry for cause in flaws if cause for entry in flaws[cause]}
     return [entry for entry, word in zip(entries, normalised, strict=True) if word not in skipped]
 
 
@@ -77,43 +82,32 @@ def _with_plain_endings(entries: list[str]) -> tuple[list[str], dict[str, str]]:
     return plain, {word: entry[-1] for word, entry in pairs if entry[-1:] in FINAL_FORMS}
 
 
-def _of_usable_length(
-    entries: list[str], question: Question
-) -> tuple[list[Sequence[str]], Counter[str]]:
-    """The letters of each word of a usable length, and the entries that are no words."""
-    fitting: list[Sequence[str]] = [e for e in entries if len(e) in question.usable and e.isalpha()]
-    skipped: Counter[str] = Counter()
+def _flaws(entries: list[str]) -> dict[str | None, list[str]]:
+    """The entries that are not plainly letters, by their flaw. Words with marks are under None."""
+    flaws: dict[str | None, list[str]] = defaultdict(list)
     for entry, times in Counter(filterfalse(str.isalpha, entries)).items():
-        if flaw(entry):
-            skipped[entry] = times
-        elif len(spelled := letters_of(entry)) in question.usable:
-            fitting += [spelled] * times
-    return fitting, skipped
+        flaws[flaw(entry)] += [entry] * times
+    return flaws
 
 
-def _reading(found: Entries, skipped: Counter[str]) -> Reading:
-    """The tally of the `skipped` entries, with a warning if they are many, or an error if all."""
-    causes: Counter[str] = Counter()
-    lost: list[str] = []  # those that have letters, unlike bullets and rules
-    odd = 0
-    for entry, times in skipped.items():
-        causes[cause := flaw(entry) or ""] += times
-        if any(map(str.isalpha, entry)):
-            lost += [entry] * times
-            odd += times * (cause in _LIKELY_MISREAD)
-    entries, faults = len(found.entries), " or ".join(cause for cause, _ in causes.most_common())
-    advice = f"if it is in another form, name that with {argument('input_format')}"
+def _reading(found: Entries, flaws: dict[str | None, list[str]]) -> Reading:
+    """The tally of the skipped entries, with a warning if they are many, or an error if all."""
+    causes = Counter({cause: len(flaws[cause]) for cause in flaws if cause})
+    entries, skipped = len(found.entries), dict(causes.most_common())
+    read_as = f"read as {found.form}"
+    faults = f"{' or '.join(skipped)}; if it is in another form, name that with "
+    faults += argument("input_format")
     if not entries:
-        raise InputError(
-            f"read as {found.form}, the list is empty: give a file that has words in it"
-        )
+        raise InputError(f"{read_as}, the list is empty: give a file that has words in it")
     if causes.total() == entries:
-        cause = f"read as {found.form}, the list has no words: each entry has {faults}"
-        raise InputError(f"{cause}; {advice}")
-    if 3 * len(lost) >= entries or 20 * odd >= entries:
-        share = f"{causes.total():,} of the {entries:,} entries, such as {listed(lost[:1])},"
-        warn(f"read as {found.form}, {share} are skipped for {faults}; {advice}")
-    return Reading(found.form, entries, dict(causes.most_common()), 0)
+        raise InputError(f"{read_as}, the list has no words: each entry has {faults}")
+    lost = {cause: list(filter(_HAS_LETTER, flaws[cause])) for cause in skipped}  # no bullets
+    odd = sum(len(lost[cause]) for cause in lost if cause in _LIKELY_MISREAD)
+    if 3 * sum(map(len, lost.values())) >= entries or 20 * odd >= entries:
+        example = listed(max(lost.values(), key=len)[:1])
+        share = f"{causes.total():,} of the {entries:,} entries, such as {example},"
+        warn(f"{read_as}, {share} are skipped for {faults}")
+    return Reading(found.form, entries, skipped, 0)
 
 
 def _warn_of_loanwords(word_list: WordList) -> None:

@@ -1,4 +1,4 @@
-"""The words in JSON, or in the same kinds of value from source code.
+"""The words in JSON.
 
 A `word` field or a `words` array decides, at any depth. Without one, the shape does:
 
@@ -13,117 +13,102 @@ Values that stand in the same place, such as one field of all the records, are j
 
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import islice
 from typing import Any
 
-from unriddle._errors import InputError, argument
-from unriddle._json import json_values
+from unriddle._errors import InputError, argument, warn
 from unriddle.words.reading import tables
-from unriddle.words.reading.entries import Hints, is_wordlike, listed, warn
+from unriddle.words.reading.entries import SAMPLE, Hints, is_wordlike, listed, mostly
 from unriddle.words.reading.titles import LIKE_WORD, NOT_WORD, WORD
 
-MOST_BRACKETS = 5_000_000
 _MOST_FIELDS = 64  # an object with more keys is a dictionary
-_SAMPLE = 400  # values that detection looks at
 
 _Fields = dict[str, list[Any]]
 """Some objects' keys, each with its values in all of them."""
 
 
-def decode(text: str) -> object:
-    """The value in `text`, or a list of them if it has several."""
-    values = [value for _, value in json_values(text, MOST_BRACKETS, parse_int=float)]
-    return values[0] if len(values) == 1 else values
-
-
 def entries(value: object, hints: Hints) -> list[str]:
     """The strings that stand where words should."""
     try:
-        values = [value]
-        if hints.column and not _is_rows(value):
-            values = _named(values, {name.strip() for name in hints.column.lower().split(",")})
-            if not values:
-                keys = listed(_fields(_items([value]))) or "no names"
-                raise InputError(f"nothing is named {hints.column!r}; the top level has {keys}")
-            hints = hints._replace(column=None)
-        return list(map(str.strip, _entries(values, hints)))
+        if not hints.column or _is_rows(value):
+            found = _entries([value], hints)
+        elif named := _named([value], hints.names):
+            found = _entries(named, hints._replace(column=None))
+        else:
+            keys = listed(_fields(_items([value]))) or "no names"
+            raise InputError(f"nothing is named {hints.column!r}; the top level has {keys}")
     except RecursionError:
-        raise InputError("the list is nested too deeply") from None
+        raise InputError("the JSON is nested too deeply") from None
+    return list(map(str.strip, found))
 
 
 def _entries(values: list[Any], hints: Hints) -> list[str]:
     if len(values) == 1 and _is_rows(values[0]):
-        return _from_rows(values[0], hints)
+        cells = [[cell if isinstance(cell, str) else "0" for cell in row] for row in values[0]]
+        if table := tables.find_column({",": cells[:SAMPLE]}, hints):
+            return table.read(cells).entries
+        if len(cells) > 1 and len(set(map(len, cells))) == 1 < len(cells[0]):
+            warn(f"every cell of the rows is read; to choose one, use {argument('column')}")
     items = _items(values)
     found = [item for item in items if isinstance(item, str)]
-    if len(found) == len(items) or not (fields := _fields(items)):
+    objects = [] if len(found) == len(items) else [i for i in items if isinstance(i, dict)]
+    if len(objects) == 1 and _is_dictionary(objects[0]):
+        return found + list(objects[0])
+    if not (fields := _fields(objects)):
         return found
-    are_records = any(len(field) > 1 for field in fields.values()) or (
-        isinstance(values[0], list) and len(items) == 1 < len(fields)
-    )
-    if (
-        not are_records
-        and 2 * sum(map(is_wordlike, fields)) < len(fields)
-        and WORD.isdisjoint(fields)
-    ):
-        keys = list(fields)  # numbers or ids
-    elif not are_records and len(fields) > _MOST_FIELDS:
-        keys = []
-    else:
-        keys = _titled_keys(fields, are_records) or _likely_keys(fields, are_records)
+    is_lone_record = isinstance(values[0], list) and len(items) == 1 < len(fields)
+    are_records = is_lone_record or _share_a_key(fields)
+    keys = _keys_above_words(fields, are_records)
     return found + (_entries(_values(fields, keys), hints) if keys else list(fields))
 
 
-def _titled_keys(fields: _Fields, are_records: bool) -> list[str]:
-    """The keys `word` and `words`, or else those that have one somewhere below them."""
-    keys = [key for key in fields if key.lower() in WORD and _has_text(fields[key], are_records)]
-    keys = keys or [key for key in fields if _named(fields[key], WORD)]
-    if keys and not are_records:
-        arrays = _arrays(fields)
-        keys = [key for key in keys if key in arrays] or keys  # beside a list, a "word" is a remark
-        if len(arrays) > 1:
-            _warn_of_guess(f"{listed(keys)}, among the arrays {listed(arrays)}")
-    return keys
+def _is_dictionary(keys: Collection[str]) -> bool:
+    return len(keys) > _MOST_FIELDS and mostly(is_wordlike, list(islice(keys, SAMPLE)))
 
 
-def _likely_keys(fields: _Fields, are_records: bool) -> list[str]:
-    """The untitled fields that hold the words. None do, if the keys themselves are the words."""
-    arrays, texts = _arrays(fields), [key for key in fields if _mostly_words(fields[key])]
+def _keys_above_words(fields: _Fields, are_records: bool) -> list[str]:
+    """The keys whose values hold the words. None do, if the keys themselves are the words."""
+    if not are_records and not any(map(is_wordlike, fields)):  # numbers or ids
+        return list(fields)
+    if not are_records and _is_dictionary(fields):
+        return []
+    arrays = _likeliest([key for key in fields if _has_array(fields[key])])
+    titled = [key for key in fields if key.lower() in WORD and _has_text(fields[key], are_records)]
+    if titled := titled or [key for key in fields if _named(fields[key], WORD)]:
+        keys = [key for key in titled if key in arrays] or titled  # beside a list, one is a remark
+        return titled if are_records else _guess(keys, len({*keys, *arrays}) > 1)
+
+    texts = [key for key in fields if mostly(is_wordlike, list(filter(None, fields[key][:SAMPLE])))]
     titled = [key for key in texts if key.lower() in LIKE_WORD]
-    texts = titled or [key for key in texts if key.lower() not in NOT_WORD] or texts
-    if are_records and texts and (titled or not arrays):
-        if len(texts) > 1:
+    if are_records and (titled or (texts and NOT_WORD.issuperset(arrays))):
+        if len(texts := titled or _likeliest(texts)) > 1:
             cause = f"several fields could be a record's word: {listed(texts)}"
             raise InputError(f"{cause}; choose one with {argument('column')}")
         return texts
-
     objects = [key for key in fields if isinstance(fields[key][0], dict)]
-    shared = [field for field in _fields(_values(fields, objects)).values() if len(field) > 1]
-    if len(objects) == len(fields) and shared and not are_records:  # a record for each word
-        keys, is_sure = [], not arrays
-    elif arrays:
-        by_letter = max(map(len, arrays)) == 1
-        keys, is_sure = arrays, by_letter or (len(arrays) == 1 and not (are_records and texts))
-    elif len(objects) == 1 and (are_records or len(fields[objects[0]][0]) > len(fields)):
-        keys, is_sure = objects, False
-    else:
-        keys = titled
-        is_sure = not (objects or are_records) and LIKE_WORD.isdisjoint(map(str.lower, fields))
-    if not is_sure:
-        _warn_of_guess(f"{listed(keys)} in an object, not its keys" if keys else "an object's keys")
+    if objects == [*fields] and not are_records and _share_a_key(_fields(_values(fields, objects))):
+        return _guess([], bool(arrays))  # each key has a record
+    if arrays:
+        are_several = len(arrays) > 1 and max(map(len, arrays)) > 1  # unless it is one to a letter
+        return _guess(arrays, are_several or bool(are_records and texts))
+    if len(objects) == 1 and (are_records or len(fields[objects[0]][0]) > len(fields)):
+        return _guess(objects, True)
+    return _guess(titled, bool(objects or are_records or LIKE_WORD & fields.keys()))
+
+
+def _likeliest(keys: list[str]) -> list[str]:
+    return [key for key in keys if key.lower() not in NOT_WORD] or keys
+
+
+def _share_a_key(fields: _Fields) -> bool:
+    return any(len(values) > 1 for values in fields.values())
+
+
+def _guess(keys: list[str], is_open: bool) -> list[str]:
+    if is_open:
+        source = f"{listed(keys)} in an object, not its keys" if keys else "an object's keys"
+        warn(f"the words are taken from {source}; if that is wrong, use {argument('column')}")
     return keys
-
-
-def _warn_of_guess(source: str) -> None:
-    warn(f"the words are taken from {source}; if that is wrong, use {argument('column')}")
-
-
-def _from_rows(rows: list[list[Any]], hints: Hints) -> list[str]:
-    cells = [[cell if isinstance(cell, str) else "0" for cell in row] for row in rows]
-    if table := tables.find_column({",": cells[:_SAMPLE]}, hints):
-        return table.read(cells).entries
-    if len(rows) > 1 and len({len(row) for row in rows}) == 1 < len(rows[0]):
-        _warn_of_guess("every cell of the rows")
-    return [item for item in _items(rows) if isinstance(item, str)]
 
 
 def _items(values: list[Any]) -> list[Any]:
@@ -159,29 +144,18 @@ def _named(values: list[Any], names: Collection[str]) -> list[Any]:
 
 def _has_text(values: list[Any], phrases_too: bool) -> bool:
     """Whether a field holds words or might, as a count or a dictionary's definition does not."""
-    if isinstance(values[0], list | dict) or phrases_too:
-        return not any(isinstance(value, float) for value in values) or _mostly_words(values)
-    return is_wordlike(values[0])
-
-
-def _mostly_words(values: list[Any]) -> bool:
-    sample = [value for value in values[:_SAMPLE] if value is not None]
-    return 2 * sum(map(is_wordlike, sample)) > len(sample)
+    is_phrase = isinstance(values[0], str) and not is_wordlike(values[0])
+    is_count = mostly(lambda value: isinstance(value, float), values[:SAMPLE])
+    return not is_count and (phrases_too or not is_phrase)
 
 
 def _has_array(values: list[Any]) -> bool:
-    """Whether `values` are or hold an array of words, of rows or of records."""
-    items = _items([value[:_SAMPLE] for value in values[:_SAMPLE] if isinstance(value, list)])
-    if _mostly_words(items) or any(isinstance(item, dict) for item in items):
+    """Whether `values` are or hold arrays of words, of rows or of records."""
+    inner = _fields(values[:SAMPLE])
+    if len(inner) <= _MOST_FIELDS and any(map(_has_array, inner.values())):
         return True
-    inner = _fields([value for value in values[:_SAMPLE] if isinstance(value, dict)])
-    return _is_rows(values[0]) or (
-        len(inner) <= _MOST_FIELDS and any(map(_has_array, inner.values()))
-    )
-
-
-def _arrays(fields: _Fields) -> list[str]:
-    return [key for key in fields if key.lower() not in NOT_WORD and _has_array(fields[key])]
+    items = [item for v in values[:SAMPLE] if isinstance(v, list) for item in v[:SAMPLE]]
+    return mostly(lambda item: is_wordlike(item) or isinstance(item, dict | list), items)
 
 
 def _is_rows(value: Any) -> bool:

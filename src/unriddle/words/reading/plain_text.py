@@ -2,22 +2,23 @@
 
 import re
 
-from unriddle._errors import argument
-from unriddle.words.reading.entries import Entries, Hints, listed, warn
+from unriddle._errors import argument, warn
+from unriddle.words.reading.entries import SAMPLE, Entries, Hints, listed, mostly
 from unriddle.words.reading.titles import LIKE_WORD, NOT_WORD
 
 _COMMENT = re.compile(r"(?m)(?:^|[ \t])(?:#|//).*")
+_NUMBERED = re.compile(r"#\d++[ \t]++[^\W\d].*")  # a comment, or a word after its number
+_HEADING = re.compile(r"(?m)^\[[\w .-]+\]$")
 _NAME = re.compile(r"\s*+\w[\w ]{0,80}=\s*+(?=[\[{])")  # as in "words = [fjord, waltz]"
 _BULLET = re.compile(r"(?m)^[ \t]*+(?:[-*+•] +|\d++[.)] *(?!\d))")
 _QUOTED = re.compile(r"""(?<!\S)(["'\u201c\u2018])(\S+)["'\u201d\u2019](?!\S)""")
-_PHRASE = re.compile(r"[^\W\d] ++(?:[\d,.-]++ ++)*+[^\W\d]")
+_SECOND_WORD = re.compile(r"[ \t,;|](?<=[^\W\d].)[^\w\n]*+(?:\d[^\w\n]*+)*+\w")
 
-# A line shows that it has a definition by a sign after its first word, by a phrase after a gap, by
-# capitals, or by being prose.
-_HEADWORD = r"""[ \t]*[^\W\d_][^\s,;|:=("]++"""
+# A line has a definition if its first word is followed by a sign, by a gap and a phrase, by small
+# letters after capitals, or by prose.
+_HEADWORD = r"""[^\W\d_][^\s,;|:=("]++"""
 _SIGN = r"[:=—(]|\s[-–]+\s|\s[\[/]|\t| {2}"
 _SIGNED = re.compile(rf"{_HEADWORD}(?:(?: *[:=—(]| +[-–]+ | +[\[/]) *\S|  +[^\W\d]++(?: \S++)++$)")
-_CAPITALS = re.compile(rf"({_HEADWORD}) +([^\t\"]+)")
 _PROSE = re.compile(rf"(?i){_HEADWORD}:?(?=[^\t\"]*$)(?: .*)? (?:(?:an?|the|to|of|or) |[^\W\d]+\.)")
 
 
@@ -26,52 +27,46 @@ def every_word(text: str, hints: Hints) -> Entries:
     return Entries(_split(_body(text, hints)), "plain words")
 
 
-def guessed_words(text: str, sample: list[str], hints: Hints) -> Entries:
-    """`every_word`, for a list in no other form, but without phrases if it has a word to a line."""
-    text, lines = _body(text, hints), _plain_lines(sample[bool(hints.header) :])
-    several = sum(len(_split(line)) > 1 for line in lines)
-    if 4 * several < len(lines) and " " in text:
-        phrases = dict.fromkeys(line for line in text.split("\n") if _PHRASE.search(line))
-        if phrases:
-            advice = f"{argument('input_format', 'words')} reads the words in them"
-            warn(f"lines such as {listed(list(phrases)[:1])} are skipped as phrases; {advice}")
-            others = "\n".join(line for line in text.split("\n") if line not in phrases)
-            return Entries(_split(others) + list(phrases), "plain words")
-    elif several > 1 and (hints.suggests_table or not _is_evidently_a_list(lines)):
-        advice = f"{argument('column')} or {argument('input_format', 'headwords')}"
-        warn(f"every word on each line is read; to read only one, use {advice}")
-    return Entries(_split(text), "plain words")
+def guessed_words(text: str, hints: Hints) -> Entries:
+    """`every_word` for a list in no other form, with a warning where its lines leave doubt."""
+    if numbered := _NUMBERED.search(text):
+        warn(f"text such as {listed([numbered[0]])} is skipped as a comment")
+    text = _body(text, hints).strip()
+    if "[" in text and (headings := _HEADING.findall(text)) and _HEADING.sub("", text).strip():
+        warn(f"lines such as {listed(headings[:1])} are skipped as headings")
+        text = _HEADING.sub("", text).strip()
+    words = _split(text)
+    second = "\n" in text and any(gap in text for gap in " \t,;|") and _SECOND_WORD.search(text)
+    if second and (hints.suggests_table or not _is_evidently_a_list(words)):
+        line = text[text.rfind("\n", 0, second.start()) + 1 :].partition("\n")[0]
+        warn(
+            f"every word is read in lines such as {listed([line])}; to read only one, use "
+            f"{argument('column')} or {argument('input_format', 'headwords')}, "
+            f"and to skip phrases, {argument('input_format', 'csv')}"
+        )
+    return Entries(words, "plain words")
 
 
 def has_definitions(sample: list[str]) -> bool:
-    """Whether most of the lines that have several words are a headword and its definition."""
-    lines = _plain_lines(sample)
+    """Whether half the lines of several words look like definitions, by more than a single sign."""
+    lines = _entry_lines("\n".join(sample))
     several = [line for line in lines if len(_split(line.replace(":", " "))) > 1]
-    hanging = _is_hanging(lines)
-    signs = [
-        bool(_SIGNED.match(line) or _in_capitals(line) or (hanging and line[0].isspace()))
-        + bool(_PROSE.match(line))
-        for line in several
-    ]
+    signs = [bool(_SIGNED.match(s) or _is_capitalised(s)) + bool(_PROSE.match(s)) for s in several]
     is_usual = 2 * sum(map(bool, signs)) >= len(several)
-    return is_usual and sum(signs) > 1 and not _is_evidently_a_list(lines)
+    return is_usual and sum(signs) > 1 and not _is_evidently_a_list(_split("\n".join(lines)))
 
 
-def headwords(text: str, sample: list[str], hints: Hints) -> Entries:
+def headwords(text: str, hints: Hints) -> Entries:
     """What starts each line: all up to a sign such as a colon, or in other lists the first word."""
-    lines, first = _plain_lines([_body(text, hints)]), _plain_lines(sample)
-    if _is_hanging(first):  # an indented line goes on with a definition
-        lines = [line for line in lines if not line[0].isspace()]
-    titles = re.findall(r"\w+", lines[0].lower()) if lines else []
-    if hints.header is None and len(titles) == 2 and titles[0] in LIKE_WORD:
-        lines = lines[titles[1] in NOT_WORD :]
-    several = [line for line in first if " " in line.strip()]
-    if 2 * sum(map(bool, map(_SIGNED.match, first))) > len(several):
-        found = [re.split(_SIGN, line.strip(), maxsplit=1)[0].strip() for line in lines]
-    else:
-        capitals = 2 * sum(map(_in_capitals, several)) > len(several)  # then a title is no entry
-        heads = ((line, re.split(r"[\s,;|:]", line.strip(), maxsplit=1)[0]) for line in lines)
-        found = [head if head.isupper() or not capitals else line for line, head in heads]
+    lines = _entry_lines(_body(text, hints))
+    titles = re.findall(r"\w+", "".join(lines[:1]).lower())
+    if hints.header is None and len(titles) > 1 and (LIKE_WORD | NOT_WORD).issuperset(titles):
+        del lines[0]
+    several = [line for line in lines[:SAMPLE] if " " in line]
+    end = re.compile(_SIGN if mostly(_SIGNED.match, several) else r"[\s,;|:]")
+    found = [end.split(line, maxsplit=1)[0].strip() for line in lines]
+    if mostly(_is_capitalised, several):  # then any other line is a title, and is skipped whole
+        found = [head if head.isupper() else line for head, line in zip(found, lines, strict=True)]
     if hints.input_format == "auto":
         advice = f"to read every word, use {argument('input_format', 'words')}"
         warn(f"the list is read as headwords with definitions; {advice}")
@@ -87,10 +82,12 @@ def _body(text: str, hints: Hints) -> str:
     return _COMMENT.sub("", text) if "#" in text or "//" in text else text
 
 
-def _plain_lines(lines: list[str]) -> list[str]:
-    """The lines that are not blank, without comments, bullets and numbers."""
-    text = _BULLET.sub("", _COMMENT.sub("", "\n".join(lines)))
-    return [line.rstrip() for line in text.split("\n") if line.strip()]
+def _entry_lines(text: str) -> list[str]:
+    """The lines without comments and bullets. An indented line goes on with the one above."""
+    text = _BULLET.sub("", _COMMENT.sub("", text))
+    if not text.lstrip("\n")[:1].isspace():
+        text = re.sub(r"\n[ \t]+", "  ", text)
+    return [line for line in map(str.strip, text.split("\n")) if line]
 
 
 def _split(text: str) -> list[str]:
@@ -101,19 +98,13 @@ def _split(text: str) -> list[str]:
     return text.split()
 
 
-def _is_evidently_a_list(lines: list[str]) -> bool:
-    """Words that all have one length, or are in order, are not definitions."""
-    words = _split("\n".join(lines).lower())
+def _is_evidently_a_list(words: list[str]) -> bool:
+    """Words that all have one length, or are in order, are neither phrases nor definitions."""
+    words = [word.lower() for word in words if word[0].isalpha()]
     return len(set(map(len, words))) == 1 or words == sorted(words)
 
 
-def _is_hanging(lines: list[str]) -> bool:
-    """Whether the first line starts at the margin, and the indented ones are mostly phrases."""
-    indented = [line for line in lines if line[0].isspace()]
-    phrases = sum(1 for line in indented if _PHRASE.search(line))
-    return 2 * phrases > len(indented) and not lines[0][0].isspace()
-
-
-def _in_capitals(line: str) -> bool:
-    found = _CAPITALS.fullmatch(line)
-    return bool(found and found[1].isupper() and found[2] != found[2].upper())
+def _is_capitalised(line: str) -> bool:
+    """Whether a line is like `FJORD sea arm`."""
+    head, _, rest = line.partition(" ")
+    return bool(re.fullmatch(_HEADWORD, head)) and head.isupper() and rest != rest.upper()

@@ -11,15 +11,17 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from unriddle._errors import InputError, argument
-from unriddle.words.reading.entries import Entries, Hints, is_wordlike, listed, warn
+from unriddle._errors import InputError, argument, warn
+from unriddle.words.reading.entries import Entries, Hints, is_wordlike, listed, mostly
 from unriddle.words.reading.titles import LIKE_WORD, NOT_WORD, WORD
 
 Row = list[str]
 
 _SPACES = " "  # as a delimiter: any run of white space
 _NUMBER = re.compile(r"[-+$#(]?[\d.,][-+\d.,:/' \u00a0\u202feE%)]*").fullmatch
-_REMARK = re.compile(r"[ \t]# .*")  # not "#1", which may be a cell
+_REMARK = re.compile(r"[ \t]# .*")
+_COMMENT = re.compile(r" #(?!\d).*")  # not "#1", which may be a cell
+_OUTER_BAR = re.compile(r"(?m)^\|(?=.*\|$)")  # as in Markdown
 _CELL_OF_SEVERAL_LINES = re.compile(
     r'(?m)(?:^"(?:[^"\t|\n]|"")++\n(?:[^"\t|]|"")*+'  # in the first column
     r'|[\t|]"(?![\t|])(?:[^"\n]|"")++\n(?:[^"]|"")*+)"(?:[\t|]|$)'
@@ -44,7 +46,7 @@ class WordColumn(NamedTuple):
             advice = f"{argument('column')}, or {argument('input_format', 'words')} for every word"
             warn(f"the list is read as {form}; if that is wrong, use {advice}")
         cells = (row[self.column] for row in islice(rows, self.top, None) if len(row) > self.column)
-        entries = list(filter(None, cells))
+        entries = list(filter(None, map(str.strip, cells)))
         if entries and entries[-1].lower() in ("total", "sum"):
             warn(f"the last row's {entries[-1]!r} is read as a word; delete it if it is a footer")
         return Entries(entries, form)
@@ -54,27 +56,34 @@ def sample_rows(lines: list[str]) -> dict[str, list[Row]]:
     """The rows of a list's first `lines`, as each delimiter that they have would cut them."""
     text = _REMARK.sub("", "\n".join(lines))
     delimiters = [each for each in "\t,;|" if each in text] or [","]
-    return {each: list(all_rows(text, each, strict=False)) for each in (*delimiters, _SPACES)}
+    return {
+        each: [list(map(str.strip, row)) for row in all_rows(text, each, strict=False)]
+        for each in (*delimiters, _SPACES)
+    }
 
 
 def all_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
-    """The rows that are neither blank nor comments, with their cells stripped."""
-    lines = io.StringIO(text)
-    rows: Iterable[Iterable[str]]
+    """The rows that are neither blank nor comments."""
+    lines = io.StringIO(_OUTER_BAR.sub("", text) if delimiter == "|" else text)
+    rows: Iterable[Row]
     if delimiter == _SPACES:
-        rows = (line.partition(" #")[0].split() for line in lines)
+        rows = map(str.split, _COMMENT.sub("", text).split("\n"))
     elif delimiter in "\t|" and not ('"' in text and _CELL_OF_SEVERAL_LINES.search(text)):
         # Here a quote is as often an entry, or a quotation, as the start of a quoted cell.
-        rows = (map(_unquoted, line.split(delimiter)) for line in lines)
+        rows = (line.split(delimiter) for line in lines)
+        rows = (list(map(_unquoted, row)) for row in rows) if '"' in text else rows
     else:
         rows = reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     try:
-        for cells in rows:
-            row = list(map(str.strip, cells))
-            if any(row) and not (row[0].startswith("#") and (row[0] != "#" or len(row) == 1)):
-                yield row[1:] if delimiter == "|" and not row[0] and not row[-1] else row
+        for row in rows:
+            if "".join(row).strip() and not ("#" in row[0] and _is_comment(row)):
+                yield row
     except csv.Error as error:
         raise InputError(f"not valid CSV: {error}", reader.line_num) from None
+
+
+def _is_comment(row: Row) -> bool:
+    return row[0].lstrip().startswith("#") and (row[0].strip() != "#" or len(row) == 1)
 
 
 def find_column(samples: dict[str, list[Row]], hints: Hints) -> WordColumn | None:
@@ -151,7 +160,7 @@ def _kinds(rows: list[Row]) -> tuple[list[int], list[int], list[int]]:
         cells = list(filter(None, column))
         if 2 * sum(map(is_wordlike, cells)) > len(rows):
             words.append(i)
-        elif 2 * sum(1 for cell in cells if _NUMBER(cell)) > len(cells):
+        elif mostly(_NUMBER, cells):
             numbers.append(i)
         elif cells and 2 * sum(len(cell.split()) > 1 for cell in cells) >= len(cells):
             phrases.append(i)
