@@ -173,8 +173,9 @@ def test_a_mistake_gets_its_place_and_cause(source, line, column, cause):
         (draw("A", "." * 101, (0,)), "100 cells"),
         (draw("A" * 27, "." * 53, range(0, 53, 2)), "26 rooms"),
         (io.BytesIO(b"\n" * (5 << 20)), "4 MiB"),
+        ("x\n" * 100_001, "100,000 titles"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_limits(source, cause):
     with pytest.raises(LimitExceeded, match=cause):

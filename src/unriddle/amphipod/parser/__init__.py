@@ -1,10 +1,10 @@
 """Finding the burrows in a text. Lines that are neither a diagram's nor a short form are titles."""
 
 import re
-import warnings
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import islice, pairwise
 
-from unriddle._errors import InputError, InputWarning, LimitExceeded
+from unriddle._errors import InputError, LimitExceeded, warn
 from unriddle._text import Source, read_lines, suggesting_path
 from unriddle.amphipod.burrow import EMPTY, KINDS, WALL, Burrow
 from unriddle.amphipod.parser.diagram import read_diagram
@@ -12,18 +12,16 @@ from unriddle.amphipod.parser.short_form import (
     INSERTED_ROWS,
     USUAL_DOORS,
     USUAL_HALLWAY,
-    find_short_forms,
-    names_rooms,
-    read_short_form,
-    suits_a_title,
-    words_of,
+    short_forms,
 )
 from unriddle.amphipod.parser.tokens import Line
 
 SIZE_LIMIT = 4 << 20
 MOST_BURROWS = 20_000
+MOST_PIECES = 100_000  # so that a large file of something else is refused soon
 
 _FOLDED_AWAY = tuple(map("".join, zip(*INSERTED_ROWS, strict=True)))  # room by room
+_FOUR_KINDS = re.compile(r"(?:[^A-Da-d]*+[A-Da-d]){4}").match
 _REMARKED = re.compile(r"(\s*#\S{3,}#)\s+(?:#+|//|<-+|←|\() ?\w[^#]+").fullmatch  # a diagram's line
 
 _AS_PUBLISHED = re.compile(
@@ -43,7 +41,14 @@ def parse_all(
     with suggesting_path(source):
         lines = read_lines(source, SIZE_LIMIT, encoding=encoding)
         burrow = _as_published("\n".join(lines))
-        found = [(burrow, 1)] if burrow else _burrows(lines)
+        found = [(burrow, 1)] if burrow else list(islice(_burrows(lines), MOST_BURROWS + 1))
+        if not found:
+            raise InputError(
+                "found no burrow: expected a diagram, or a short form such as BCBDADCA"
+            )
+    if len(found) > MOST_BURROWS:
+        raise LimitExceeded(f"the input has more than the limit of {MOST_BURROWS:,} burrows")
+    _warn_of_rows_on_lines(found)
     return [_unfolded(burrow, line) if unfold else burrow for burrow, line in found]
 
 
@@ -67,39 +72,23 @@ def _as_published(text: str) -> Burrow | None:
     return Burrow(USUAL_HALLWAY, (a + e, b + f, c + g, d + h), USUAL_DOORS)
 
 
-def _burrows(texts: list[str]) -> list[tuple[Burrow, int]]:
+def _burrows(texts: list[str]) -> Iterator[tuple[Burrow, int]]:
     """Each burrow, and the line on which it starts."""
-    texts = [drawn[1] if (drawn := _REMARKED(text)) else text for text in texts]
+    texts = [drawn[1] if WALL in text and (drawn := _REMARKED(text)) else text for text in texts]
     lines = (Line(number, text) for number, text in enumerate(texts, 1) if text)
     has_diagram = any(map(_is_drawn, texts))
-    found: list[tuple[Burrow, int]] = []
     caption = None  # the line above, if that is a labelled short form
-    for line in lines:
+    for seen, line in enumerate(lines):
+        if seen == MOST_PIECES:
+            raise LimitExceeded(f"the input has over {MOST_PIECES:,} titles and burrows")
+        above, caption = caption, None
         if _is_drawn(line.text):
-            burrows, is_labelled = [read_diagram(line, lines)], False
-            if burrows[0] == caption:
-                found.pop()
-        else:
-            burrows, is_labelled = _short_forms(line, has_diagram)
-        found += [(burrow, line.number) for burrow in burrows]
-        caption = burrows[-1] if burrows and is_labelled else None
-        if len(found) > MOST_BURROWS:
-            raise LimitExceeded(f"the input has more than the limit of {MOST_BURROWS:,} burrows")
-    if not found:
-        raise InputError("found no burrow: expected a diagram, or a short form such as BCBDADCA")
-    _warn_of_rows_on_lines(found)
-    return found
-
-
-def _short_forms(line: Line, has_diagram: bool) -> tuple[list[Burrow], bool]:
-    """The burrows of a line that is not drawn, and whether it has other words too."""
-    words = words_of(line)
-    forms = find_short_forms(words) if words else []
-    is_labelled = forms != [words]
-    if has_diagram or is_labelled:
-        is_title = suits_a_title if has_diagram and is_labelled else names_rooms
-        forms = [form for form in forms if not is_title(form)]
-    return [read_short_form(line, form) for form in forms], is_labelled
+            if (burrow := read_diagram(line, lines)) != above:
+                yield burrow, line.number
+        elif _FOUR_KINDS(line.text):
+            for burrow, is_labelled in short_forms(line, has_diagram):
+                caption = burrow if is_labelled else None
+                yield burrow, line.number
 
 
 def _is_drawn(text: str) -> bool:
@@ -116,7 +105,7 @@ def _warn_of_rows_on_lines(found: list[tuple[Burrow, int]]) -> None:
     for (upper, line), (lower, next_line) in pairwise(found):
         if upper.depth == lower.depth == 1 and next_line == line + 1:
             cause = f"lines {line} and {next_line} are read as separate burrows, each one deep"
-            warnings.warn(f"{cause}; the rows of one burrow go on one line", InputWarning, 4)
+            warn(f"{cause}; the rows of one burrow go on one line")
             return
 
 
