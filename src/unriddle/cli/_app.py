@@ -35,6 +35,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
+        # Every command needs it, and from deep within other imports it can take 7 ms longer.
+        import numpy  # noqa: F401
+
         return import_module(f"{__package__}.{_MODULES[cmd_name]}").command
 
     def resolve_command(
