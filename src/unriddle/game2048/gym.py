@@ -108,7 +108,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Array, _Array, _Array]):
             self._most_steps = whole_number("max_episode_steps", max_episode_steps, 1)
         self._batch: Batch | None = None
         self._steps = np.zeros(num_envs, np.int64)
-        self._ended = np.zeros(num_envs, bool)
+        self._ended, self._all = np.zeros(num_envs, bool), np.ones(num_envs, bool)
         self._generators: dict[int, np.random.Generator] = {}  # Of games with seeds of their own.
 
     def reset(
@@ -124,7 +124,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Array, _Array, _Array]):
         shared: Any = None if is_list_of_seeds(seed) else seed
         super().reset(seed=shared)
         if mask is None:
-            mask = np.ones(self.num_envs, bool)
+            mask = self._all
             self._batch = _new_batch(self.num_envs, self.size, _next_seed(self.np_random), starts)
         else:
             batch_seed = None if shared is None else _next_seed(self.np_random)
@@ -135,19 +135,20 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Array, _Array, _Array]):
             elif mask[game] and shared is not None:
                 self._generators.pop(game, None)
         self._begin(np.asarray(mask), starts)
+        self._ended[mask] = False
         return _started(self._batch).ranks, self._info()
 
     def step(self, actions: _Array) -> tuple[_Array, _Array, _Array, _Array, _Info]:
         batch, late = _started(self._batch), self._ended
         rewards = batch.step(actions).astype(np.float64)
         self._steps += 1
-        if self.autoreset_mode is AutoresetMode.NEXT_STEP and late.any():
+        if self.autoreset_mode is AutoresetMode.NEXT_STEP:
             rewards[late] = 0
             batch.reset(late)
             self._begin(late)
         terminated, truncated = batch.over, self._steps >= self._most_steps
-        ended, final = terminated | truncated, {}
-        self._ended = ended.copy()
+        self._ended = ended = terminated | truncated
+        final = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and ended.any():
             final = self._final_info(ended)
             batch.reset(ended)
@@ -171,12 +172,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Array, _Array, _Array]):
             if starts is not None and len(starts) > 1:
                 starts = starts if len(starts) == len(own) else starts[own[which]]
             batch.reset(own, starts, seed=seeds)
-        self._steps[which], self._ended = 0, self._ended & ~which
+        self._steps[which] = 0
 
     def _info(self, which: _Array | None = None) -> _Info:
         batch = _started(self._batch)
         info = {"action_mask": batch.legal.view(np.int8), "score": batch.scores}
-        return _with_masks(info, np.ones(self.num_envs, bool) if which is None else which)
+        return _with_masks(info, self._all if which is None else which)
 
     def _final_info(self, ended: _Array) -> _Info:
         """The last observations and info of episodes that end, as Gymnasium lays them out."""
@@ -191,7 +192,7 @@ def _with_masks(info: _Info, which: _Array) -> _Info:
 
 
 def _known_options(options: _Info | None, *known: str) -> _Info:
-    if not isinstance(options, Mapping | None):
+    if options is not None and not isinstance(options, Mapping):
         raise InputError(f"options must be a dict, not {options!r:.40}")
     for name in options or {}:
         if name not in known:

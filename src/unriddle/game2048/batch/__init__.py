@@ -108,7 +108,7 @@ class Batch:
     def afterstates(self) -> Afterstates:
         """The four moves of every board. An illegal one leaves the board as it is, and gains 0."""
         boards, size = len(self), self._state.size
-        ranks, gains = np.empty((boards, 4, size * size), np.uint8), np.empty((boards, 4), np.int64)
+        ranks, gains = np.empty(boards * 4 * size * size, np.uint8), np.empty((boards, 4), np.int64)
         fill = stepping.afterstates_4x4 if self._in_vectors else stepping.afterstates_any
         fill(self._state, ranks, gains)
         return Afterstates(ranks.reshape(boards, 4, size, size), gains)

@@ -7,12 +7,13 @@ import numpy as np
 
 from unriddle.game2048.chance import draw_at
 from unriddle.game2048.engines import array, simd_rules
-from unriddle.game2048.engines.simd_rules import BOARD, FACE, FACE_BACK
+from unriddle.game2048.engines.simd_rules import BOARD, FACE, FACE_BACK, TRANSPOSE
+from unriddle.game2048.players.afterstates import store_twin_afterstates
 from unriddle.game2048.ranks import Cells, copy
-from unriddle.game2048.reference import OPENING_TILES
-from unriddle.native import Array, Array2D, Array3D, Const, helper, kernel
+from unriddle.game2048.reference import DOWN, LEFT, OPENING_TILES, RIGHT, UP
+from unriddle.native import Array, Array2D, Const, helper, kernel
 from unriddle.native.random import split
-from unriddle.native.vectors import load, store
+from unriddle.native.vectors import concatenate, load, shuffle, store
 
 FLAGS = np.array([[(bits >> d) & 1 for d in range(4)] for bits in range(16)], np.uint8)
 FLAG_WORDS = FLAGS.view(np.uint32).ravel()  # Four bits as four bytes, which NumPy reads as bools.
@@ -105,21 +106,24 @@ step_4x4 = _stepper(slide_4x4, spawn_4x4, legal_4x4)
 
 
 @kernel
-def afterstates_any(state: State, ranks: Array3D[np.uint8], gains: Array2D[np.int64]) -> None:
+def afterstates_any(state: State, ranks: Cells, gains: Array2D[np.int64]) -> None:
+    cells = state.size**2
     for board in range(len(gains)):
         for direction in range(4):
-            copy(ranks[board, direction], state.cells[board])
-            gains[board, direction] = array.move(ranks[board, direction], state.size, direction)
+            after = ranks[(4 * board + direction) * cells :][:cells]
+            copy(after, state.cells[board])
+            gains[board, direction] = array.move(after, state.size, direction)
 
 
 @kernel
-def afterstates_4x4(state: State, ranks: Array3D[np.uint8], gains: Array2D[np.int64]) -> None:
-    """Opposite moves merge the same number of each tile, so two gains serve all four."""
+def afterstates_4x4(state: State, ranks: Cells, gains: Array2D[np.int64]) -> None:
+    """Two boards move at once. Opposite moves merge the same tiles, so two gains serve all four."""
+    for board in range(0, len(gains), 2):
+        twin = min(board + 1, len(gains) - 1)
+        both = concatenate(load(BOARD, state.cells[board], 0), load(BOARD, state.cells[twin], 0))
+        store_twin_afterstates(ranks, 4 * board, 4 * twin, both)
     for board in range(len(gains)):
         before = load(BOARD, state.cells[board], 0)
-        for direction in range(4):
-            packed = simd_rules.pack(simd_rules.reordered(before, FACE, direction))
-            slid = simd_rules.pack(simd_rules.merge(packed))
-            store(ranks[board, direction], 0, simd_rules.reordered(slid, FACE_BACK, direction))
-            if direction < 2:
-                gains[board, direction] = gains[board, direction + 2] = simd_rules.gain(packed)
+        across, down = simd_rules.pack(before), simd_rules.pack(shuffle(before, TRANSPOSE))
+        gains[board, UP] = gains[board, DOWN] = simd_rules.gain(down)
+        gains[board, LEFT] = gains[board, RIGHT] = simd_rules.gain(across)

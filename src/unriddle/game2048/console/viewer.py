@@ -19,23 +19,27 @@ PgUp PgDn 100 moves
 Home End  first, last
 - +       speed
 q         quit"""
+ACTIONS = {
+    "space,p": "pause",
+    "left,h,a,comma": "step(-1)",
+    "right,l,d,full_stop": "step(1)",
+    "up,k,w": "step(-10)",
+    "down,j,s": "step(10)",
+    "pageup": "step(-100)",
+    "pagedown": "step(100)",
+    "home,g": "first",
+    "end,G": "last",
+    "minus": "speed(0.5)",
+    "plus,equals_sign": "speed(2)",
+}
 
 
 class Viewer(BoardAndPanel):
     """Left alone, it plays to the end and quits. After any key, it waits there."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space,p", "pause"),
-        Binding("left,h,a,comma", "step(-1)", priority=True),
-        Binding("right,l,d,full_stop", "step(1)", priority=True),
-        Binding("up,k,w", "step(-10)", priority=True),
-        Binding("down,j,s", "step(10)", priority=True),
-        Binding("pageup", "step(-100)", priority=True),
-        Binding("pagedown", "step(100)", priority=True),
-        Binding("home,g", "first", priority=True),
-        Binding("end,G", "last", priority=True),
-        Binding("minus", "speed(0.5)"),
-        Binding("plus,equals_sign", "speed(2)"),
+        Binding(keys, action, priority=True)  # All alike, so that they act in the order typed.
+        for keys, action in ACTIONS.items()
     ]
 
     def __init__(self, game: Game, speed: float) -> None:
