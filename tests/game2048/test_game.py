@@ -77,7 +77,7 @@ def test_a_game_from_a_board_saves_and_replays(tmp_path, rows):
     loaded = Game.load(path)
     assert path.read_bytes().startswith(b"unriddle 2048-game 2 ")
     assert list(loaded.replay()) == list(game.replay())
-    assert parse(path) == parse(path.read_text()) == game.board
+    assert parse(path) == parse(path.read_text().rstrip()) == game.board
     while loaded.undo():
         pass
     assert loaded.position == (Board(rows), 0, 0)

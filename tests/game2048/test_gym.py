@@ -154,3 +154,11 @@ def test_bad_seeds_and_modes_are_refused():
         gymnasium.make_vec(ENV_ID, 3).reset(seed=[1, 2])
     with pytest.raises(InputError, match="NextStep, SameStep, Disabled"):
         gymnasium.make_vec(ENV_ID, 3, autoreset_mode="same")
+
+
+def test_a_picture_has_each_tile_in_its_place():
+    env = gymnasium.make(ENV_ID, render_mode="rgb_array")  # Which Stable-Baselines3 asks for.
+    env.reset(options={"board": LATE})
+    cells = env.render().reshape(4, 96, 4, 96, 3).swapaxes(1, 2).reshape(16, -1)
+    alike = (cells[:, None] == cells).all(axis=2)
+    assert np.array_equal(alike, np.equal.outer(np.ravel(LATE), np.ravel(LATE)))

@@ -31,7 +31,8 @@ ENV_ID = "unriddle/2048-v0"
 
 _Array = np.ndarray[Any, Any]
 _Info = dict[str, Any]
-_RENDERING = {"render_modes": ["ansi"], "render_fps": 4}
+_RENDER_MODES = ["ansi", "rgb_array"]
+_RENDERING = {"render_modes": _RENDER_MODES, "render_fps": 4}
 
 
 def _independent_copy(env: Any) -> Any:
@@ -46,7 +47,7 @@ class Env(gymnasium.Env[_Array, np.int64]):
 
     def __init__(self, size: int = 4, render_mode: str | None = None) -> None:
         self.size = checked_size(size)
-        self.render_mode = one_of("render_mode", render_mode, (None, "ansi"))
+        self.render_mode = one_of("render_mode", render_mode, (None, *_RENDER_MODES))
         self.observation_space = _boards(self.size)
         self.action_space = gymnasium.spaces.Discrete(4)
         self._batch: Batch | None = None
@@ -69,7 +70,7 @@ class Env(gymnasium.Env[_Array, np.int64]):
         return _started(self._batch).legal[0]
 
     def render(self) -> Any:
-        return _drawings(_started(self._batch))[0] if self.render_mode else None
+        return _drawings(_started(self._batch), self.render_mode)[0] if self.render_mode else None
 
     def _info(self) -> _Info:
         batch = _started(self._batch)
@@ -98,7 +99,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Array, _Array, _Array]):
         self.autoreset_mode = AutoresetMode(one_of("autoreset_mode", mode, modes))
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self.num_envs, self.size = whole_number("num_envs", num_envs, 1), checked_size(size)
-        self.render_mode = one_of("render_mode", render_mode, (None, "ansi"))
+        self.render_mode = one_of("render_mode", render_mode, (None, *_RENDER_MODES))
         self.single_observation_space = _boards(self.size)
         self.single_action_space = gymnasium.spaces.Discrete(4)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -160,7 +161,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Array, _Array, _Array]):
         return _started(self._batch).legal
 
     def render(self) -> Any:
-        return _drawings(_started(self._batch)) if self.render_mode else None
+        return _drawings(_started(self._batch), self.render_mode) if self.render_mode else None
 
     def _begin(self, which: _Array, starts: _Array | None = None) -> None:
         """Begin episodes on boards that were just reset. Those with own seeds are dealt anew."""
@@ -245,8 +246,13 @@ def _started(batch: Batch | None) -> Batch:
     return batch
 
 
-def _drawings(batch: Batch) -> tuple[str, ...]:
-    return tuple(str(trusted_board(rows_of(ranks.ravel()))) for ranks in batch.ranks)
+def _drawings(batch: Batch, mode: str) -> tuple[Any, ...]:
+    boards = (trusted_board(rows_of(ranks.ravel())) for ranks in batch.ranks)
+    if mode == "ansi":
+        return tuple(map(str, boards))
+    from unriddle.game2048.console.picture import picture
+
+    return tuple(map(picture, boards))
 
 
 gymnasium.register(ENV_ID, f"{__name__}:Env", vector_entry_point=f"{__name__}:VectorEnv")

@@ -73,6 +73,10 @@ def label(tile: int, width: int) -> str:
     return str(tile) if len(str(tile)) <= width else f"2^{tile.bit_length() - 1}"
 
 
+def ink_on(tile: int) -> str:
+    return DARK_INK if tile in (2, 4, 8, 128, 256, 512) else LIGHT_INK
+
+
 def _coloured_strip(row: Row, fill: str, shape: TileShape) -> Text:
     """One line through a row of tiles: their numbers if `fill` is a space, else that block."""
     strip = Text(" " * shape.gap, style=f"on {FRAME}")
@@ -80,8 +84,7 @@ def _coloured_strip(row: Row, fill: str, shape: TileShape) -> Text:
         colour = TILE_COLOURS.get(tile, HUGE)
         if fill in " █":
             text = label(tile, shape.width) if tile and fill == " " else ""
-            ink = DARK_INK if tile in (2, 4, 8, 128, 256, 512) else LIGHT_INK
-            strip.append(text.center(shape.width), f"bold {ink} on {colour}")
+            strip.append(text.center(shape.width), f"bold {ink_on(tile)} on {colour}")
         else:
             strip.append(fill * shape.width, colour)
         strip.append(" " * shape.gap)

@@ -49,4 +49,5 @@ def parse_all(source: Source, *, encoding: str | None = None) -> list[Board]:
 def _last_board(saved_game: list[str]) -> Board:
     from unriddle.game2048.game import Game
 
-    return Game.load(BytesIO("\n".join(saved_game).encode(errors="replace"))).board
+    text = "\n".join(saved_game).rstrip() + "\n"
+    return Game.load(BytesIO(text.encode(errors="replace"))).board
