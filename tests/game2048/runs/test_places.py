@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.game2048.support import SMALL, as_lists, same
+from tests.game2048.support import LATE, SMALL, as_lists, same
 from unriddle import game2048
 from unriddle.game2048.runs import random_play, tournament
 
@@ -41,3 +41,8 @@ def test_each_worker_reads_the_weights(client, tmp_path, monkeypatch):
     here = game2048.auto(4, **options)
     forbid_games_here(monkeypatch)
     assert as_lists(game2048.auto(4, client=client, **options)) == as_lists(here)
+
+
+def test_a_function_plays_from_a_board(client):
+    options = {"seed": 1, "board": LATE, "player": lambda batch: batch.afterstates().gains}
+    assert same(game2048.auto, 5, **options, elsewhere={"client": client})
