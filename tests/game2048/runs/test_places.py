@@ -5,13 +5,13 @@ import json
 import pytest
 
 from tests.game2048.support import LATE, SMALL, as_lists, same
-from unriddle import game2048
+from unriddle import InputError, game2048
 from unriddle.game2048.runs import random_play, tournament
 
 
 def forbid_games_here(monkeypatch):
     """The workers are other processes, so they can still play."""
-    monkeypatch.setattr(tournament, "play_in_slices", lambda *_: pytest.fail("played here"))
+    monkeypatch.setattr(tournament, "moves_allowed", lambda *_: pytest.fail("played here"))
 
 
 def test_playouts(client, monkeypatch):
@@ -43,6 +43,11 @@ def test_each_worker_reads_the_weights(client, tmp_path, monkeypatch):
     assert as_lists(game2048.auto(4, client=client, **options)) == as_lists(here)
 
 
-def test_a_function_plays_from_a_board(client):
-    options = {"seed": 1, "board": LATE, "player": lambda batch: batch.afterstates().gains}
+def test_a_function_stays_on_this_machine(client):
+    with pytest.raises(InputError, match="needs a named player"):
+        game2048.auto(player=lambda batch: batch.afterstates().gains, client=client)
+
+
+def test_games_from_a_board(client):
+    options = {"seed": 1, "board": LATE, "player": "random"}
     assert same(game2048.auto, 5, **options, elsewhere={"client": client})

@@ -115,6 +115,8 @@ def play_games(
     elif isinstance(player, Player):
         play = partial(play_batch, player, match)
         each = ceil_div(games, MOST_BATCHES if place.client is None else MOST_CLUSTER_BATCHES)
+    elif place.client is not None:
+        raise InputError("a function plays on this machine only: a cluster needs a named player")
     else:
         from unriddle.game2048.batch import policy
 
