@@ -76,6 +76,7 @@ def test_python(form, name, tmp_path):
     [
         ("VOWELS = ['a', 'e']\nWORDS = ['fjord', 'nymph', 'waltz']", "'VOWELS'"),
         ("a = [{word: 'fjord', hint: 'inlet'}, {word: 'nymph'}, {word: 'waltz'}]", "'hint'"),
+        ("raw = 'fjord nymph waltz'\nVOWELS = ['a', 'e']\nwords = raw.split()", "'VOWELS'"),
         ("rows = [('fjord', 'nymph'), ('waltz', '12')]", "rows"),
         ("pool = ['fjord', 'nymph', 'waltz']\nif x in ('yes', 'no'):\n    pass", "'unnamed'"),
     ],

@@ -22,6 +22,7 @@ SURE = {
     "numbered by #": "#,word,pos\n1,fjord,noun\n2,nymph,noun\n3,waltz,verb\n",
     "comments": "# words, by me\nword,note\nfjord,x\n#chunk,y\nnymph\nwaltz\n",
     "titles above": "My words, sorted\nExported,2024\n\nword,note\nfjord,x\nnymph\nwaltz\n",
+    "a title like a header": "Word frequency\nfjord,9\nnymph,8\nwaltz,7\n",
     "spaces": "word definition\nfjord a long inlet\nnymph a larva\nwaltz a dance\n",
     "markdown": "| Word | Meaning |\n|:--|--|\n| fjord | inlet |\n| nymph | |\n| waltz | dance |\n",
     "other titles": "pos,name\nnoun,fjord\nnoun,nymph\nverb,waltz\n",

@@ -35,7 +35,9 @@ def short_forms(line: Line, beside_diagram: bool) -> Iterator[tuple[Burrow, bool
     whole, spans = _letters(text), []
     if whole.strip(_ROOMS) and _FOUR_IN_A_ROW(text):
         spans = [span for field in _FIELD.finditer(text) for span in _forms_in(field)]
-    for start, end in spans or [(0, len(text))] * _is_mostly_kinds(whole, len(_ROOMS)):
+    if not spans and _is_mostly_kinds(whole, len(_ROOMS)):
+        spans = [(0, len(text))]
+    for start, end in spans:
         form = text[start:end]
         is_labelled = _letters(form) != whole
         names_rooms = re.findall(r"\w+", form.upper()) == list(KINDS[: len(_letters(form))])

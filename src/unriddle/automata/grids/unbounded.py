@@ -80,7 +80,7 @@ class UnboundedGrid(Grid):
         self._start(keys)
 
     def _start(self, keys: _Numbers) -> None:
-        """TileIndex the tiles that lie in order from slot 1."""
+        """Index the tiles that lie in order from slot 1."""
         for block in row_blocks(len(keys), TILE_WORDS):
             tiles.summarise(self._pool, block.start + 1, block.stop + 1)
         self._reindex(keys, np.arange(1, len(keys) + 1))

@@ -17,7 +17,7 @@ _SCRIPT_SIGN = re.compile(r"(?m)^[ \t]*+(?:export|const|let|var|module)[ .]|(?:^
 _LEADING_COMMENTS = re.compile(r"(?:\s++|//.*|/\*(?s:.*?)\*/)*+")
 _DECLARATION = re.compile(r"export default|[\w$][\w$ .:\[\]]{0,80}=")  # "const words ="
 _JSON_START = re.compile(r'\s*+(\{\s*+["}/]|\[\s*+([\[\]{"\d/]|$))')
-_NOT_QUITE_JSON = re.compile(r"(?m)^[ \t]*+//.*|,(?=\s*+[\]}])")  # comment lines, last commas
+_LAST_COMMA = re.compile(r",(?=\s*+[\]}])")
 _CODE = re.compile(
     r"""(?mx)
     (?: \A | ^[ \t]*+ (?: export\ default | return | [\w$][\w$\ .,:;&<>\[\]]{0,80}= ) ) \s*+
@@ -99,8 +99,8 @@ def _is_code(ends: str, hints: Hints) -> bool:
 
 
 def _json_value(text: str) -> object:
-    """The value in `text`, or a list of them if it has several."""
-    text = _NOT_QUITE_JSON.sub(" ", text)
+    """The value in `text`, or a list of several. Comment lines and last commas are let pass."""
+    text = _LAST_COMMA.sub(" ", re.sub(r"(?m)^[ \t]*+//.*", "", text) if "//" in text else text)
     values = [value for _, value in json_values(text, MOST_BRACKETS, parse_int=float)]
     if not all(isinstance(value, list | dict) for value in values):
         raise InputError("the JSON has something beside its arrays and objects")

@@ -32,7 +32,8 @@ def guessed_words(text: str, hints: Hints) -> Entries:
     if numbered := _NUMBERED.search(text):
         warn(f"text such as {listed([numbered[0]])} is skipped as a comment")
     text = _body(text, hints).strip()
-    if "[" in text and (headings := _HEADING.findall(text)) and _HEADING.sub("", text).strip():
+    headings = _HEADING.findall(text) if "[" in text else []
+    if headings and 2 * len(headings) <= len(text.split()):  # or else the words are in brackets
         warn(f"lines such as {listed(headings[:1])} are skipped as headings")
         text = _HEADING.sub("", text).strip()
     words = _split(text)

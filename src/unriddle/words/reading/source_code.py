@@ -30,6 +30,7 @@ _PART = re.compile(
     r"""(?x)
       (?P<name>  n (?= (?: :[n.<>|\[\],]{1,30} | \+ )? = ) | (?<=[{,]) [ns] (?=:) )
     | (?P<split> s[s+]*+ (?= \)? (?:\.n\(\))* \.(?P<call>p)\( ) )
+    | (?P<later> n (?= (?:\.n\(\))* \.p\( ) )
     | (?P<items> (?<=[\[{,]) s[s+]*+ | (?<=\() s (?=,) | (?<==) s (?=,s) )
     | (?P<text>  s[s+]*+ )
     | (?P<open>  [(\[{] ) | (?P<close> [)\]}] ) | (?P<end> ; )"""
@@ -41,6 +42,14 @@ class _Token(NamedTuple):
     kind: str
     text: str
     at: int
+
+
+class _Scope(NamedTuple):
+    """An open bracket, and what holds again once it is closed."""
+
+    bracket: _Token
+    name: str
+    is_call: bool
 
 
 def entries(text: str, is_script: bool, hints: Hints) -> Entries:
@@ -70,40 +79,43 @@ def _lists(tokens: list[_Token], source: str) -> dict[str, list[str]]:
     lists: dict[str, list[str]] = defaultdict(list)
     texts: dict[str, list[str]] = {}
     name, is_call = _UNNAMED, False
-    outer: list[tuple[_Token, str, bool]] = []  # each open bracket, with those two outside it
+    outer: list[_Scope] = []
     for part in _PART.finditer(shape):
         before, first = tokens[part.start() - 1], tokens[part.start()]
         strings = [token.text for token in tokens[part.start() : part.end()] if token.kind == "s"]
         joined = "".join(strings)
         if part["name"] or part["end"]:
             if strings and outer and not _in_record(outer) and shape[part.end() + 1] not in "[{(":
-                lists[outer[-1][1]] += strings  # a dictionary's key
+                lists[outer[-1].name] += strings  # a dictionary's key
             name = _UNNAMED if part["end"] else first.text
         elif part["open"]:
-            outer.append((first, name, is_call))
+            outer.append(_Scope(first, name, is_call))
             is_call = first.kind != "{" and before.kind in "np)]"
             is_call &= before.text not in _CONSTRUCTORS
         elif part["close"]:
-            if not outer or outer[-1][0].kind + first.kind not in ("()", "[]", "{}"):
+            if not outer or outer[-1].bracket.kind + first.kind not in ("()", "[]", "{}"):
                 raise InputError(f"this {first.kind} closes nothing", *place_of(source, first.at))
             _, name, is_call = outer.pop()
         elif part["split"] and not (is_call and shape[part.end()] == ")"):
             call, _, given = tokens[part.start("call") : part.start("call") + 3]
             separator = given.text if given.kind == "s" else "\n" * (call.text == "splitlines")
             lists[name] += _split(joined, separator)
+        elif part["later"] and first.text in texts:  # a string that is split by its name
+            lists[name] += texts[first.text]
         elif (part["items"] and not is_call) or (before.kind == ":" and _in_record(outer)):
             lists[name] += [joined] if "+" in part[0] else strings
         elif before.kind == "=" and len(pieces := _split(joined)) > 1:
             texts[name] = pieces
-    for bracket, _, _ in outer[-1:]:
+    if outer:
+        bracket = outer[-1].bracket
         raise InputError(f"this {bracket.kind} is never closed", *place_of(source, bracket.at))
     if _ROWS.search(shape):
         warn("the code has a list of rows, and every string in a row is read as a word")
     return {name: found for name, found in lists.items() if name[:2] != "__"} or texts
 
 
-def _in_record(outer: list[tuple[_Token, str, bool]]) -> bool:
-    return [bracket.kind for bracket, _, _ in outer[-2:]] == ["[", "{"]
+def _in_record(outer: list[_Scope]) -> bool:
+    return [scope.bracket.kind for scope in outer[-2:]] == ["[", "{"]
 
 
 def _split(text: str, separator: str = "") -> list[str]:

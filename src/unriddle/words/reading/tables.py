@@ -112,7 +112,8 @@ def _column_of(rows: list[Row], delimiter: str, hints: Hints) -> WordColumn | No
         if titled := [i for i, title in enumerate(header) if title in wanted]:
             is_usual = hints.suggests_table and (len(header) == 1 or "word" in header)
             is_sure = others or is_usual or hints.header or hints.column
-            return WordColumn(delimiter, titled[0], top, BY_TITLE, not is_sure)
+            evidence = BY_TITLE if words or hints.column else _FORCED_AND_WIDE  # it may be a title
+            return WordColumn(delimiter, titled[0], top, evidence, not is_sure)
 
     words = [i for i in words if i not in others] or words
     is_only = len(words) == 1
