@@ -1,7 +1,7 @@
 """The cheapest way across a grid in which each cell has a price to enter, and some are walls.
 
 python examples/maze.py                       a small random maze, drawn with its path
-python examples/maze.py --size 2000 --engine compiled
+python examples/maze.py --size 2000           a large one
 """
 
 import argparse
@@ -56,7 +56,7 @@ def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--size", type=int, default=24)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--engine", choices=search.ENGINES, default="plain")
+    parser.add_argument("--engine", choices=search.ENGINES, default="auto")
     options = parser.parse_args(arguments)
     if options.size < 1 or options.seed < 0:
         parser.error("the size must be 1 or more, and the seed 0 or more")

@@ -120,7 +120,7 @@ def test_what_is_rendered_can_be_parsed():
         amphipod.render(EXAMPLE)
 
 
-@pytest.mark.parametrize("engine", ["astar", "reference"])
+@pytest.mark.parametrize("engine", amphipod.ENGINES)
 def test_an_engine_stops_when_its_time_is_up(engine):
     with pytest.raises(LimitExceeded, match="max_seconds=0"):
         amphipod.solve(HARD, engine=engine, max_seconds=0)

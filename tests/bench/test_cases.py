@@ -17,7 +17,16 @@ def test_every_entrant_gives_the_same_answer(puzzle):
         assert all(other == first for other in (second, *rest)), case.title
 
 
-@pytest.mark.parametrize("puzzle", ["kings", "search"])
-def test_a_file_is_refused_where_none_is_read(puzzle):
+def test_a_file_is_refused_where_none_is_read():
     with pytest.raises(InputError, match="reads no file"):
-        list(bench.cases_of(puzzle, Path("board.txt")))
+        list(bench.cases_of("kings", Path("board.txt")))
+
+
+def test_a_search_of_ones_own_is_a_python_file():
+    puzzle = "start = 1\nsuccessors = lambda n: [(2 * n, 1.5)]\n"
+    for case in bench.cases_of("search", puzzle + "is_goal = lambda n: n > 9\n"):
+        answer = case.answer or float
+        assert {answer(run()) for run in case.entrants.values()} == {6}
+    for text, cause in ((puzzle, "has no is_goal"), ("L.#", "raises SyntaxError")):
+        with pytest.raises(InputError, match=cause):
+            list(bench.cases_of("search", text))

@@ -14,6 +14,7 @@ from unriddle import (
     automata,
     game2048,
     kings,
+    search,
     seats,
     words,
 )
@@ -28,6 +29,10 @@ def many_words():
     return "\n".join(words.generate(10_000, length=4).words)
 
 
+def doubling(n):
+    return [(n + 1, 1), (2 * n, 1)]
+
+
 # Each solves a small puzzle with the options given, and returns something that compares by ==.
 SOLVERS = {
     "seats.settle": lambda **options: seats.settle(ROOM, **options).occupied,
@@ -40,6 +45,9 @@ SOLVERS = {
     "game2048.hint": partial(game2048.hint, BOARD),
     "game2048.playouts": lambda **options: game2048.playouts(9, seed=1, **options).mean,
     "game2048.auto": lambda **options: game2048.auto(seed=1, branches=2, **options).mean,
+    "search.shortest_path": lambda **options: (
+        search.shortest_path(1, doubling, (99).__eq__, **options).path
+    ),
     "automata.evolve": lambda **options: automata.evolve(
         automata.soup(16), generations=9, **options
     ).tolist(),
@@ -48,7 +56,7 @@ SOLVERS = {
 LONG_JOBS = {
     "seats.settle": lambda **options: seats.settle(seats.generate(1500), "sight", **options),
     "seats.rounds": lambda **options: list(seats.rounds(seats.generate(200), **options)),
-    "amphipod.solve": partial(amphipod.solve, "BCBDADCA", unfold=True, engine="reference"),
+    "amphipod.solve": partial(amphipod.solve, "BCBDADCA", unfold=True, engine="dijkstra"),
     "kings.count": partial(kings.count, 18),
     "kings.table": lambda **options: list(kings.table([(34, 34), (36, 36)], **options)),
     "words.count": lambda **options: words.count(many_words(), 4, 5, **options),
@@ -56,6 +64,7 @@ LONG_JOBS = {
     "game2048.hint": partial(game2048.hint, BOARD, player="expectimax", plies=9),
     "game2048.playouts": partial(game2048.playouts, 10**6),
     "game2048.auto": partial(game2048.auto, 100),
+    "search.shortest_path": partial(search.shortest_path, 1, doubling, (10**9 - 1).__eq__),
     "automata.evolve": partial(automata.evolve, automata.soup(500), generations=10**5),
 }
 
@@ -65,7 +74,7 @@ every_solver = pytest.mark.parametrize("name", SOLVERS)
 @every_solver
 def test_the_shared_arguments_leave_the_answer_as_it_is(name):
     options = {"engine": None, "memory": "1G", "max_seconds": 3600, "progress": lambda _: None}
-    if name != "amphipod.solve":  # which threads would not help
+    if name not in ("amphipod.solve", "search.shortest_path"):  # which threads would not help
         options["threads"] = 2
     assert SOLVERS[name](**options) == SOLVERS[name]()
 

@@ -12,8 +12,7 @@ class Graph(NamedTuple):
 
 
 def successors(state, graph):
-    for child, cost in graph.edges[state]:  # noqa: UP028 (the compiled engine needs the loop)
-        yield child, cost
+    return graph.edges[state]
 
 
 def is_goal(state, graph):

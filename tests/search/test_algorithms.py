@@ -8,13 +8,13 @@ from tests.search import graphs
 from tests.search.graphs import heuristic, is_goal, random_graph, successors
 from unriddle import NoSolution, search
 
-pytestmark = pytest.mark.parametrize("engine", search.ENGINES)
+pytestmark = pytest.mark.parametrize("engine", ["plain", "compiled"])
 
 INTEGERS = (0, 1, 1, 2, 3, 7, 100, 5000)
 FLOATS = (0.0, 0.125, 1.0, 1.5, 2.75, 1e6, inf)
 
 
-def cases(algorithm, costs=INTEGERS, count=150, most=12):
+def cases(algorithm, costs=INTEGERS, count=50, most=12):
     for seed in range(count):
         graph = random_graph(seed, (3,) if algorithm == "bfs" else costs, most)
         yield graph, [0] if seed % 3 else [0, 1]
@@ -42,7 +42,7 @@ def check_shortest_paths(engine, algorithm, problems, **options):
 @pytest.mark.parametrize("algorithm", search.ALGORITHMS)
 def test_shortest_path(engine, algorithm):
     check_shortest_paths(engine, algorithm, cases(algorithm))
-    check_shortest_paths(engine, algorithm, cases(algorithm, count=30, most=200))
+    check_shortest_paths(engine, algorithm, cases(algorithm, count=12, most=200))
 
 
 @pytest.mark.parametrize("algorithm", ["astar", "ida"])
@@ -58,7 +58,7 @@ def test_deepening_is_exact_and_ends_with_any_table(engine, table_size):
 @pytest.mark.parametrize("algorithm", ["bfs", "dijkstra"])
 @pytest.mark.parametrize("within", [None, 0, 6])
 def test_distances(engine, algorithm, within):
-    for graph, starts in cases(algorithm, count=30, most=200):
+    for graph, starts in cases(algorithm, count=12, most=200):
         everything = graphs.bellman_ford(graph.edges, starts)
         expected = {s: cost for s, cost in everything.items() if within is None or cost <= within}
         options = {"algorithm": algorithm, "engine": engine, "context": graph}

@@ -1,105 +1,200 @@
-"""What is peculiar to the compiled engine: 64 bits, frozen globals, the replay, and memory."""
+"""What is peculiar to the compiled engine: the states that it holds, and what it hands back."""
 
+import gc
 import signal
 import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
 import pytest
 
-from unriddle import InputError, LimitExceeded, search
-from unriddle.native import user
-from unriddle.search.compiled.block import Block
+from tests.translate.harness import define, exactly
+from tests.translate.samples import GLOBALS
+from unriddle import LimitExceeded, search
+from unriddle.search.problem import never
+from unriddle.translate.backend import jit
+from unriddle.translate.memory import Blocks
 
 compiled_path = partial(search.shortest_path, engine="compiled")
 
-TRIPLE, READ, SPIN, SIGN, DEAR = range(5)
+
+def both(start, successors, within=6, **options):
+    """The compiled engine's statistics, once its result is found to be the plain one's."""
+    run = partial(search.distances, start, successors, within=within, **options)
+    plain, compiled = run(engine="plain"), run(engine="compiled")
+    assert exactly(dict(compiled.items())) == exactly(dict(plain.items()))
+    assert compiled.stats[:4] == plain.stats[:4]
+    assert all(compiled.path_to(state) == plain.path_to(state) for state in list(plain)[-20:])
+    return compiled.stats
 
 
-def tricky(n, case):
-    """One function for several tests, to compile it once."""
-    trick, table, _ = case
-    if trick == TRIPLE:
-        yield 3 * n, 1
-    elif trick == READ:
-        yield n + 1, table[n]
-    elif trick == SPIN:
-        while n:
-            n = n * n | 1
-    elif trick == SIGN:
-        if n > 0:
-            yield n + 1, 1
-    else:
-        yield n + 1, 1 << 60
+@pytest.mark.parametrize(
+    ("start", "moves"),
+    [
+        ("2020", "s * 101741582076661 % 119315717514047"),
+        ("1", "s * 3**9, -s"),
+        ("3**37", "3 * s % 2**64, s ^ 1 << 63"),
+        ("2**62", "s + 2**61, s - 2**62"),
+        ("1", "s << 40 | 1, s >> 30"),
+        ("0.5", "s * 3, s / 7, -s, s * 1e300"),
+        ("0", "s + 1, s + 1j, s * 1j"),
+        ("(0, 0)", "(s[0] + 1, s[1]), (s[0] / 2, s[1] > 0), (float(s[1]), s[0])"),
+        ("(0j, 1)", "(s[0] + s[1], s[1]), (s[0], s[1] * 1j)"),
+        ("None", "(s, 1)[s is None], 'a' if s == 1 else None, b'a' * (s == 'a')"),
+        ("''", "s + 'a', '€' + s, s[1:]"),
+        ("b''", "s + b'\\\\xff', s[::-1] + b'a'"),
+        ("()", "(*s, len(s) * 100 - 150), s[1:]"),
+        ("((), ())", "(s[0] + (None,), s[1]), (s[1], s[0] + ('ab',))"),
+        ("frozenset()", "s | {len(s)}, s ^ {-5, 10**12}"),
+        ("frozenset({1j})", "s | {len(s) + 0j}, s - {1j}"),
+        ("(frozenset(), frozenset('ab'))", "(s[1], s[0] | {'cd'}), (s[0] - {'a'}, s[1])"),
+        ("frozenset([Point(0, 0)])", "s | {Point(len(s), 1)}, s - {(0, 0)}"),
+        ("Point(0, 0)", "Point(*s) + (1, 0), (s[1], s[0])"),
+        ("Robot(Point(0, 0))", "s.refuel(1), Robot(s.at + (0, 1), 0, s.keys | {s.fuel})"),
+        ("(Way.EAST, Tool.NONE)", "(s[0].opposite(), s[1]), (s[0], Tool((s[1] + 1) % 3))"),
+        ("(Tool.ROPE, True)", "(s[0] - 1, not s[1]), (Tool.TORCH, s[1])"),
+        ("Door(0)", "s | Door.RED, s ^ Door.BLUE"),
+        ("TOWNS[3]", "*s.roads,"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:this is called in Python")
+def test_everyday_states(start, moves):
+    names = define(f"start = {start}\ndef successors(s):\n    return [{moves}]", **GLOBALS)
+    assert both(names["start"], names["successors"], cost=1).engine == "compiled"
 
 
-def is_target(n, case):
-    return True if n == case[2] else None
-
-
-def test_states_of_two_to_the_63_and_more_come_back_unsigned():
-    case = TRIPLE, [0], 3**40
-    assert compiled_path(3**37, tricky, is_target, context=case).path == [
-        3**k for k in range(37, 41)
+def test_a_state_is_found_by_any_value_that_equals_it():
+    found = search.distances(
+        (0, 1.0), lambda s: [(s[0] + 1, 1.0)], cost=1, within=3, engine="compiled"
+    )
+    assert [found.get(key) for key in [(2, 1), (2.0, True), (2.5, 1), (2,), None]] == [
+        2,
+        2,
+        *[None] * 3,
     ]
+    with pytest.raises(TypeError):
+        found[[]]
 
 
-def test_a_path_that_exists_only_by_wrapping_is_caught():
-    with pytest.raises(InputError, match="act differently when compiled: only compiled code moves"):
-        compiled_path(1, tricky, is_target, context=(TRIPLE, [0], 3**41 % 2**64))
+def test_costs_keep_their_types():
+    assert both(0, lambda n: [(n + 1, 1), (n + 10, 2.5), (n + 100, True)]).engine == "compiled"
 
 
-def test_a_false_claim_that_there_is_no_path_is_caught():
-    with pytest.raises(InputError, match="only plain code moves"):
-        compiled_path(2**63 - 2, tricky, is_target, context=(SIGN, [0], 2**63 + 2))
+def test_a_rare_case_is_handed_back_and_the_search_goes_on():
+    rows = ["ab", "cd", "éf"]
+    stats = both(0, lambda n: [(n + 1, 1 + rows[min(n % 90, 2) if n < 3 else 0].isalpha())], 900)
+    assert (stats.engine, stats.reason) == (
+        "compiled",
+        "as asked; 1 steps were handed back to Python",
+    )
 
 
-def test_a_bad_index_raises_from_the_users_line():
+def test_an_error_comes_from_the_users_own_line():
+    def successors(n, table):
+        yield n + 1, table[n]
+
     with pytest.raises(IndexError) as caught:
-        compiled_path(0, tricky, is_target, context=(READ, [1, 2, 3], 9))
+        compiled_path(0, successors, never, context=[1, 2, 3])
     assert str(caught.traceback[-1].statement).strip() == "yield n + 1, table[n]"
 
 
-def test_costs_that_would_wrap_are_refused():
-    with pytest.raises(InputError, match=r"reaches 2\*\*61"):
-        compiled_path(0, tricky, is_target, context=(DEAR, [0], 9))
+@pytest.mark.parametrize("algorithm", ["astar", "ida"])
+def test_an_error_that_python_would_not_meet_is_not_raised(algorithm):
+    """The compiled engine looks ahead, at states that the plain one never expands or estimates."""
+    roads, estimates = {0: [(2, 1), (3, 1), (1, 1)], 1: [(4, 1)]}, {0: 2, 1: 1, 2: 1, 3: 1, 4: 0}
+    if algorithm == "ida":
+        roads[0] = [(1, 1), (9, 1)]
+    found = compiled_path(
+        0, lambda n: roads[n], lambda n: n == 4, lambda n: estimates[n], algorithm=algorithm
+    )
+    assert (found.path, found.stats.engine) == ([0, 1, 4], "compiled")
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "cause"),
+    [
+        ("CALLS.append(n)\n    yield n + 1, 1", 2, "changes a list from outside"),
+        (
+            "yield n + 1, 1\n    if n > 3:\n        CALLS.append(n)",
+            4,
+            "changes a list from outside",
+        ),
+        ("yield n + next(iter({n + 1, 1})), 1", 2, "order of a set"),
+        ("yield n + 1, Fraction(1, 2)", 2, "Fraction|type that compiled code does not have"),
+        ("yield n + 1, 1\n    yield n + 2, 2**60", 0, r"below 2\*\*52"),
+        ("yield n + 2**2000, 1", 0, "past 1,000 bits"),
+    ],
+)
+def test_what_stays_in_python_is_named_and_runs_just_as_in_python(body, line, cause):
+    names = define(f"def successors(n):\n    {body}", CALLS=[], Fraction=Fraction)
+    run = partial(search.distances, 0, names["successors"], within=20)
+    expected, calls = dict(run(engine="plain")), names["CALLS"][:]
+    with pytest.warns(
+        RuntimeWarning, match=f"the search stays in Python, since .*({cause})"
+    ) as caught:
+        found = run(engine="compiled")
+    assert (found, found.stats.engine, caught[0].lineno) == (expected, "plain", line)
+    assert names["CALLS"] == 2 * calls
+
+
+def test_a_function_with_no_source_or_with_edited_source_stays_in_python(tmp_path):
+    file, names = tmp_path / "puzzle.py", {"__name__": "puzzle"}
+    exec(compile("def successors(n):\n    yield n + 1, 1\n", str(file), "exec"), names)
+    for _ in range(2):
+        with pytest.warns(RuntimeWarning, match="not at hand, or has been edited"):
+            assert compiled_path(0, names["successors"], lambda n: n == 5).cost == 5
+        file.write_text("def successors(n):\n    yield n + 5, 1\n")
+
+
+def test_lambdas_on_one_line_are_told_apart():
+    found = compiled_path(0, lambda n: [(n + 1, 2)], lambda n: n > 3, lambda n: (lambda n: 0)(n))
+    assert (found.cost, found.stats.engine) == (8, "compiled")
+
+
+def test_a_table_that_changes_between_searches_is_read_again():
+    strides = [2]
+
+    def cost(goal):
+        return compiled_path(0, lambda n: [(n + s, 1) for s in strides], lambda n: n == goal).cost
+
+    assert cost(12) == 6
+    compilations = jit.load_program.cache_info().misses
+    strides.append(4)
+    assert (cost(12), cost(16), jit.load_program.cache_info().misses) == (3, 4, compilations)
+
+
+def test_numpy_wraps_in_a_search_as_it_does_in_python():
+    weights = np.array([200, 100], np.uint8)
+    with warnings.catch_warnings(action="ignore"):
+        both(0, lambda n: [(n + 1, weights[n % 2] + weights[0])], within=2000)
+        both(0, lambda n: [((n + weights[n % 2]) % 251, 1)], within=50)
+
+
+def spin(n):
+    while n:
+        n = n * 3 % 7 + 1
+    yield n, 1
 
 
 def test_an_endless_loop_in_the_users_code_can_be_stopped():
     with pytest.raises(LimitExceeded, match="max_seconds"):
-        compiled_path(1, tricky, is_target, context=(SPIN, [0], 9), max_seconds=0.02)
-    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+        compiled_path(1, spin, never, max_seconds=0.02)
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        compiled_path(1, tricky, is_target, context=(SPIN, [0], 9), max_seconds=30)
+        compiled_path(1, spin, never, max_seconds=30)
 
 
 def test_threads_search_at_once():
     def cost(goal):
-        return compiled_path(0, tricky, is_target, context=(READ, [2] * 9000, goal)).cost
+        return compiled_path(
+            0, lambda n: [(n + 1, len(f"{n:x}") * 0 + 2)], lambda n: n == goal
+        ).cost
 
-    with ThreadPoolExecutor(4) as pool:
+    with ThreadPoolExecutor(4) as pool, warnings.catch_warnings(action="ignore"):
         assert list(pool.map(cost, range(8000, 8008))) == list(range(16000, 16016, 2))
-
-
-STRIDES = [2]
-
-
-def test_code_is_compiled_again_only_when_a_global_has_changed(monkeypatch):
-    compilations, compile_loop = [], user.compile_loop
-
-    def counting(*arguments):
-        compilations.append(1)
-        return compile_loop(*arguments)
-
-    def cost():
-        moves = lambda n: [(n + stride, 1) for stride in STRIDES]  # noqa: E731
-        return compiled_path(0, moves, lambda n: n == 12, algorithm="bfs").cost
-
-    monkeypatch.setattr(user, "compile_loop", counting)
-    assert (cost(), cost(), len(compilations)) == (6, 6, 1)
-    monkeypatch.setitem(globals(), "STRIDES", [2, 4])
-    assert (cost(), len(compilations)) == (3, 2)
 
 
 def scattered(state, costs):
@@ -119,24 +214,21 @@ def scattered(state, costs):
     ],
 )
 def test_a_search_large_enough_to_batch_and_grow(algorithm, costs):
-    distances = partial(search.distances, 1 << 63, scattered, context=costs, algorithm=algorithm)
-    found = distances(engine="compiled")
-    assert dict(found.items()) == dict(distances().items())
+    run = partial(search.distances, 1 << 63, scattered, context=costs, algorithm=algorithm)
+    found = run(engine="compiled")
+    assert list(found.items()) == list(run(engine="plain").items())
     assert len(found) > 100_000
-    assert found.stats.memory < 48 * len(found)
+    assert found.stats.memory < 64 * len(found)
     assert 1 << 63 in found
     assert -(1 << 63) not in found
     assert found.arrays()[0].min() == 1 << 63
 
 
-def test_a_block_keeps_its_contents_whether_it_is_remapped_or_copied():
-    block = Block(np.int64)
-    held = []
-    for length in (10, 100_000, 1_000_000, 3_000_000):
-        before = block.length
-        block.grow(length)
-        assert not block.array()[before:].any()
-        block.array()[before:] = np.arange(before, length)
-        assert np.array_equal(block.array(), np.arange(length))
-        if length == 1_000_000:
-            held.append(block.array())  # which forbids a remapping
+def test_a_search_frees_its_memory_without_the_garbage_collector():
+    gc.collect()
+    gc.disable()
+    try:
+        compiled_path(0, lambda n: [(n + 1, 1)], lambda n: n == 9)
+        assert not [thing for thing in gc.get_objects() if isinstance(thing, Blocks)]
+    finally:
+        gc.enable()

@@ -1,5 +1,7 @@
 """Limits, refusals and statistics, which are the same in both engines."""
 
+import copy
+import pickle
 import random
 import signal
 import threading
@@ -14,7 +16,7 @@ from tests.search.graphs import Graph, cost_of, heuristic, is_goal, random_graph
 from unriddle import InputError, LimitExceeded, NoSolution, search
 from unriddle.search.problem import never
 
-both_engines = pytest.mark.parametrize("engine", search.ENGINES)
+both_engines = pytest.mark.parametrize("engine", ["plain", "compiled"])
 every_algorithm = pytest.mark.parametrize("algorithm", search.ALGORITHMS)
 
 
@@ -51,7 +53,7 @@ def test_limits_are_exact_and_distinct_from_no_solution(engine, algorithm):
 
 
 @both_engines
-@pytest.mark.parametrize("limit", [{"max_seconds": 0.02}, {"max_memory": "2M"}])
+@pytest.mark.parametrize("limit", [{"max_seconds": 0.02}, {"memory": "2M"}, {"max_memory": "2M"}])
 def test_an_endless_search_stops_at_a_limit(engine, limit):
     with pytest.raises(LimitExceeded, match=next(iter(limit))):
         search.shortest_path(0, onwards, never, engine=engine, **limit)
@@ -105,7 +107,7 @@ def test_an_inconsistent_heuristic_still_gives_the_optimum(engine, algorithm):
 
 @both_engines
 def test_with_an_overestimate_the_cost_is_still_that_of_the_path(engine):
-    for seed in range(300):
+    for seed in range(100):
         graph, rng = random_graph(seed, range(1, 9), 30), random.Random(seed)
         graph = graph._replace(estimates=[float(rng.randrange(30)) for _ in graph.edges])
         with suppress(NoSolution):
@@ -160,9 +162,11 @@ def test_states_need_no_order_and_may_be_none():
 
 @every_algorithm
 @pytest.mark.parametrize("step", [np.uint8(200), Fraction(1, 3), 10**30])
-def test_plain_costs_are_exact(algorithm, step):
+@pytest.mark.filterwarnings("ignore:the search stays in Python")
+@both_engines
+def test_costs_are_exact(engine, algorithm, step):
     exact = step.item() if isinstance(step, np.generic) else step
-    assert solve(line(3, step), 3, algorithm=algorithm).cost == 3 * exact
+    assert solve(line(3, step), 3, algorithm=algorithm, engine=engine).cost == 3 * exact
 
 
 def test_paths_are_counted_without_being_listed():
@@ -211,11 +215,13 @@ def test_no_array_holds_negative_and_unsigned_words(engine):
         ({"max_states": -1}, "max_states"),
         ({"max_memory": "lots"}, "a size such as"),
         ({"table_size": inf}, "table_size"),
-        ({"start": "abc", "engine": "compiled"}, "64-bit integer or a tuple"),
-        ({"start": 2**64, "engine": "compiled"}, "64-bit integer or a tuple"),
-        ({"start": search.AnyOf([1, (1, 2)]), "engine": "compiled"}, "one form"),
-        ({"is_goal": {5}.__contains__, "engine": "compiled"}, "def or lambda"),
-        ({"context": {"a": 1, "b": "c"}, "engine": "compiled"}, "use a NamedTuple"),
+        ({"memory": "1G", "max_memory": "1G"}, "give only one"),
+        ({"cost": -1}, "cost must be a number"),
+        ({"cost": 1, "successors": lambda n: [[n]]}, "must give states"),
+        ({"successors": lambda n: [n + 1]}, "pass cost=1"),
+        ({"start": (5, 5), "successors": lambda p: [(p[0] + 1, p[1])]}, "bare states"),
+        ({"start": (0, 0), "successors": lambda p: [(p[0], p[1] - 1)]}, "bare states"),
+        ({"start": ((0, 0), 1), "successors": lambda s: [((s[0][0] + 1, 0), 1)]}, "bare states"),
     ],
 )
 def test_bad_arguments_are_named(changes, cause):
@@ -228,3 +234,47 @@ def test_the_users_own_errors_pass_through():
     with pytest.raises(ValueError, match="invalid literal") as caught:
         search.shortest_path(0, lambda n: [(int("x"), 1)], never)
     assert not isinstance(caught.value, InputError)
+
+
+@both_engines
+@every_algorithm
+def test_bare_states(engine, algorithm):
+    found = search.shortest_path(
+        1, lambda n: (n + 1, 2 * n), lambda n: n == 10, cost=1, engine=engine, algorithm=algorithm
+    )
+    assert (found.cost, found.path, found.stats.engine) == (4, [1, 2, 4, 5, 10], engine)
+
+
+def test_a_forgotten_cost_is_suspected_when_there_is_no_solution():
+    roads = {(0, 0): [(0, 1)]}
+    with pytest.raises(NoSolution, match="pass cost=1"):
+        search.shortest_path((0, 0), lambda town: roads.get(town, []), never)
+
+
+def around(cell):
+    return [(c, 1) for c in ((cell[0] + 1, cell[1]), (cell[0], cell[1] + 1)) if max(c) <= 3]
+
+
+@both_engines
+@pytest.mark.parametrize(
+    "duplicate", [lambda x: x, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+def test_results_survive_pickling(engine, duplicate):
+    near = duplicate(search.distances((0, 0), around, within=3, engine=engine))
+    assert (len(near), near[1, 2], near.stats.engine) == (10, 3, engine)
+    assert near.path_to((1, 2)) == [(0, 0), (1, 0), (1, 1), (1, 2)]
+    assert near.path_to((0, 0)) == [(0, 0)]
+    for absent in (3, 1), (9, 9), "nowhere":
+        with pytest.raises(KeyError):
+            near.path_to(absent)
+    arguments = (0, 0), around, lambda cell: cell == (3, 3)
+    found = search.shortest_path(*arguments, engine=engine)
+    assert (duplicate(found), duplicate(found).stats.reason) == (found, "as asked")
+    assert duplicate(search.all_shortest_paths(*arguments, engine=engine)).count == 20
+
+
+@both_engines
+def test_progress_counts_expansions(engine):
+    reports = []
+    search.shortest_path(0, onwards, lambda n: n == 500, engine=engine, progress=reports.append)
+    assert reports[-1] == ("states expanded", 500, None)

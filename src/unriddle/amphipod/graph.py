@@ -41,7 +41,7 @@ def solve(burrow: Burrow, costs: Costs, algorithm: str, memory: Memory) -> tuple
             heuristic,
             algorithm=algorithm,
             engine="plain",
-            max_memory=memory,
+            memory=memory,
         )
     except NoSolution:
         return None

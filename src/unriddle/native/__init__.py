@@ -7,10 +7,14 @@ Under both:         target (the CPU) and exclusive (the lock on LLVM)
 Importing this package does not import Numba. docs/architecture.md shows how to write a kernel.
 """
 
-from unriddle.native.kernels import Kernel, float_kernel, kernel
-from unriddle.native.marks import helper, subroutine
-from unriddle.native.signatures import U64, Array, Array2D, Array3D, Const, Text
-from unriddle.native.target import CPU, VECTOR_BYTES
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from unriddle.native.kernels import Kernel, float_kernel, kernel
+    from unriddle.native.marks import helper, subroutine
+    from unriddle.native.signatures import U64, Array, Array2D, Array3D, Const, Text
+    from unriddle.native.target import CPU, VECTOR_BYTES
 
 __all__ = [
     "CPU",
@@ -27,3 +31,13 @@ __all__ = [
     "kernel",
     "subroutine",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """These names load when they are first used, since `translate` needs `loader` and no NumPy."""
+    if name not in __all__:
+        raise AttributeError(name)
+    modules = (
+        import_module(f"{__name__}.{m}") for m in ("target", "marks", "signatures", "kernels")
+    )
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

@@ -2,7 +2,7 @@
 
 import ctypes
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from itertools import count
 from typing import Any
@@ -57,13 +57,7 @@ class _MethodDef(ctypes.Structure):
 
 def load(code: bytes, name: str) -> Callable[..., Any]:
     """The entry point of the object file `code`."""
-    if target.CPU.triple != target.HOST.triple or not target.CPU.features <= target.HOST.features:
-        raise InputError("UNRIDDLE_CPU names a processor whose code this one cannot run")
-    builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
-    for symbol in PYTHON_SYMBOLS:
-        address = ctypes.addressof(ctypes.c_char.in_dll(ctypes.pythonapi, symbol))
-        builder.import_symbol(symbol, address)
-    library = builder.export_symbol(ENTRY).link(_linker(), f"kernel{next(_library_numbers)}")
+    library = link([code], python_addresses(PYTHON_SYMBOLS), [ENTRY])
     library.detach()  # never unloaded: a thread may be inside it while Python shuts down
     method = _MethodDef(name.encode(), library[ENTRY], _METH_FASTCALL, None)
     new_function = ctypes.PYFUNCTYPE(
@@ -76,10 +70,49 @@ def load(code: bytes, name: str) -> Callable[..., Any]:
 _definitions: list[_MethodDef] = []  # a built-in function points at its definition for good
 
 
-@cache
-def _linker() -> Any:
+def python_addresses(symbols: Iterable[str]) -> dict[str, int]:
+    return {s: ctypes.addressof(ctypes.c_char.in_dll(ctypes.pythonapi, s)) for s in symbols}
+
+
+def link(objects: Iterable[bytes], imports: Mapping[str, int], exports: Iterable[str]) -> Any:
+    """A library of these object files, which maps each export to its address."""
+    if target.CPU.triple != target.HOST.triple or not target.CPU.features <= target.HOST.features:
+        raise InputError("UNRIDDLE_CPU names a processor whose code this one cannot run")
+    builder = llvm.JITLibraryBuilder().add_current_process()
+    for code in objects:
+        builder.add_object_img(code)
+    for symbol, address in imports.items():
+        builder.import_symbol(symbol, address)
+    for symbol in exports:
+        builder.export_symbol(symbol)
+    return builder.link(_linker(), f"kernel{next(_library_numbers)}")
+
+
+def target_machine(effort: int = 3) -> Any:
+    """What makes object files that `link` can take."""
+    cpu = target.CPU
+    if cpu.triple == target.HOST.triple:
+        _initialize_llvm()
+    else:
+        llvm.initialize_all_targets()
+        llvm.initialize_all_asmprinters()
+    switches = [f"+{feature}" for feature in sorted(cpu.features)]
+    if cpu is target.HOST and cpu.features:  # a virtual machine may lack what its model implies
+        switches = [llvm.get_host_cpu_features().flatten()]
+    reloc, model = ("pic", "default") if LINKS_COMPACTLY else ("static", "jitdefault")
+    return llvm.Target.from_triple(cpu.triple).create_target_machine(
+        cpu.name, ",".join(switches), opt=effort, reloc=reloc, codemodel=model, jit=True
+    )
+
+
+def _initialize_llvm() -> None:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+
+
+@cache
+def _linker() -> Any:
+    _initialize_llvm()
     linker = llvm.create_lljit_compiler(use_jit_link=LINKS_COMPACTLY)
     linker._owned = True  # never disposed, like the libraries in it
     return linker

@@ -11,34 +11,33 @@ overestimates it.
 Every function here takes these keywords:
 
 engine
-    `"plain"` runs your functions as they are. `"compiled"` compiles them together with the
-    search; states must then be integers or tuples of integers, and arithmetic wraps at 64 bits.
+    By default a search starts in plain Python, and once it has run for long enough your functions
+    are translated to machine code. `"plain"` never does that, and `"compiled"` does it at once.
+cost
+    The cost of every move, if `successors` gives bare states.
 context
     Any tables that your functions need. Each that has a second parameter receives it there.
-max_states, max_cost, max_seconds, max_memory
+max_states, max_cost, max_seconds, memory
     Limits on states expanded, on the cost of a path, on time and on bytes. Reaching one raises
-    `LimitExceeded`.
+    `LimitExceeded`. `max_memory` is another name for `memory`.
+progress
+    A function that is told now and then how many states have been expanded.
 """
 
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol
+from math import inf
 
-from unriddle._errors import (
-    InputError,
-    NoSolution,
-    UnriddleError,
-    one_of,
-    whole_number,
-)
+from unriddle._errors import InputError, LimitExceeded, NoSolution, limit, one_of, whole_number
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit
-from unriddle.search import plain
-from unriddle.search.paths import AllShortestPaths, Distances, PathGraph, ShortestPath
-from unriddle.search.problem import AnyOf, Cost, Problem, Route, S, never, pose
-from unriddle.search.watch import Stats, Watch, check_limit
+from unriddle.compute.progress import Meter, Reporter, supervised
+from unriddle.search import plain, switch
+from unriddle.search.paths import AllShortestPaths, Distances, PathGraph, ShortestPath, ancestry
+from unriddle.search.problem import AnyOf, Cost, Problem, S, Seen, has_forgotten_costs, never, pose
+from unriddle.search.watch import Stats, Watch
 
 __all__ = [
     "ALGORITHMS",
@@ -54,108 +53,120 @@ __all__ = [
 ]
 
 ALGORITHMS = ("bfs", "dijkstra", "astar", "iddfs", "ida")
-ENGINES = ("plain", "compiled")
+ENGINES = ("plain", "compiled", "auto")
 
 _UNINFORMED = {"astar": "dijkstra", "ida": "iddfs"}  # what each is with no heuristic
+_NO_GOAL = "no goal can be reached from the start"
+_ADD_COST = "Give each move its cost, or pass cost=1 if all cost the same"
 
 
 @out_of_memory_is_a_limit
 def shortest_path(
     start: S | AnyOf[S],
-    successors: Callable[..., Iterable[tuple[S, Cost]]],
+    successors: Callable[..., Iterable[tuple[S, Cost]] | Iterable[S]],
     is_goal: Callable[..., object],
     heuristic: Callable[..., Cost] | None = None,
     *,
     algorithm: str | None = None,
-    engine: str = "plain",
+    engine: str | None = "auto",
+    cost: Cost | None = None,
     context: object = None,
     table_size: int = 1 << 20,
     max_states: int | None = None,
     max_cost: Cost | None = None,
     max_seconds: float | None = None,
+    memory: Memory = None,
     max_memory: Memory = None,
+    progress: Reporter = None,
 ) -> ShortestPath[S]:
     """A cheapest path from `start` to a goal. Raises `NoSolution` if there is none.
 
     `algorithm` is one of `ALGORITHMS`: by default A* with a heuristic, and Dijkstra's without.
     `"iddfs"` and `"ida"` remember at most `table_size` states.
     """
-    problem = pose(start, successors, is_goal, heuristic, context)
+    problem = pose(start, successors, is_goal, heuristic, context, cost)
     algorithm = _choose(algorithm, ALGORITHMS, problem)
     table_size = whole_number("table_size", table_size)
-    watch = Watch(max_states, max_cost, max_seconds, max_memory)
-    with _running(engine, watch) as solver:
-        route = solver.shortest_path(problem, algorithm, table_size, watch)
-    if route is None:
-        raise _no_solution()
+    watch = Watch(max_states, max_cost, max_seconds, memory, max_memory)
+    with _running(problem, watch, progress):
+        if algorithm in plain.BEST_FIRST:
+            goals, explored = switch.explore(problem, algorithm, _engine(engine), watch)
+            route = explored.route(goals[0]) if goals else None
+        else:
+            route = switch.deepen(problem, table_size, _engine(engine), watch)
+        if route is None:
+            raise NoSolution(_NO_GOAL)
     return ShortestPath(*route, watch.stats())
 
 
 @out_of_memory_is_a_limit
 def distances(
     start: S | AnyOf[S],
-    successors: Callable[..., Iterable[tuple[S, Cost]]],
+    successors: Callable[..., Iterable[tuple[S, Cost]] | Iterable[S]],
     *,
     within: Cost | None = None,
     algorithm: str | None = None,
-    engine: str = "plain",
+    engine: str | None = "auto",
+    cost: Cost | None = None,
     context: object = None,
     max_states: int | None = None,
     max_cost: Cost | None = None,
     max_seconds: float | None = None,
+    memory: Memory = None,
     max_memory: Memory = None,
+    progress: Reporter = None,
 ) -> Distances[S]:
     """The least cost of each state that can be reached, or reached for at most `within`.
 
     `algorithm` is `"dijkstra"` (the default) or `"bfs"`.
     """
-    problem = pose(start, successors, never, None, context)
+    problem = pose(start, successors, never, None, context, cost)
     algorithm = _choose(algorithm, ("bfs", "dijkstra"), problem)
-    watch = Watch(max_states, max_cost, max_seconds, max_memory)
-    watch.horizon = check_limit("within", within)
-    with _running(engine, watch) as solver:
-        return Distances(solver.distances(problem, algorithm, watch), watch.stats())
+    watch = Watch(max_states, max_cost, max_seconds, memory, max_memory)
+    watch.horizon = horizon = limit("within", within)
+    with _running(problem, watch, progress):
+        _, explored = switch.explore(problem, algorithm, _engine(engine), watch)
+    if isinstance(explored, Seen) and horizon < inf:
+        near = {state: cost for state, cost in explored.best.items() if cost <= horizon}
+        explored = explored._replace(best=near)
+    return Distances(explored.best, watch.stats(), explored)
 
 
 @out_of_memory_is_a_limit
 def all_shortest_paths(
     start: S | AnyOf[S],
-    successors: Callable[..., Iterable[tuple[S, Cost]]],
+    successors: Callable[..., Iterable[tuple[S, Cost]] | Iterable[S]],
     is_goal: Callable[..., object],
     heuristic: Callable[..., Cost] | None = None,
     *,
     algorithm: str | None = None,
-    engine: str = "plain",
+    engine: str | None = "auto",
+    cost: Cost | None = None,
     context: object = None,
     max_states: int | None = None,
     max_cost: Cost | None = None,
     max_seconds: float | None = None,
+    memory: Memory = None,
     max_memory: Memory = None,
+    progress: Reporter = None,
 ) -> AllShortestPaths[S]:
     """Every cheapest path from `start` to a goal. Raises `NoSolution` if there is none.
 
     `algorithm` is `"bfs"`, `"dijkstra"` or `"astar"`, with the default of `shortest_path`.
     """
-    problem = pose(start, successors, is_goal, heuristic, context)
+    problem = pose(start, successors, is_goal, heuristic, context, cost)
     algorithm = _choose(algorithm, ("bfs", "dijkstra", "astar"), problem)
-    watch = Watch(max_states, max_cost, max_seconds, max_memory)
-    with _running(engine, watch) as solver:
-        found = solver.all_shortest_paths(problem, algorithm, watch)
-    if found is None:
-        raise _no_solution()
-    return AllShortestPaths(*found, watch.stats())
+    watch = Watch(max_states, max_cost, max_seconds, memory, max_memory)
+    with _running(problem, watch, progress):
+        goals, explored = switch.explore(problem, algorithm, _engine(engine), watch, wants_all=True)
+        if not goals:
+            raise NoSolution(_NO_GOAL)
+    graph = PathGraph(frozenset(problem.starts), goals, ancestry(goals, explored.parents_of))
+    return AllShortestPaths(explored.best[goals[-1]], graph, watch.stats())
 
 
-class _Engine(Protocol):
-    def shortest_path(
-        self, problem: Problem, algorithm: str, table_size: int, watch: Watch
-    ) -> Route | None: ...
-
-    def distances(self, problem: Problem, algorithm: str, watch: Watch) -> Mapping[Any, Cost]: ...
-
-    def all_shortest_paths(
-        self, problem: Problem, algorithm: str, watch: Watch
-    ) -> tuple[Cost, PathGraph[Any]] | None: ...
+def _engine(engine: str | None) -> str:
+    return "auto" if engine is None else one_of("engine", engine, ENGINES)
 
 
 def _choose(algorithm: str | None, allowed: tuple[str, ...], problem: Problem) -> str:
@@ -170,25 +181,28 @@ def _choose(algorithm: str | None, allowed: tuple[str, ...], problem: Problem) -
 
 
 @contextmanager
-def _running(engine: str, watch: Watch) -> Iterator[_Engine]:
-    """The engine of that name. Errors from the user's own code pass through as they are."""
-    one_of("engine", engine, ENGINES)
-    if engine == "compiled":
-        with watch.compiling():
-            from unriddle.search import compiled
+def _running(problem: Problem, watch: Watch, progress: Reporter) -> Iterator[None]:
+    """The user's own errors pass through as they are, unless a forgotten cost led to one."""
     try:
-        yield compiled if engine == "compiled" else plain
-    except UnriddleError:
+        with supervised(progress, None), Meter("states expanded") as watch.meter:
+            yield
+    except LimitExceeded:
         raise
-    except (TypeError, ValueError) as error:
+    except Exception as error:
+        if has_forgotten_costs(problem):
+            if isinstance(error, NoSolution):
+                raise NoSolution(
+                    f"{error}; but successors seems to give bare states. {_ADD_COST}"
+                ) from None
+            raise InputError(f"successors seems to give bare states. {_ADD_COST}") from error
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__package__") != __name__:
+        is_ours = frame.f_globals.get("__name__", "").startswith(__name__)
+        if isinstance(error, InputError) or not (
+            is_ours and isinstance(error, TypeError | ValueError)
+        ):
             raise
+        moves = "(next_state, cost) pairs" if problem.cost is None else "states"
         raise InputError(
-            "successors must give (next_state, cost) pairs, with hashable states, "
-            f"and costs and estimates must be numbers: {error}"
+            f"successors must give {moves}, with hashable states, and costs and estimates must be "
+            f"numbers: {error}" + f". {_ADD_COST}" * (problem.cost is None)
         ) from error
-
-
-def _no_solution() -> NoSolution:
-    return NoSolution("no goal can be reached from the start")

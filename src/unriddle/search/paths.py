@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from unriddle.search.problem import Cost, S
+from unriddle.search.problem import Cost, Route, S, Seen
 from unriddle.search.watch import Stats
 
 K = TypeVar("K")
@@ -22,12 +22,29 @@ class ShortestPath(NamedTuple, Generic[S]):
     stats: Stats
 
 
+class Explored(Protocol):
+    """What a search has learned, under either engine."""
+
+    @property
+    def best(self) -> Mapping[Any, Cost]: ...
+
+    def route(self, goal: Any) -> Route: ...
+
+    def parents_of(self, state: Any) -> list[Any]: ...
+
+
 class Distances(Mapping[S, Cost]):
     """A read-only mapping from each state reached to its least cost, with the search's `stats`."""
 
-    def __init__(self, costs: Mapping[S, Cost], stats: Stats) -> None:
-        self._costs = costs
+    def __init__(
+        self, costs: Mapping[S, Cost], stats: Stats, explored: Explored | None = None
+    ) -> None:
+        self._explored: Explored = Seen(costs, {}) if explored is None else explored  # type: ignore[arg-type]
         self.stats = stats
+
+    @property
+    def _costs(self) -> Mapping[S, Cost]:
+        return self._explored.best
 
     def __getitem__(self, state: S) -> Cost:
         return self._costs[state]
@@ -44,16 +61,22 @@ class Distances(Mapping[S, Cost]):
     def values(self) -> ValuesView[Cost]:
         return self._costs.values()
 
+    def path_to(self, state: S) -> list[S]:
+        """A cheapest path from a start to `state`. Raises `KeyError` if that was not reached."""
+        if state not in self:
+            raise KeyError(state)
+        return self._explored.route(state)[1]
+
     def arrays(self) -> tuple[Any, Any]:
         """The states and their costs as two NumPy arrays, for states that are made of integers.
 
-        A state that is a tuple becomes a row. From the compiled engine, this is far quicker than
-        iterating.
+        A state that is a tuple becomes a row.
         """
-        from unriddle.search.shape import as_arrays
+        import numpy as np
 
-        own = getattr(self._costs, "arrays", None)
-        return own() if own else as_arrays(self._costs)
+        from unriddle.search.arrays import as_array
+
+        return as_array(list(self)), np.array(list(self.values()))
 
     def __repr__(self) -> str:
         return f"<Distances to {len(self)} states>"

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import repeat
 from types import FunctionType
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from unriddle._errors import InputError
+from unriddle._errors import InputError, limit
 
 S = TypeVar("S")
 
@@ -22,12 +24,27 @@ class Seen(NamedTuple):
 
     best: dict[State, Cost]
     parents: dict[State, State]
+    arrivals: dict[State, list[Move]] | None = None  # if ties are wanted: each parent, and the cost
 
     def route(self, goal: State) -> Route:
         path = [goal]
         while path[-1] in self.parents:
             path.append(self.parents[path[-1]])
         return self.best[goal], path[::-1]
+
+    def parents_of(self, state: State) -> list[State]:
+        """The states that come just before this one on its cheapest paths."""
+        arrivals = (self.arrivals or {}).get(state, ())
+        return [parent for parent, cost in arrivals if cost == self.best[state]]
+
+
+class Frontier(NamedTuple):
+    """The queue of a search that has paused."""
+
+    entries: list[tuple[Cost, Cost, State]]
+    """A priority, a cost and a state. The first is the least, and equals are oldest first."""
+    unit: Cost | None = None
+    """For breadth-first search, the cost of a move, or NaN before the first."""
 
 
 class AnyOf(Generic[S]):
@@ -44,16 +61,18 @@ class Problem(NamedTuple):
     """The user's puzzle. Its functions take a state, and also `context` if `wants_context`."""
 
     starts: tuple[State, ...]
-    successors: Callable[..., Iterable[Move]]
+    successors: Callable[..., Iterable[Any]]
     is_goal: Callable[..., object]
     heuristic: Callable[..., Cost] | None
     context: object = None
+    cost: Cost | None = None  # of every move, if `successors` gives bare states
 
     def bound(self) -> Problem:
-        """The same problem, with functions that take a state alone."""
+        """The same problem, with functions that take a state alone, and moves that have costs."""
+        successors, costs = _bind(self.successors, self.context), repeat(self.cost)
         return Problem(
             self.starts,
-            _bind(self.successors, self.context),
+            successors if self.cost is None else lambda state: zip(successors(state), costs),  # noqa: B905
             _bind(self.is_goal, self.context),
             None if self.heuristic is None else _bind(self.heuristic, self.context),
         )
@@ -61,17 +80,19 @@ class Problem(NamedTuple):
 
 def pose(
     start: object,
-    successors: Callable[..., Iterable[Move]],
+    successors: Callable[..., Iterable[Any]],
     is_goal: Callable[..., object],
     heuristic: Callable[..., Cost] | None,
     context: object,
+    cost: Cost | None,
 ) -> Problem:
     """The problem that the arguments of a public function describe."""
     _check_function("successors", successors, context)
     _check_function("is_goal", is_goal, context)
     if heuristic is not None:
         _check_function("heuristic", heuristic, context)
-    return Problem(_distinct_starts(start), successors, is_goal, heuristic, context)
+    limit("cost", cost)
+    return Problem(_distinct_starts(start), successors, is_goal, heuristic, context, cost)
 
 
 def _distinct_starts(start: object) -> tuple[State, ...]:
@@ -126,6 +147,22 @@ def _bind(function: Callable[..., S], context: object) -> Callable[..., S]:
     return copy
 
 
+def has_forgotten_costs(problem: Problem) -> bool:
+    """Whether the start is a pair, and the first move from it looks like a state and not a move."""
+    start = problem.starts[0]
+    if problem.cost is not None or not isinstance(start, tuple) or len(start) != 2:
+        return False
+    with suppress(Exception):
+        return _outline(next(iter(problem.bound().successors(start)))) == _outline(start)
+    return False
+
+
+def _outline(value: object) -> object:
+    """How its pairs are nested."""
+    is_pair = isinstance(value, tuple) and len(value) == 2
+    return tuple(map(_outline, value)) if is_pair else None  # type: ignore[call-overload]
+
+
 def never(state: State) -> bool:
     """The goal test of a search that visits everything."""
     return False
@@ -148,7 +185,7 @@ def checked_cost(state: State, cost: Cost) -> Cost:
     return _unboxed(cost)
 
 
-def kind_and_zero(number: Cost) -> tuple[type, Cost]:
+def kind_and_zero(number: Cost) -> tuple[Any, Cost]:
     """What the loops test the next number against. Python compares fastest within one type."""
     return type(number), 0.0 if isinstance(number, float) else 0
 

@@ -25,7 +25,7 @@ class Compilation:
 
     def __init__(self, function: Function, floats: bool) -> None:
         self._name = function.__name__
-        self._machine = _target_machine()
+        self._machine = loader.target_machine()
         with global_compiler_lock:
             self._module = self._linked(function)
             suspects = self._converting_to_floats()
@@ -80,16 +80,3 @@ class Compilation:
         missing = [n for n in needed if n.startswith(runtime) and n not in loader.PYTHON_SYMBOLS]
         if missing:
             raise TypeError(f"kernel {self._name} allocates, raises or prints: it needs {missing}")
-
-
-def _target_machine() -> Any:
-    cpu = target.CPU
-    llvm.initialize_all_targets()
-    llvm.initialize_all_asmprinters()
-    switches = [f"+{feature}" for feature in sorted(cpu.features)]
-    if cpu is target.HOST and cpu.features:  # a virtual machine may lack what its model implies
-        switches = [llvm.get_host_cpu_features().flatten()]
-    reloc, model = ("pic", "default") if loader.LINKS_COMPACTLY else ("static", "jitdefault")
-    return llvm.Target.from_triple(cpu.triple).create_target_machine(
-        cpu.name, ",".join(switches), opt=3, reloc=reloc, codemodel=model, jit=True
-    )

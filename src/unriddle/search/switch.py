@@ -1,0 +1,185 @@
+"""When a search changes from the plain engine to the compiled one.
+
+Every search starts plain, and pauses now and then for its limits. Once it has run long enough to
+pay for it, a pause translates the user's functions. LLVM then works on another thread, and the
+first pause after it has finished hands the work over.
+
+Both engines make the same choices, so the moment of the change has no effect on the result. The
+exception is a function that gives its moves in the order of a set. For that the change comes at a
+*milestone*: a count of expansions, by which the translation has always been made.
+"""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from unriddle.search import plain
+from unriddle.search.paths import Explored
+from unriddle.search.problem import Frontier, Problem, Route, Seen, State
+from unriddle.search.watch import SLICE_SECONDS, Watch
+
+if TYPE_CHECKING:
+    from unriddle.search.compiled.takeover import Takeover
+    from unriddle.translate.facts import Remark
+
+SECONDS_TO_PAY = 0.025
+WORK_TO_PAY = 200_000  # expansions and moves, times the size of a state
+
+_FIRST_LOOK = 32  # expansions
+_FIRST_WAIT = 0.12  # mostly enough for LLVM, and what is found meanwhile would have to be copied
+_SAMPLES = 200
+_WAITING_SLICE = 0.001  # LLVM's thread needs the GIL between its steps
+
+
+class _Finished(BaseException):
+    """The compiled engine has the result, so the plain loop is abandoned."""
+
+    def __init__(self, result: Any) -> None:
+        self.result = result
+
+
+def explore(
+    problem: Problem, algorithm: str, engine: str, watch: Watch, wants_all: bool = False
+) -> tuple[list[State], Explored]:
+    """The nearest goal, or all that are as near, by a best-first search; and what it learned."""
+    seen, goals = Seen({}, {}, {} if wants_all else None), []
+    try:
+        with _Switch(
+            problem, engine, watch, seen, lambda t, queue: t.explore(seen, queue, wants_all)
+        ):
+            for goal in plain.goals(problem, algorithm, seen, watch):
+                goals.append(goal)
+                watch.horizon = seen.best[goal]
+                if not wants_all:
+                    break
+    except _Finished as finished:
+        more_goals, table = finished.result
+        return goals + more_goals, table
+    return goals, seen
+
+
+def deepen(problem: Problem, table_size: int, engine: str, watch: Watch) -> Route | None:
+    """Iterative deepening. The compiled engine begins again, from the first pass."""
+    try:
+        with _Switch(problem, engine, watch, Seen({}, {}), lambda t, _: t.deepen(table_size)):
+            return plain.deepen(problem, table_size, watch)
+    except _Finished as finished:
+        return finished.result
+
+
+class _Switch:
+    """`finish` does the rest of the search, given the `Takeover` and the plain loop's frontier."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        engine: str,
+        watch: Watch,
+        seen: Seen,
+        finish: Callable[[Takeover, Any], Any],
+    ) -> None:
+        self._problem, self._watch, self._seen = problem, watch, seen
+        self._at_once, self._finish = engine == "compiled", finish
+        self._takeover: Takeover | None = None
+        if engine != "plain":
+            watch.on_pause = self._pause
+            watch.milestone = 0 if self._at_once else _FIRST_LOOK
+            watch.reason = "the search was over before compiling would have paid"
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._watch.on_pause, self._watch.slice_seconds = None, SLICE_SECONDS
+        if self._takeover:
+            self._takeover.compilation.is_wanted = False
+
+    def _pause(self, frontier: Callable[[], Frontier] | None) -> None:
+        watch = self._watch
+        if watch.expanded == watch.milestone == _FIRST_LOOK:
+            latest = next(reversed(self._seen.best), self._problem.starts[0])
+            watch.milestone = _milestone(latest, watch.generated)
+        is_due = watch.expanded >= watch.milestone
+        if not (self._takeover or is_due or watch.seconds > SECONDS_TO_PAY):
+            return
+        with self._staying_plain_on_refusal():
+            patience = 1e-6 if self._takeover else _FIRST_WAIT
+            takeover = self._takeover = self._takeover or self._translate()
+            if takeover.keeps_order and not self._at_once:
+                watch.pause_often(_WAITING_SLICE)
+                with watch.compiling():
+                    is_due = takeover.is_ready(patience)
+            is_now = self._at_once or (is_due and takeover.keeps_order)
+            if not is_now and takeover.may_have_effects:
+                raise takeover.refusal()  # its tables could be out of date by the time it ran
+            if is_due:
+                self._hand_over(takeover, frontier and frontier())
+
+    def _translate(self) -> Takeover:
+        with self._watch.compiling():
+            from unriddle.search.compiled.takeover import Takeover
+
+            samples = [*self._problem.starts, *islice(reversed(self._seen.best), _SAMPLES)]
+            return Takeover(self._problem, self._watch, samples)
+
+    def _hand_over(self, takeover: Takeover, frontier: Frontier | None) -> None:
+        watch = self._watch
+        watch.on_pause, expanded = None, watch.expanded
+        with watch.compiled():
+            result = self._finish(takeover, frontier)
+        remarks = dict.fromkeys(takeover.program.python_calls)
+        told = ["as asked" if self._at_once else f"after {expanded:,} expansions"]
+        told += (f"Python is called {_where(remark)}" for remark in remarks)
+        told += [f"{takeover.handed_back:,} steps were handed back to Python"] * bool(
+            takeover.handed_back
+        )
+        watch.reason = "; ".join(told)
+        for remark in remarks:
+            self._warn("this is called in Python", remark)
+        for remark in dict.fromkeys(takeover.program.gaps if takeover.handed_back else ()):
+            self._warn("a state that gets here is expanded in Python", remark)
+        raise _Finished(result)
+
+    @contextmanager
+    def _staying_plain_on_refusal(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            from unriddle.translate.program import Refused
+
+            if not isinstance(error, Refused):
+                raise
+            self.close()
+            self._watch.reason = f"it stays in Python {_where(error.remark)}"
+            self._warn("the search stays in Python", error.remark)
+
+    def _warn(self, what: str, remark: Remark) -> None:
+        if self._at_once:
+            file, line = remark.line
+            message = f"{what}, since {remark.cause}"
+            warnings.warn_explicit(message, RuntimeWarning, file or __file__, line)
+
+
+def _where(remark: Remark) -> str:
+    file, line = remark.line
+    return f"at line {line} of {file}, " * bool(file) + f"since {remark.cause}"
+
+
+def _milestone(state: State, generated: int) -> int:
+    """The expansions that pay for compiling, judged from the first few and not by the clock."""
+    work_of_one = _size(state) * (_FIRST_LOOK + generated) // _FIRST_LOOK
+    return _FIRST_LOOK + 1 + WORK_TO_PAY // work_of_one
+
+
+def _size(state: object) -> int:
+    if isinstance(state, frozenset):
+        return 4 * (1 + sum(map(_size, state)))  # work on sets is dear
+    parts = state if isinstance(state, tuple) else getattr(state, "__dict__", {}).values()
+    return 1 + sum(_size(part) if isinstance(part, tuple | frozenset) else 1 for part in parts)

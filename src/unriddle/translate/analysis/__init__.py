@@ -1,0 +1,1 @@
+"""What can be read off a function's source, without translating it."""

@@ -1,0 +1,357 @@
+"""Whether code is *pure*: it changes nothing that outlives it, and reads nothing that changes.
+
+Pure code can be called out of turn, twice, or not at all, so compiled code may hand it to Python.
+The test is cautious. A function may change only containers that it made itself, and may call only
+what is known to be pure, or is found so in turn.
+"""
+
+import ast
+import builtins
+import functools
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from unriddle.translate.analysis.names import name_bound_by
+from unriddle.translate.analysis.source import definition_of
+from unriddle.translate.classes import is_users, is_written_by_hand
+
+_PURE_MODULES = frozenset(
+    [
+        "math",
+        "cmath",
+        "itertools",
+        "functools",
+        "operator",
+        "string",
+        "re",
+        "hashlib",
+        "bisect",
+        "heapq",
+        "collections",
+        "copy",
+        "dataclasses",
+        "enum",
+        "fractions",
+        "decimal",
+        "statistics",
+        "struct",
+        "typing",
+        "json",
+        "base64",
+        "binascii",
+        "zlib",
+        "unicodedata",
+        "textwrap",
+    ]
+)
+_IMPURE_BUILTINS = frozenset(
+    [
+        "print",
+        "input",
+        "open",
+        "exec",
+        "eval",
+        "compile",
+        "setattr",
+        "delattr",
+        "globals",
+        "locals",
+        "vars",
+        "id",
+        "breakpoint",
+        "exit",
+        "quit",
+        "help",
+        "__import__",
+    ]
+)
+CHANGE_THEIR_FIRST = frozenset(
+    [
+        "next",
+        "heappush",
+        "heappop",
+        "heapify",
+        "heappushpop",
+        "heapreplace",
+        "insort",
+        "insort_left",
+        "insort_right",
+        "setitem",
+        "delitem",
+        "iadd",
+        "ior",
+    ]
+)
+_CHANGING_METHODS = frozenset(
+    [
+        "append",
+        "appendleft",
+        "extend",
+        "extendleft",
+        "insert",
+        "remove",
+        "pop",
+        "popleft",
+        "popitem",
+        "clear",
+        "sort",
+        "reverse",
+        "rotate",
+        "add",
+        "discard",
+        "update",
+        "subtract",
+        "setdefault",
+        "difference_update",
+        "intersection_update",
+        "symmetric_difference_update",
+    ]
+)
+_PURE_METHODS = frozenset(
+    {name for cls in (str, bytes, int, float, complex, tuple, frozenset) for name in dir(cls)}
+    | {
+        *[
+            "get",
+            "keys",
+            "values",
+            "items",
+            "fromkeys",
+            "most_common",
+            "elements",
+            "total",
+            "_replace",
+            "_asdict",
+            "_make",
+        ]
+    }
+    | {
+        *[
+            "hexdigest",
+            "digest",
+            "match",
+            "fullmatch",
+            "search",
+            "findall",
+            "finditer",
+            "sub",
+            "group",
+            "groups",
+            "span",
+        ]
+    }
+    | {
+        *[
+            "start",
+            "end",
+            "sum",
+            "any",
+            "all",
+            "min",
+            "max",
+            "item",
+            "tolist",
+            "tobytes",
+            "astype",
+            "reshape",
+            "nonzero",
+        ]
+    }
+) - {"__setattr__", "__delattr__", "__init__"}
+_MAKERS = frozenset(
+    ["list", "set", "dict", "sorted", "deque", "Counter", "defaultdict", "bytearray", "iter"]
+)
+_DISPLAYS = (ast.List, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_FORBIDDEN = (ast.Import, ast.ImportFrom, ast.With, ast.ClassDef, ast.Await)
+_MAKING = ("__new__", "__init__", "__post_init__")
+_ALL_THE_WAY = 99
+
+_LOCAL = object()
+
+
+def is_pure(function: Any) -> bool:
+    return _Judge().allows(function)
+
+
+def is_pure_expression(node: ast.expr, names: Mapping[str, Any], classes: list[type]) -> bool:
+    """The same for an expression, whose variables may be instances of these classes."""
+    judge = _Judge()
+    judge.classes += classes
+    return _Body(judge, node, names).is_pure()
+
+
+def outer_names(function: FunctionType) -> dict[str, Any]:
+    """What the names that a function does not bind stand for."""
+    names = {**vars(builtins), **function.__globals__}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # it is not assigned yet
+            names[name] = cell.cell_contents
+    return names
+
+
+class _Judge:
+    def __init__(self) -> None:
+        self.classes: list[type] = []
+        self._assumed: list[Any] = []  # so that recursion ends
+
+    def allows(self, thing: Any, owner: Any = _LOCAL) -> bool:
+        """Whether it is pure to call `thing`. If it is a method, `owner` is its `self`."""
+        if any(thing is other for other in self._assumed):
+            return True
+        self._assumed.append(thing)
+        if isinstance(thing, functools.partial):
+            given = filter(callable, (*thing.args, *thing.keywords.values()))
+            return all(map(self.allows, (thing.func, *given)))
+        if isinstance(thing, MethodType):
+            return self.allows(thing.__func__, thing.__self__)
+        if isinstance(thing, BuiltinMethodType) and not isinstance(
+            thing.__self__, ModuleType | None
+        ):
+            return thing.__name__ in _PURE_METHODS
+        if isinstance(thing, type) and is_users(thing):
+            makers = (name for name in _MAKING if is_written_by_hand(thing, name))
+            return all(self.allows(getattr(thing, name)) for name in makers)
+        if isinstance(thing, FunctionType) and is_users(thing):
+            return self._allows_function(thing, owner)
+        if hasattr(thing, "__wrapped__") and not isinstance(thing, FunctionType):
+            return self.allows(thing.__wrapped__, owner)  # a cache, or Numba
+        return _is_pure_in_the_library(thing)
+
+    def _allows_function(self, function: FunctionType, owner: Any) -> bool:
+        node, names = definition_of(function), outer_names(function)
+        if node is None:
+            return False
+        self.classes += [cls for cls in names.values() if isinstance(cls, type) and is_users(cls)]
+        body = _Body(self, node, names)
+        first = next(iter((*node.args.posonlyargs, *node.args.args)), None)
+        if first and function.__name__ in ("__init__", "__post_init__"):
+            body.bindings[first.arg] = [ast.List([])]  # `self` is new
+        elif first and owner is not _LOCAL:
+            names[first.arg] = owner
+            del body.bindings[first.arg]
+        return body.is_pure()
+
+    def attributes(self, name: str) -> list[Any]:
+        """The methods and properties of this name, in the classes that have been met."""
+        found = (getattr(cls, name, None) for cls in dict.fromkeys(self.classes))
+        functions = (f.fget if isinstance(f, property) else f for f in found)
+        return [function for function in functions if callable(function) and is_users(function)]
+
+
+def _is_pure_in_the_library(thing: Any) -> bool:
+    name = getattr(thing, "__name__", "")
+    if hasattr(thing, "__objclass__"):  # such as str.lower
+        return name in _PURE_METHODS
+    module = (getattr(thing, "__module__", None) or "").lstrip("_").partition(".")[0]
+    if module == "builtins":
+        return name not in _IMPURE_BUILTINS
+    return module in _PURE_MODULES or module in ("struct", "md5", "sha1", "sha2", "sha256")
+
+
+class _Body:
+    """One function or expression, with the functions nested in it."""
+
+    def __init__(self, judge: _Judge, root: ast.AST, names: Mapping[str, Any]) -> None:
+        self._judge, self._names = judge, names
+        bodies: list[Any] = root.body if isinstance(root, ast.FunctionDef) else [root]
+        self._nodes = [node for part in bodies for node in ast.walk(part)]
+        self._stored = {name for node in self._nodes if (name := name_bound_by(node))}
+        self.bindings: dict[str, list[ast.AST]] = {}  # each local name, and what it is set to
+        sources = dict(pair for node in self._nodes for pair in _assignments(node))
+        for node in ast.walk(root):
+            source = sources.get(node, node)
+            if (name := name_bound_by(node)) and source and node is not root:
+                self.bindings.setdefault(name, []).append(source)
+
+    def is_pure(self) -> bool:
+        return all(map(self._allows, self._nodes))
+
+    def _allows(self, node: ast.AST) -> bool:
+        match node:
+            case ast.Global(names):
+                return self._stored.isdisjoint(names)
+            case ast.Nonlocal(names):
+                return all(name in self.bindings and name not in self._names for name in names)
+            case ast.Attribute(owner, _, ast.Store() | ast.Del()):
+                return self._freshness(owner) > 0
+            case ast.Subscript(owner, _, ast.Store() | ast.Del()):
+                return self._freshness(owner) > 0
+            case ast.AugAssign(ast.Name() as target, _, value):
+                return self._freshness(target) > 0 or self._freshness(value) == 0
+            case ast.Call(callee, arguments):
+                return self._allows_call(callee, arguments)
+            case ast.Name() | ast.Attribute() if (thing := self._resolve(node)) is not _LOCAL:
+                return (
+                    self._judge.allows(thing)
+                    if _is_called(thing)
+                    else not isinstance(thing, Iterator)
+                )
+            case ast.Attribute(_, name):
+                return all(map(self._judge.allows, self._judge.attributes(name)))
+        return not isinstance(node, _FORBIDDEN)
+
+    def _allows_call(self, callee: ast.expr, arguments: list[ast.expr]) -> bool:
+        thing = self._resolve(callee)
+        if thing is not _LOCAL:
+            if getattr(thing, "__name__", "") in CHANGE_THEIR_FIRST:
+                return bool(arguments) and self._freshness(arguments[0]) > 0
+            return self._judge.allows(thing)
+        if isinstance(callee, ast.Attribute):
+            if callee.attr in _CHANGING_METHODS:
+                return self._freshness(callee.value) > 0
+            return callee.attr in _PURE_METHODS or bool(self._judge.attributes(callee.attr))
+        sources = (
+            self.bindings.get(callee.id, [callee]) if isinstance(callee, ast.Name) else [callee]
+        )
+        return all(isinstance(source, ast.Lambda | ast.FunctionDef) for source in sources)
+
+    def _resolve(self, node: ast.AST) -> Any:
+        """The object that a dotted name stands for, if it is from outside."""
+        if isinstance(node, ast.Name) and node.id not in self.bindings:
+            return self._names.get(node.id, _LOCAL)
+        if isinstance(node, ast.Attribute) and (owner := self._resolve(node.value)) is not _LOCAL:
+            if not isinstance(getattr(type(owner), node.attr, None), property):
+                return getattr(owner, node.attr, _LOCAL)
+            self._judge.classes.append(type(owner))
+        return _LOCAL
+
+    def _freshness(self, node: ast.AST, seen: frozenset[str] = frozenset()) -> int:
+        """How many levels of this value are containers that were made here."""
+        deeper: Callable[[ast.AST], int] = functools.partial(self._freshness, seen=seen)
+        match node:
+            case ast.Name(name, ast.Load() | ast.Store()) if name not in seen:
+                sources = self.bindings.get(name, ())
+                return min((self._freshness(s, seen | {name}) for s in sources), default=0)
+            case ast.ListComp(item) | ast.DictComp(_, item):
+                return 1 + deeper(item)
+            case ast.Subscript(_, ast.Slice()) | ast.Call(ast.Attribute(_, "copy" | "split")):
+                return 1
+            case ast.Subscript(owner):
+                return max(deeper(owner) - 1, 0)
+            case ast.BinOp(left, _, right):
+                return min(max(deeper(left), deeper(right)), 1)
+            case ast.Call(callee):
+                name = getattr(self._resolve(callee), "__name__", "")
+                return (
+                    _ALL_THE_WAY
+                    if name == "deepcopy"
+                    else (name in _MAKERS) + (name == "defaultdict")
+                )
+        return isinstance(node, _DISPLAYS)
+
+
+def _assignments(node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST | None]]:
+    """Each target of a statement, with its value. An update such as `+=` gives no new value."""
+    match node:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+            yield from zip(targets, values, strict=False)
+        case ast.Assign([target], value) | ast.AnnAssign(target, _, value):
+            yield target, value
+        case ast.AugAssign(target):
+            yield target, None
+
+
+def _is_called(thing: Any) -> bool:
+    """Whether naming it may be enough to have it called, as `map` would."""
+    return callable(thing) and not (isinstance(thing, type) and issubclass(thing, BaseException))

@@ -1,0 +1,1 @@
+"""From LLVM's text to running code. Only `jit` imports llvmlite."""

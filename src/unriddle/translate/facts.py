@@ -1,0 +1,125 @@
+"""What translation has found out, which outlives a pass and also a run of the code.
+
+Translation is a walk over the source that emits code as it goes. Where it meets something that
+contradicts what it assumed earlier, such as a float appended to a list of ints that has been read,
+it notes that here, and the walk is made again.
+"""
+
+from collections import deque
+from collections.abc import Callable, Hashable
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from unriddle.translate.analysis.purity import is_pure
+from unriddle.translate.analysis.source import Definition, definition_of
+from unriddle.translate.classes import Classes
+from unriddle.translate.observe import Observer
+from unriddle.translate.types import SMALL, Home, Type, join
+
+Site = int
+"""A place in the source, as reached by one chain of calls."""
+
+WIDEST_INT = 1024
+TOO_WIDE = "its ints grow past 1,000 bits"
+
+_RESULTS_KEPT = 32
+
+
+class Remark(NamedTuple):
+    """Something that stays in Python: why, and the file and line."""
+
+    cause: str
+    line: tuple[str, int]
+
+
+class PythonCall:
+    """What a function that compiled code calls in Python has been seen to give."""
+
+    def __init__(self, result: Type | None) -> None:
+        self.result = result or SMALL
+        self.is_guess = result is None
+        self.results: deque[Any] = deque(maxlen=_RESULTS_KEPT)
+
+    def calling(self, function: Any, fixed: list[tuple[int, Any]]) -> Callable[..., Any]:
+        """What compiled code calls. It passes all the arguments but those in these places."""
+        note = self.results.append
+
+        def call(*arguments: Any) -> Any:
+            for place, value in fixed:
+                arguments = (*arguments[:place], value, *arguments[place:])
+            try:
+                note(result := function(*arguments))
+            except Exception:  # the work is handed back, and then raises with its own traceback
+                return NotImplemented
+            return result
+
+        return call
+
+
+class Facts:
+    def __init__(self) -> None:
+        self.int_bits = 64  # arithmetic that needs more fails
+        self.shares_displays = True  # see `language.expressions`
+        self.observer = Observer()
+        self.classes = Classes()
+        self.are_new = False  # whether this pass has assumed something that proved false
+
+        self.types: dict[Hashable, Type] = {}  # of loop variables, and of cached functions
+        self.homes: dict[Site, Home] = {}
+        self.unrolled: set[Site] = set()
+        self.in_python: dict[Site, Remark] = {}
+        self.python_calls: dict[Hashable, PythonCall] = {}
+        self.caches: dict[Hashable, tuple[dict[Any, Any], object]] = {}  # see `language.python`
+        self.grids: dict[int, tuple[Any, Any]] = {}  # see `library.grids`
+        self.observed: dict[int, tuple[Any, Type]] = {}  # by the id of the object
+        self._definitions: dict[FunctionType, Definition | None] = {}
+        self._purity: dict[int, tuple[Any, bool]] = {}
+        self._sites: dict[Hashable, Site] = {}
+
+    def site(self, *place: Hashable) -> Site:
+        return self._sites.setdefault(place, len(self._sites))
+
+    def is_pure(self, function: Any) -> bool:
+        if id(function) not in self._purity:
+            self._purity[id(function)] = function, is_pure(function)
+        return self._purity[id(function)][1]
+
+    def definition_of(self, function: FunctionType) -> Definition | None:
+        if function not in self._definitions:
+            self._definitions[function] = definition_of(function)
+        return self._definitions[function]
+
+    def begin_pass(self) -> None:
+        self.are_new = False
+        for home in self.homes.values():
+            home.was_read = False
+
+    def stop_sharing_displays(self) -> None:
+        self.shares_displays, self.are_new = False, True
+        self.types.clear()
+        self.homes.clear()
+
+    def widen_ints(self) -> bool:
+        """Answer an overflow. False if ints are as wide as they get."""
+        self.int_bits *= 2
+        return self.int_bits <= WIDEST_INT
+
+    def learn_results(self) -> bool:
+        """Answer a misfit by looking at what Python has returned. False if that is no news."""
+        has_learned = False
+        for call in self.python_calls.values():
+            if call.results:
+                seen = self.observer.type_of(list(call.results))
+                result = seen if call.is_guess and seen.cls is not int else join(call.result, seen)
+                has_learned |= result != call.result
+                call.result, call.is_guess = result, False
+        if has_learned:  # a wrong guess may have sent more to Python than need be
+            self.in_python.clear()
+        return has_learned
+
+    def look_closer(self) -> bool:
+        """Answer frequent misfits by looking at whole tables. False if that has been done."""
+        was_sampling = self.observer.sample < 1 << 30
+        self.observer.sample = 1 << 30
+        self.observed.clear()
+        return was_sampling

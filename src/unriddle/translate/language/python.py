@@ -1,0 +1,235 @@
+"""Calling Python from compiled code, for a pure helper or expression that can't be translated."""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from types import CodeType
+from typing import TYPE_CHECKING, Any
+
+from unriddle.translate.analysis import purity
+from unriddle.translate.analysis.names import name_bound_by
+from unriddle.translate.emitter.writer import Address
+from unriddle.translate.facts import PythonCall, Remark, Site
+from unriddle.translate.library.containers import key_id
+from unriddle.translate.runtime import bridge, dicts
+from unriddle.translate.types import (
+    COMPLEX,
+    NEVER,
+    STATIC,
+    UNBOUND,
+    UNKNOWN,
+    WORD,
+    Float,
+    Mutable,
+    Type,
+    is_ambiguous,
+    is_numpy,
+    is_set,
+    is_shuffled,
+    join,
+    members,
+    parts,
+    rounded,
+)
+from unriddle.translate.values import DeadEnd, Known, Untranslatable, Value, record
+
+if TYPE_CHECKING:
+    from unriddle.translate.backend.code import Register
+    from unriddle.translate.language.translator import Translator
+
+InPython = Callable[[], Value]
+
+_MOST_REMEMBERED = 1 << 14  # results of a function that the user did not cache
+
+
+def or_else(
+    t: Translator, natively: Callable[[], Value], plan: Callable[[Site], InPython | None]
+) -> Value:
+    """Translate something. If that leaves a gap that Python can fill, the next pass asks it."""
+    site = t.new_site()
+    if site in t.facts.in_python and (in_python := plan(site)):
+        t.python_calls.append(t.facts.in_python[site])
+        return in_python()
+    gaps_before, calls_before = len(t.gaps), len(t.python_calls)
+    try:
+        return natively()
+    except Untranslatable as error:
+        first_cause = (*t.python_calls[calls_before:], Remark(str(error), t.scope.line))[0]
+        if t.can_unroll_for(error) or _switch(t, site, first_cause, plan):
+            raise DeadEnd from None
+        raise
+    finally:
+        if len(t.gaps) > gaps_before:
+            _switch(t, site, t.gaps[gaps_before], plan)
+
+
+def _switch(
+    t: Translator, site: Site, remark: Remark, plan: Callable[[Site], InPython | None]
+) -> bool:
+    if site in t.facts.in_python or not plan(site):
+        return False
+    t.facts.in_python[site], t.facts.are_new = remark, True
+    return True
+
+
+def can_pass(value: Value) -> bool:
+    """Whether Python would get the very value that it has there. A set would lose its order."""
+    if isinstance(value, Known):
+        return not isinstance(value.value, Iterator)
+    return not any(
+        kind in (STATIC, UNKNOWN)
+        or is_set(kind)
+        or is_shuffled(kind)
+        or is_numpy(kind)
+        or kind.cls in (defaultdict, Counter)
+        for kind in parts(value.type)
+    )
+
+
+def plan_call(
+    t: Translator,
+    function: Any,
+    arguments: Sequence[Value],
+    keywords: Mapping[str, Value],
+    site: Site,
+) -> InPython | None:
+    values = [*arguments, *keywords.values()]
+    if getattr(function, "__name__", "") in purity.CHANGE_THEIR_FIRST:
+        return None
+    callables = [v.value for v in values if isinstance(v, Known) and callable(v.value)]
+    if not all(map(can_pass, values)) or not all(map(t.facts.is_pure, [function, *callables])):
+        return None
+
+    def call(*given: Any) -> Any:
+        return function(
+            *given[: len(arguments)], **dict(zip(keywords, given[len(arguments) :], strict=True))
+        )
+
+    is_cached = hasattr(function, "cache_info")
+    return partial(ask, t, call if keywords else function, values, site, None, is_cached)
+
+
+def plan_expression(t: Translator, node: ast.expr, site: Site) -> InPython | None:
+    inside = list(ast.walk(node))
+    if any(isinstance(part, ast.NamedExpr | ast.Yield | ast.YieldFrom) for part in inside):
+        return None
+    frame, bound = t.scope.frame, set(map(name_bound_by, inside))
+    used = dict.fromkeys(part.id for part in inside if isinstance(part, ast.Name))
+    variables = {name: frame.variable(name) for name in used if frame.variable(name)}
+    try:
+        values = {name: t.peek(variable) for name, variable in variables.items()}
+    except Untranslatable:
+        return None
+    values = {n: v for n, v in values.items() if n not in bound or v.type != UNBOUND}
+    names = purity.outer_names(frame.function)
+    names = {n: v for n, v in names.items() if n not in values}
+    names |= {name: value.value for name, value in values.items() if isinstance(value, Known)}
+    classes = [p.cls for v in values.values() for p in parts(v.type) if isinstance(p.cls, type)]
+    if not all(map(can_pass, values.values())) or not purity.is_pure_expression(
+        node, names, classes
+    ):
+        return None
+
+    def in_python() -> Value:
+        passed = [name for name, value in values.items() if not isinstance(value, Known)]
+        function = eval(_as_lambda(node, tuple(passed)), names)
+        return ask(t, function, [t.read(variables[name]) for name in passed], site, None, False)
+
+    return in_python
+
+
+@lru_cache(256)
+def _as_lambda(node: ast.expr, parameters: tuple[str, ...]) -> CodeType:
+    return compile(f"lambda {', '.join(parameters)}: ({ast.unparse(node)})", "<unriddle>", "eval")
+
+
+def ask(
+    t: Translator,
+    function: Any,
+    arguments: Sequence[Value],
+    key: Hashable,
+    result: Type | None,
+    is_cached: bool,
+) -> Value:
+    """Emit a call of Python. A `result` that is not known is guessed, and learned by running."""
+    passed = [value for value in arguments if not isinstance(value, Known)]
+    fixed = [(k, value.value) for k, value in enumerate(arguments) if isinstance(value, Known)]
+    call = t.facts.python_calls.setdefault(key, PythonCall(None if result == NEVER else result))
+    if UNKNOWN in members(call.result):
+        raise Untranslatable("it uses an object of a type that compiled code does not have")
+    if _has_mutable([call.result]) and _has_mutable(value.type for value in passed):
+        raise Untranslatable("it passes a list, set or dict to Python, and may get that one back")
+    target = call.calling(function, fixed)
+    for value in passed:
+        t.order.note_read(value)
+
+    def compute() -> Register:
+        return t.runtime(
+            bridge.call_python, t.constant(Address(id(target), target)), t.box(record(*passed))
+        )
+
+    if is_cached or all(map(_is_its_id, (value.type for value in passed))):
+        owner = function if hasattr(function, "cache_info") else key
+        return t.unbox(
+            remembered(t, owner, arguments, compute, is_bounded=not is_cached), call.result
+        )
+    return t.unbox(compute(), call.result)
+
+
+def _has_mutable(kinds: Iterable[Type]) -> bool:
+    return any(isinstance(part, Mutable) for kind in kinds for part in parts(kind))
+
+
+def _is_its_id(kind: Type) -> bool:
+    """Whether equal values of this type are the same in every way. 0.0 and -0.0 are not."""
+    is_inexact = any(isinstance(part, Mutable | Float) or part == COMPLEX for part in parts(kind))
+    return (
+        not is_inexact and not is_ambiguous(kind) and all(part.cls.__hash__ for part in parts(kind))
+    )
+
+
+def remembered(
+    t: Translator,
+    cache: Hashable,
+    arguments: Sequence[Value],
+    compute: Callable[[], Register],
+    is_bounded: bool = False,
+) -> Register:
+    """The boxed result for these arguments, which is computed only the first time."""
+    passed = [value for value in arguments if not isinstance(value, Known)]
+    fixed = [id(value.value) if isinstance(value, Known) else value.type.cls for value in arguments]
+    memo = t.constant(t.facts.caches.setdefault((cache, *fixed), ({}, arguments))[0])
+    has_room = t.compare("slt", t.length_of(memo), _MOST_REMEMBERED) if is_bounded else "true"
+    key = key_id(t, passed[0] if len(passed) == 1 else record(*passed), t.select(has_room, 1, 0))
+    found = t.runtime(dicts.get, memo, key)
+
+    def computed() -> Value:
+        word = compute()
+        return t.choose(
+            has_room, lambda: _any(t.runtime(dicts.remember, memo, key, word)), lambda: _any(word)
+        )
+
+    return t.choose(t.compare("eq", found, 0), computed, lambda: _any(found)).register
+
+
+def _any(word: Register) -> Value:
+    return Value(WORD, word)
+
+
+def through_cache(
+    t: Translator, function: Any, arguments: Sequence[Value], natively: Callable[[], Value]
+) -> Value:
+    """A call of a function under `@cache`, whose body is translated."""
+
+    def compute() -> Register:
+        value = natively()
+        before = t.facts.types.get(function, NEVER)
+        t.facts.types[function] = join(before, rounded(value.type))
+        t.facts.are_new |= before not in (NEVER, t.facts.types[function])
+        return t.box(value)
+
+    word = remembered(t, (function, "translated"), arguments, compute)
+    return t.unbox(word, t.facts.types.get(function, NEVER))

@@ -1,0 +1,151 @@
+"""Types from values. Nothing is declared: the user's real states and tables show what to expect."""
+
+import enum
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from unriddle.translate import classes
+from unriddle.translate.analysis.purity import is_pure
+from unriddle.translate.types import (
+    BYTES,
+    CHARACTER,
+    COMPLEX,
+    NEVER,
+    NONE,
+    STR,
+    UNKNOWN,
+    Float,
+    Frozen,
+    Instance,
+    Int,
+    Mutable,
+    Record,
+    Table,
+    Type,
+    item_of,
+    join_all,
+    members,
+    parts,
+    rounded,
+)
+
+SAMPLE = 500  # of a large table, so many entries are looked at
+LONGEST_RECORD = 8  # a longer tuple of like items is held as a sequence
+
+_DEEPEST = 8
+_BY_CLASS = {type(None): NONE, complex: COMPLEX, bytes: BYTES}
+
+
+class Observer:
+    def __init__(self) -> None:
+        self.sample = SAMPLE
+        self.examples: dict[type, list[Any]] = {}  # of each class of `Instance`
+
+    def type_of(self, values: Sequence[Any], depth: int = 0) -> Type:
+        """A type for all these values, or for most of them where they hold large containers."""
+        if depth > _DEEPEST:
+            return UNKNOWN
+        found = dict.fromkeys(map(type, values))
+        groups = (values if len(found) == 1 else [v for v in values if type(v) is c] for c in found)
+        return join_all(self._of_one_class(group, depth + 1) for group in groups)
+
+    def _of_one_class(self, values: Sequence[Any], depth: int) -> Type:
+        cls = values[0].__class__
+        dtype = getattr(values[0], "dtype", None) if cls.__module__ == "numpy" else None
+        is_scalar = dtype is not None and cls is dtype.type
+        if cls in (int, bool) or (is_scalar and dtype.kind in "iub"):  # type: ignore[union-attr]
+            number = Int(cls, int(min(values)), int(max(values)))
+            return Int(cls, 0, 1) if number.is_bool else rounded(number, _room_for(number))
+        if cls is float or (is_scalar and dtype == "float64"):
+            return Float(cls)
+        if cls is str:
+            return CHARACTER if set(map(len, values)) == {1} else STR
+        if cls in _BY_CLASS:
+            return _BY_CLASS[cls]
+        if cls is tuple:
+            return self._of_tuples(values, depth)
+        if cls is frozenset:
+            return Frozen(cls, self._of_items(values, depth))
+        if cls in (list, set) or (cls is deque and all(v.maxlen is None for v in values)):
+            return Mutable(cls, Table(self._of_items(values, depth), NEVER))
+        if cls in classes.DICTS:
+            entries = [table.values() for table in values] + [default_of(values[0])]
+            return Mutable(
+                cls, Table(self._of_items(values, depth), self._of_items(entries, depth))
+            )
+        if classes.is_compared_by_identity(cls):
+            known = self.examples.setdefault(cls, list(cls) if issubclass(cls, enum.Enum) else [])
+            known += values[: self.sample - len(known)]
+            return Instance(cls)
+        if classes.field_names(cls) is not None:
+            return Record(cls, self._of_columns(map(classes.dismantle, values), depth))
+        return UNKNOWN
+
+    def _of_tuples(self, values: Sequence[Any], depth: int) -> Type:
+        lengths = set(map(len, values))
+        if len(lengths) > 1 or max(lengths) > 4 * LONGEST_RECORD:
+            return Frozen(tuple, self._of_items(values, depth))
+        record = Record(tuple, self._of_columns(values, depth))
+        is_long = len(record.fields) > LONGEST_RECORD
+        is_uniform = any(len(members(item_of(record))) == len(members(f)) for f in record.fields)
+        return Frozen(tuple, item_of(record)) if is_long and is_uniform else record
+
+    def _of_columns(self, rows: Iterable[Any], depth: int) -> tuple[Type, ...]:
+        return tuple(self.type_of(column, depth) for column in zip(*rows, strict=True))
+
+    def _of_items(self, containers: Sequence[Collection[Any]], depth: int) -> Type:
+        stride = (sum(map(len, containers)) // self.sample) | 1
+        items = list(islice(chain.from_iterable(containers), 0, None, stride))
+        return rounded(self.type_of(items, depth), least=32 if stride > 1 else 0)
+
+
+def _room_for(number: Int) -> int:
+    """An int of 63 bits does not fit a box, so it is treated as a wide one."""
+    return 64 if number.magnitude == 63 else 0
+
+
+def default_of(table: dict[Any, Any]) -> tuple[Any, ...]:
+    """What a missing key gives, in a tuple of one, if that is always the same."""
+    factory = table.default_factory if isinstance(table, defaultdict) else None
+    return (factory(),) if factory and is_pure(factory) else ()
+
+
+def needs_restoring(kind: Type) -> bool:
+    """Whether it has sets whose members come back from the heap in a simpler form."""
+    sets = (part for part in parts(kind) if isinstance(part, Frozen) and part.cls is frozenset)
+    return any(not is_simplest(part.item) for part in sets)
+
+
+def is_simplest(kind: Type) -> bool:
+    """Whether its values are the ones that `keys.value_of` gives."""
+    found = {part.cls for part in parts(kind) if isinstance(part.cls, type)} - {int, str, tuple}
+    return not any(issubclass(cls, int | float | complex | str | tuple) for cls in found)
+
+
+def restored(value: Any, kind: Type) -> Any:
+    """The value of this type that equals `value`, where there is one."""
+    alike = [member for member in members(kind) if member.cls is type(value)]
+    for member in alike or members(kind):
+        cls = member.cls
+        if isinstance(member, Record):
+            is_alike = isinstance(value, tuple if issubclass(cls, tuple) else cls)
+            if is_alike and len(fields := classes.dismantle(value)) == len(member.fields):
+                return classes.assemble(cls, map(restored, fields, member.fields))
+        elif isinstance(member, Frozen) and cls in (tuple, frozenset):
+            if isinstance(value, cls):
+                return cls(restored(item, member.item) for item in value)
+        elif (same := _cast(value, cls)) is not None:
+            return same
+    return value
+
+
+def _cast(value: Any, cls: Any) -> Any:
+    if not isinstance(cls, type) or not issubclass(cls, int | float | complex | str):
+        return None
+    try:
+        same = cls(value if cls is complex else getattr(value, "real", value))
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return same if same == value else None

@@ -1,0 +1,250 @@
+"""The built-in functions that loop."""
+
+import functools
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from unriddle.translate.library.table import stands_for, stands_for_starred
+from unriddle.translate.prelude.intrinsics import (
+    as_sequence,
+    each_of,
+    hand_back_unless,
+    is_shuffled,
+    marked,
+    require_plain_sum,
+    sort_by,
+)
+
+ABSENT: Any = ...  # an argument that was not given
+
+
+@stands_for(any)
+def any_(items: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+@stands_for(all)
+def all_(items: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+@stands_for(sum)
+def sum_(items: Any, start: Any = 0) -> Any:
+    total = start
+    for item in items:
+        total = total + item
+    require_plain_sum(total)
+    return total
+
+
+def extreme(items: Any, key: Any, default: Any, is_greatest: bool) -> Any:
+    """`min` or `max`. Of equal keys the first wins, so among shuffled items a tie is undecided."""
+    given = as_sequence(items)
+    if not given:
+        if default is ABSENT:
+            raise ValueError
+        return default
+    row = marked(given, False)
+    best = row[0]
+    best_key = best if key is None else key(best)
+    is_tied = False
+    for k in range(1, len(row)):
+        item = row[k]
+        its_key = item if key is None else key(item)
+        if its_key > best_key if is_greatest else its_key < best_key:
+            best, best_key, is_tied = item, its_key, False
+        elif is_shuffled(given) and not (its_key < best_key if is_greatest else its_key > best_key):
+            is_tied = is_tied or item != best or type(item) is not type(best)
+    hand_back_unless(not is_tied)
+    return best
+
+
+@stands_for(sorted)
+def sorted_(items: Any, *, key: Any = None, reverse: Any = False) -> list[Any]:
+    given = as_sequence(items)
+    result = list(marked(given, False))
+    _sort(result, key, reverse, is_shuffled(given))
+    return result
+
+
+@stands_for(list.sort)
+def sort(items: list[Any], *, key: Any = None, reverse: Any = False) -> None:
+    _sort(items, key, reverse, False)
+
+
+def _sort(items: list[Any], key: Any, reverse: Any, ties_matter: bool) -> None:
+    if reverse:
+        items.reverse()
+    sort_by(items, items if key is None else [key(item) for item in items], ties_matter)
+    if reverse:
+        items.reverse()
+
+
+@stands_for(enumerate)
+def enumerate_(iterable: Any, start: int = 0) -> Iterator[Any]:
+    number = int(start)
+    for item in iterable:
+        yield number, item
+        number += 1
+
+
+@stands_for(zip)
+def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
+    rows, k = each_of(_indexable, others), 0
+    for item in first:
+        if True in each_of(lambda row: k >= len(row), rows):  # noqa: B023
+            hand_back_unless(not strict)
+            return
+        yield item, *each_of(lambda row: row[k], rows)  # noqa: B023
+        k += 1
+    hand_back_unless(not strict or True not in each_of(lambda row: k < len(row), rows))
+
+
+def _indexable(items: Any) -> Any:
+    return items if type(items) is range else as_sequence(items)
+
+
+@stands_for_starred(zip)
+def transposed(table: Any) -> Iterator[Any]:
+    rows = [as_sequence(row) for row in table]
+    for k in range(min(map(len, rows), default=0)):
+        yield tuple(row[k] for row in rows)
+
+
+@stands_for(map)
+def map_(function: Any, first: Any, *others: Any) -> Iterator[Any]:
+    if others:
+        for items in zip(first, *others, strict=False):
+            yield function(*items)
+    else:
+        for item in first:
+            yield function(item)
+
+
+@stands_for(filter)
+def filter_(function: Any, items: Any) -> Iterator[Any]:
+    for item in items:
+        if item if function is None else function(item):
+            yield item
+
+
+@stands_for(reversed)
+def reversed_(items: Any) -> Iterator[Any]:
+    hand_back_unless(not isinstance(items, Iterator))
+    row = _indexable(items)
+    for k in range(len(row) - 1, -1, -1):
+        yield row[k]
+
+
+@stands_for(iter)
+def iter_(items: Any) -> Iterator[Any]:
+    yield from items
+
+
+def first_of(items: Any, default: Any = ABSENT) -> Any:
+    """`next`, of a generator that is not used again."""
+    for item in items:
+        return item
+    if default is ABSENT:
+        raise StopIteration
+    return default
+
+
+@stands_for(functools.reduce)
+def reduce(function: Any, items: Any, initial: Any = ABSENT) -> Any:
+    row = as_sequence(items)
+    if initial is ABSENT:
+        hand_back_unless(row)
+    result = row[0] if initial is ABSENT else initial
+    for k in range(initial is ABSENT, len(row)):
+        result = function(result, row[k])
+    return result
+
+
+@stands_for(pow)
+def power(base: Any, exponent: Any, mod: Any = None) -> Any:
+    if type(base) is not int or type(exponent) is not int:
+        hand_back_unless(mod is None)
+        return base**exponent
+    hand_back_unless(exponent >= 0 and (mod is None or mod != 0))
+    result = 1 if mod is None else 1 % mod
+    while exponent:
+        if exponent & 1:
+            result = result * base if mod is None else result * base % mod
+        exponent >>= 1
+        if exponent:
+            base = base * base if mod is None else base * base % mod
+    return result
+
+
+@stands_for(math.prod)
+def product_of(items: Any, *, start: Any = 1) -> Any:
+    result = start
+    for item in items:
+        result = result * item
+    return result
+
+
+@stands_for(math.gcd)
+def gcd(a: int, b: int, *others: int) -> int:
+    a, b = abs(a | 0), abs(b | 0)  # `| 0` refuses floats, as the original does
+    while b:
+        a, b = b, a % b
+    return gcd(a, others[0], *others[1:]) if others else a
+
+
+@stands_for(math.lcm)
+def lcm(a: int, b: int, *others: int) -> int:
+    result = abs(a // gcd(a, b) * b) if a and b else 0
+    return lcm(result, others[0], *others[1:]) if others else result
+
+
+@stands_for(math.isqrt)
+def isqrt(number: int) -> int:
+    hand_back_unless(0 <= number | 0 < 1 << 52)  # up to there, the float's root is never too high
+    return int(math.sqrt(number))
+
+
+@stands_for(math.hypot)
+def hypot(*sides: Any) -> float:
+    return _length_of(sides)
+
+
+@stands_for(math.dist)
+def dist(p: Any, q: Any) -> float:
+    return _length_of(float(a) - float(b) for a, b in zip(p, q, strict=True))
+
+
+def _length_of(sides: Any) -> float:
+    """The root of a sum of squares, worked out to twice a float's precision, and then rounded.
+
+    Each version of Python gets that in another way. All agree unless it is very nearly a tie.
+    """
+    total = lost = 0.0
+    for side in sides:
+        hand_back_unless(side == 0 or 1e-100 < abs(side) < 1e100)
+        square, rest = _square(float(side))
+        lost += (max(total, square) - (total + square)) + min(total, square) + rest
+        total += square
+    if total == 0:
+        return 0.0
+    root = math.sqrt(total)
+    square, rest = _square(root)
+    step = ((total - square) - rest + lost) / (2 * root)
+    hand_back_unless(root + step * 0.999999 == root + step * 1.000001)
+    return root + step
+
+
+def _square(x: float) -> tuple[float, float]:
+    """`x * x`, and what rounding that has lost, by Dekker's splitting of `x` into halves."""
+    scaled = x * (2**27 + 1)
+    high = scaled - (scaled - x)
+    low = x - high
+    return x * x, (high * high - x * x) + 2 * high * low + low * low

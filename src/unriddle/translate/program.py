@@ -1,0 +1,91 @@
+"""A whole translation: passes until the facts settle, and then LLVM, on a thread of its own."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from unriddle.translate.facts import Facts, Remark
+from unriddle.translate.language.translator import Translator
+from unriddle.translate.session import RUNTIME
+from unriddle.translate.types import is_too_deep
+
+NOWHERE = ("", 0)
+
+_MOST_WORK, _WORK_OF_A_PASS = 40_000, 500  # in basic blocks, of which a second makes some 30,000
+
+
+class Refused(Exception):
+    """The code as a whole has to stay in Python."""
+
+    def __init__(self, remark: Remark) -> None:
+        self.remark = remark
+
+
+class Program(NamedTuple):
+    ir: str
+    entries: tuple[str, ...]  # the names of its functions
+    constants: list[Any]
+    lines: list[tuple[str, int]]  # by the number in a failure's reason
+    gaps: list[Remark]
+    python_calls: list[Remark]
+
+
+def translate(facts: Facts, define: Callable[[Translator], None]) -> Program:
+    """`define` emits the program's functions. It is called once in each pass."""
+    work = 0
+    while work < _MOST_WORK:
+        facts.begin_pass()
+        t = Translator(facts)
+        define(t)
+        if any(
+            map(is_too_deep, (*facts.types.values(), *(home.item for home in facts.homes.values())))
+        ):
+            raise Refused(Remark("its values are nested ever deeper", NOWHERE))
+        work += _WORK_OF_A_PASS + sum(
+            len(function.blocks) for function in t.module.functions.values()
+        )
+        if facts.are_new:
+            continue
+        if t.order.refusal:
+            raise Refused(Remark(*t.order.refusal))
+        functions = t.module.functions.items()
+        entries = tuple(name for name, function in functions if "internal" not in function.heading)
+        return Program(str(t.module), entries, t.constants, list(t.lines), t.gaps, t.python_calls)
+    raise Refused(Remark("it would take too long to translate", NOWHERE))
+
+
+class Compilation:
+    """LLVM at work on a program, while the caller goes on. `routines` are more in the dialect."""
+
+    routines: Mapping[str, int]  # their addresses; empty while they are being built
+    entries: Any  # maps the name of each to its address, and keeps the code loaded
+
+    def __init__(self, program: Program, routines: Sequence[ModuleType]) -> None:
+        from unriddle.translate.backend import jit
+
+        self.is_wanted = True
+        self._error: BaseException | None = None
+        self._done = threading.Event()
+        modules = (*RUNTIME, *routines)
+        # Whatever is quick is done here: the other thread waits for the GIL after each small step.
+        cached = jit.load_routines(modules, lambda: False)
+        self.routines = cached.addresses if cached else {}
+
+        def compile_all() -> None:
+            try:
+                if (
+                    loaded := jit.load_routines(modules, lambda: self.is_wanted)
+                ) and self.is_wanted:
+                    self.routines = loaded.addresses
+                    self.entries = jit.load_program(program.ir, program.entries, modules)
+            except BaseException as error:
+                self._error = error
+            self._done.set()
+
+        threading.Thread(target=compile_all, name="unriddle-compiler").start()
+
+    def is_done(self, patience: float) -> bool:
+        if self._done.wait(patience) and self._error:
+            raise self._error
+        return self._done.is_set()

@@ -1,0 +1,120 @@
+"""The default engine: the moment at which it changes to compiled code has no effect on a result."""
+
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+
+from tests.search.graphs import heuristic, is_goal, random_graph, successors
+from unriddle import LimitExceeded, NoSolution, search
+from unriddle.search import switch
+from unriddle.search.compiled.takeover import Takeover
+
+
+@pytest.fixture
+def switching_after(monkeypatch):
+    """Make the change come after just so many expansions, whatever the clock says."""
+
+    def arrange(count):
+        monkeypatch.setattr(switch, "SECONDS_TO_PAY", float("inf"))
+        monkeypatch.setattr(switch, "_FIRST_LOOK", count)
+        monkeypatch.setattr(switch, "_milestone", lambda *_: count)
+        monkeypatch.setattr(
+            Takeover, "is_ready", lambda self, patience: self.compilation.is_done(99)
+        )
+
+    return arrange
+
+
+def outcome(solve, *arguments, **options):
+    """All that a user can see of a search, but for the engine and the time."""
+    try:
+        found = solve(*arguments, **options)
+    except (NoSolution, LimitExceeded) as error:
+        return str(error), None
+    if solve is search.distances:
+        seen = [(state, cost, found.path_to(state)) for state, cost in found.items()]
+    else:
+        seen = found[:2] if solve is search.shortest_path else (found.cost, list(found))
+    return (seen, found.stats[:4]), found.stats.engine
+
+
+@pytest.mark.parametrize(
+    ("solve", "algorithm"),
+    [
+        *((search.shortest_path, algorithm) for algorithm in search.ALGORITHMS),
+        *((search.all_shortest_paths, algorithm) for algorithm in ("bfs", "dijkstra", "astar")),
+        *((search.distances, algorithm) for algorithm in ("bfs", "dijkstra")),
+    ],
+)
+def test_the_work_is_taken_over_exactly(solve, algorithm, switching_after):
+    engines = set()
+    for seed in range(40):
+        graph = random_graph(seed, (3,) if algorithm == "bfs" else (0, 1, 1, 2, 2.5), most=80)
+        functions = successors, is_goal, heuristic if algorithm in ("astar", "ida") else None
+        functions = functions[:1] if solve is search.distances else functions
+        limits = [{}, {}, {"max_cost": 7}, {"max_states": 25}][seed % 4]
+        run = partial(
+            outcome,
+            solve,
+            search.AnyOf([0, 1]),
+            *functions,
+            algorithm=algorithm,
+            context=graph,
+            **limits,
+        )
+        switching_after(1 + seed % 9)
+        seen, engine = run()
+        assert seen == run(engine="plain")[0]
+        engines.add(engine)
+    assert "compiled" in engines
+
+
+def in_any_order(bag):
+    for k in frozenset(range(-6, 6)) - bag:
+        yield bag | {k}, 1
+
+
+@pytest.mark.parametrize("seconds", [0, 0.002, float("inf")])
+def test_moves_in_the_order_of_a_set_change_engines_at_a_fixed_count(seconds, monkeypatch):
+    monkeypatch.setattr(switch, "SECONDS_TO_PAY", seconds)
+    monkeypatch.setattr(switch, "_milestone", lambda *_: 1000)
+    stats = search.shortest_path(frozenset(), in_any_order, lambda bag: len(bag) == 12).stats
+    assert (stats.engine, stats.reason, stats.expanded) == (
+        "compiled",
+        "after 1,000 expansions",
+        4095,
+    )
+
+
+def test_a_small_search_imports_neither_numpy_nor_llvm():
+    program = """if True:
+        import sys
+        from unriddle import search
+        search.switch.SECONDS_TO_PAY = 99
+        found = search.shortest_path(1, lambda n: [n + 1, 2 * n], lambda n: n == 999, cost=1)
+        print(found.stats.engine, *{"numpy", "llvmlite", "unriddle.translate"} & set(sys.modules))
+    """
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "plain\n"
+
+
+def test_a_fault_in_the_translator_does_not_stop_a_search(switching_after, monkeypatch):
+    switching_after(1)
+    monkeypatch.setattr("unriddle.translate.language.expressions._evaluate", None)
+    found = search.shortest_path(0, lambda n: [(n + 1, 1)], lambda n: n == 9)
+    assert (found.cost, found.stats.engine) == (9, "plain")
+    assert "translating it failed, with TypeError" in found.stats.reason
+
+
+def test_a_side_effect_cannot_come_between_translating_and_running(monkeypatch):
+    tolls = [1]
+
+    def successors(n):
+        if n == 300:
+            tolls[0] = 2
+        yield n + 1, tolls[0]
+
+    monkeypatch.setattr(switch, "SECONDS_TO_PAY", 0)
+    monkeypatch.setattr(Takeover, "is_ready", lambda self, patience: tolls == [2])
+    assert search.shortest_path(0, successors, lambda n: n == 3000).cost == 300 + 2 * 2700
