@@ -20,6 +20,7 @@ m << k, m >> k, m >> 70 * k, 2 ** k, i ** k, (-1) ** k
 big + huge, big - huge, big * huge, big & huge, big | huge, big ^ huge, -big, ~big, abs(big)
 big < huge, big == huge, big != m, min(big, huge), max(big, m, 0), big.bit_length(), big.bit_count()
 big // (abs(m) + 1), big % (abs(m) + 1), big % 119315717514047, big // 10**9, big % 2**64, big % 10**25
+divmod(big * huge, abs(huge) % (2**63 - 1) + 1), divmod(big, abs(big + huge) % 2 ** (30 + abs(k) * 6) + 1)
 big >> abs(k) * 20, big << abs(k), big & 255, bin(big).count("1"), bool(big), (big, huge) < (huge, big)
 big in (1, huge), big in {huge, 2**64}, sorted([big, huge, m]), {big: 1}.get(huge), [big][0] + 1
 pow(m, abs(n), 1000003), pow(i, abs(j)), math.gcd(m, n), math.lcm(i, j, 6), math.isqrt(abs(m))
@@ -117,6 +118,7 @@ bisect.bisect(sorted(row), i), bisect.bisect_left(sorted(row), i), functools.par
 BY_PYTHON = """
 s.title(), s.center(9), f"{m:>5x}", "%d" % i, repr(p), str(x), hex(m), bin(m)[2:], "{}-{}".format(i, s)
 math.atan2(i, j), math.comb(abs(i) + 5, 2), round(x if abs(x) < 9 else 0.25, 1)
+max(words, key=str.title, default=s), sorted(words, key=str.title), min(i, j, key=hex), list(map(hex, row))
 z / 2, 1j ** i, door | Door.RED, Door.RED in door, bool(door), ~door, Way[way.name], heapq.nsmallest(2, row)
 int(BYTES[abs(i) % 2].sum()), table == {i: j}, s.encode().hex(), m.to_bytes(8, signed=True)
 """

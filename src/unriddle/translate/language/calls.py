@@ -17,7 +17,7 @@ from unriddle.translate.analysis.source import Definition
 from unriddle.translate.classes import is_users, is_written_by_hand
 from unriddle.translate.emitter.boxing import describe
 from unriddle.translate.language import folding, python, recursion
-from unriddle.translate.language.scopes import PRELUDE, Frame, Scope
+from unriddle.translate.language.scopes import Frame, Scope, is_prelude
 from unriddle.translate.library import objects, operators
 from unriddle.translate.library.table import Entry, entry_for
 from unriddle.translate.values import (
@@ -61,7 +61,8 @@ def call(
     if not is_users(function) and (result := folding.fold(t, function, arguments, keywords)):
         return result
     translated = partial(_call_natively, t, function, arguments, keywords)
-    if natively or (t.scope.frame.is_prelude and not is_users(function)):
+    # The prelude can't run in Python, so it is the user's own call that is asked of Python.
+    if natively or is_prelude(function) or (t.scope.frame.is_prelude and not is_users(function)):
         return translated()
     return python.or_else(
         t, translated, partial(python.plan_call, t, function, arguments, keywords)
@@ -150,7 +151,7 @@ def _call_function(t: Translator, function: Any, arguments: Arguments, keywords:
         raise Untranslatable(
             f"the source of `{function.__name__}` is not at hand, or has been edited"
         )
-    varies = not (function.__module__ or "").startswith(PRELUDE)
+    varies = not is_prelude(function)
     defaults = default_values(node, function.__defaults__ or ()) | (function.__kwdefaults__ or {})
     known = {name: t.known(value, varies) for name, value in defaults.items()}
     if varies and calls_itself(node) and not yields(node):

@@ -18,7 +18,10 @@ Assigned: TypeAlias = dict[Variable, bool]
 """The variables that a loop assigns, and whether each is an accumulator."""
 
 _NOTHING: Assigned = {}
-PRELUDE = "unriddle.translate.prelude"
+
+
+def is_prelude(function: object) -> bool:
+    return (getattr(function, "__module__", None) or "").startswith("unriddle.translate.prelude")
 
 
 class Frame:
@@ -36,7 +39,7 @@ class Frame:
 
     @property
     def is_prelude(self) -> bool:
-        return (self.function.__module__ or "").startswith(PRELUDE)
+        return is_prelude(self.function)
 
     def variable(self, name: str) -> Variable | None:
         """The variable that a name stands for here, unless it is from outside translated code."""
