@@ -1,6 +1,7 @@
 """What is peculiar to the compiled engine: the states that it holds, and what it hands back."""
 
 import gc
+import math
 import signal
 import threading
 import warnings
@@ -88,7 +89,7 @@ def test_a_rare_case_is_handed_back_and_the_search_goes_on():
     stats = both(0, lambda n: [(n + 1, 1 + rows[min(n % 90, 2) if n < 3 else 0].isalpha())], 900)
     assert (stats.engine, stats.reason) == (
         "compiled",
-        "as asked; 1 steps were handed back to Python",
+        "as asked; states handed back to Python: 1",
     )
 
 
@@ -125,11 +126,17 @@ def test_an_error_that_python_would_not_meet_is_not_raised(algorithm):
         ("yield n + next(iter({n + 1, 1})), 1", 2, "order of a set"),
         ("yield n + 1, Fraction(1, 2)", 2, "Fraction|type that compiled code does not have"),
         ("yield n + 1, 1\n    yield n + 2, 2**60", 0, r"below 2\*\*52"),
+        ("yield n + 1, {1e18: 1, NAN: 2}.get(n, 1)", 0, "a table has a key"),
+        (
+            "try:\n        yield n + 1, int('1x'[n])\n    except ValueError:\n        CALLS.append(n)",
+            3,
+            "only Python handles|except",
+        ),
         ("yield n + 2**2000, 1", 0, "past 1,000 bits"),
     ],
 )
 def test_what_stays_in_python_is_named_and_runs_just_as_in_python(body, line, cause):
-    names = define(f"def successors(n):\n    {body}", CALLS=[], Fraction=Fraction)
+    names = define(f"def successors(n):\n    {body}", CALLS=[], NAN=float("nan"), Fraction=Fraction)
     run = partial(search.distances, 0, names["successors"], within=20)
     expected, calls = dict(run(engine="plain")), names["CALLS"][:]
     with pytest.warns(
@@ -232,3 +239,9 @@ def test_a_search_frees_its_memory_without_the_garbage_collector():
         assert not [thing for thing in gc.get_objects() if isinstance(thing, Blocks)]
     finally:
         gc.enable()
+
+
+@pytest.mark.filterwarnings("ignore:this is called in Python")
+@pytest.mark.parametrize("turn", [lambda x: math.atan2(x, -1), lambda x: math.copysign(2, x)])
+def test_a_zero_keeps_its_sign_where_that_shows(turn):
+    assert both(-0.0, lambda x: [turn(x), -0.0 * x], cost=1, within=3).engine == "compiled"

@@ -1,6 +1,7 @@
 """Seeded values of each kind, near the edges. A variable's name tells its kind."""
 
 import bisect
+import copy
 import dataclasses
 import enum
 import functools
@@ -155,7 +156,7 @@ MAKERS = {name: make for names, make in KINDS.items() for name in names.split()}
 GLOBALS = {
     **{
         module.__name__: module
-        for module in (bisect, dataclasses, functools, heapq, math, operator)
+        for module in (bisect, copy, dataclasses, functools, heapq, math, operator)
     },
     **{cls.__name__: cls for cls in (Counter, defaultdict, deque, Point, Robot, Way, Tool, Door)},
     **{name: getattr(itertools, name) for name in dir(itertools) if not name.startswith("_")},
@@ -167,6 +168,7 @@ GLOBALS = {
     "TURNS": {1: 1j, 1j: -1, -1: -1j, -1j: 1},
     "NAMES": {"left", "right", "a", ""},
     "MANY": {(r, c) for r in range(-40, 40) for c in range(-40, 40) if (r * c) % 3},
+    "JOBS": [{"id": 0, "after": []}, {"id": 1, "after": [0], "name": "b"}],
     "TOWNS": TOWNS,
     "MOVES": [lambda n: n + 1, lambda n: n * 2, abs],
 }

@@ -198,6 +198,19 @@ def cached(i, j):
 def recursion(row, i):
     return subsets(row, i), [], flatten(row, [], abs)
 
+def identity(rows, i):
+    piles = [list(row) for row in rows]
+    return [[a is b for a in piles] for b in piles], piles is not piles[:], CHILD.size(i)
+
+def laziness(row, other):
+    seen, found, pool = set(), [], list(row)
+    for k in chain(row, (k for k in other if k not in seen)):
+        seen.add(k)
+        found.append(k)
+    for a, b in combinations(pool, 2):
+        pool[-1] = a + b
+    return found, pool
+
 def rounds_of_sets(bag):
     frontier = set(bag)
     for _ in range(3):
@@ -234,6 +247,16 @@ def near(n):
 @functools.cache
 def fibonacci(n):
     return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+
+class Parent:
+    def size(self, n):
+        return 2 * n
+
+class Younger(Parent):
+    def size(self, n):
+        return super().size(n) + super(Younger, self).size(1)
+
+CHILD = Younger()
 
 def subsets(row, total):
     return subsets(row[1:], total) + subsets(row[1:], total - row[0]) if row else int(total == 0)
@@ -390,7 +413,7 @@ def test_a_cached_list_cannot_be_changed():
 def test_a_defaultdict_that_would_have_grown_is_not_asked_for_its_keys():
     function = function_of("return 3 in ROADS, ROADS[i]")
     results = run_compiled(function, [(1,), (3,), (1,)]).results
-    assert results == [(False, [(4, 2)]), (False, []), HANDED_BACK]
+    assert results == [(False, [(4, 2)]), HANDED_BACK, (False, [(4, 2)])]
 
 
 CLASSES = """
@@ -417,6 +440,48 @@ class Odd(Point):
 
     def __rmul__(self, other):
         return 7
+"""
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "q = p if i > 0 else (p[0] + 0, p[1]); return q is p",
+        "return same(p, p), operator.is_(p, p)",
+        "return RARE[i % 2 * 1233] is None, RARE[i % 2 * 1235] == 1",
+        "return risky(i) is None, risky(j) == 3",
+        "return (Counter(p) if i > 0 else {1: 1})[j], ({1: 1} if i > 0 else Counter(p))[j]",
+        "return ping(i * 999)",
+        "extend(i); return GROWING[0][-1]",
+        "n = 0; found = []\n    for a, n in zip(p, (n + k for k in p)): found.append(n)\n    return found",
+        "same = [[i]] * 2; made = copy.deepcopy(same); made[0][0] = 9; return made",
+    ],
+)
+def test_what_looks_easy_and_is_not(body):
+    names = define(f"{TRAPS}\ndef f(p, i, j):\n    {body}\n", **GLOBALS)
+    assert check(names["f"], cases_for(names["f"], 40))[0].results
+
+
+TRAPS = """
+RARE = [k if k % 3 else "a" for k in range(3000)]  # a sample of this misses the next two
+RARE[1233], RARE[1235] = None, 1.0
+GROWING = [[0]]
+
+def same(a, b):
+    return a is b and repr(a) != ""
+
+def risky(n):
+    return None if n > 3 else int(f"{3 // n:03}")
+
+def ping(n):
+    return n if n <= 0 else ping(0) + pong(n - 1)
+
+def pong(n):
+    return n if n <= 0 else pong(0) + ping(n - 1)
+
+def extend(n):
+    row = GROWING[0]
+    row += (n,)
 """
 
 

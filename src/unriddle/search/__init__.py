@@ -202,7 +202,8 @@ def _running(problem: Problem, watch: Watch, progress: Reporter) -> Iterator[Non
         ):
             raise
         moves = "(next_state, cost) pairs" if problem.cost is None else "states"
+        advice = f". {_ADD_COST}" if "unpack" in str(error) or "'str'" in str(error) else ""
         raise InputError(
             f"successors must give {moves}, with hashable states, and costs and estimates must be "
-            f"numbers: {error}" + f". {_ADD_COST}" * (problem.cost is None)
+            f"numbers: {error}{advice}"
         ) from error

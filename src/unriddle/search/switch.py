@@ -112,15 +112,17 @@ class _Switch:
         with self._staying_plain_on_refusal():
             patience = 1e-6 if self._takeover else _FIRST_WAIT
             takeover = self._takeover = self._takeover or self._translate()
-            if takeover.keeps_order and not self._at_once:
-                watch.pause_often(_WAITING_SLICE)
-                with watch.compiling():
-                    is_due = takeover.is_ready(patience)
-            is_now = self._at_once or (is_due and takeover.keeps_order)
-            if not is_now and takeover.may_have_effects:
+            if self._at_once or (takeover.keeps_order and self._is_ready(takeover, patience)):
+                self._hand_over(takeover, frontier)
+            elif takeover.may_have_effects:
                 raise takeover.refusal()  # its tables could be out of date by the time it ran
-            if is_due:
-                self._hand_over(takeover, frontier and frontier())
+            elif is_due and not takeover.keeps_order:
+                self._hand_over(takeover, frontier)
+
+    def _is_ready(self, takeover: Takeover, patience: float) -> bool:
+        self._watch.pause_often(_WAITING_SLICE)
+        with self._watch.compiling():
+            return takeover.is_ready(patience)
 
     def _translate(self) -> Takeover:
         with self._watch.compiling():
@@ -129,17 +131,16 @@ class _Switch:
             samples = [*self._problem.starts, *islice(reversed(self._seen.best), _SAMPLES)]
             return Takeover(self._problem, self._watch, samples)
 
-    def _hand_over(self, takeover: Takeover, frontier: Frontier | None) -> None:
+    def _hand_over(self, takeover: Takeover, frontier: Callable[[], Frontier] | None) -> None:
         watch = self._watch
         watch.on_pause, expanded = None, watch.expanded
         with watch.compiled():
-            result = self._finish(takeover, frontier)
+            result = self._finish(takeover, frontier and frontier())
         remarks = dict.fromkeys(takeover.program.python_calls)
         told = ["as asked" if self._at_once else f"after {expanded:,} expansions"]
         told += (f"Python is called {_where(remark)}" for remark in remarks)
-        told += [f"{takeover.handed_back:,} steps were handed back to Python"] * bool(
-            takeover.handed_back
-        )
+        if takeover.handed_back:
+            told.append(f"states handed back to Python: {takeover.handed_back:,}")
         watch.reason = "; ".join(told)
         for remark in remarks:
             self._warn("this is called in Python", remark)

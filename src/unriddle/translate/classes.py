@@ -16,7 +16,7 @@ DICTS = (dict, defaultdict, Counter)
 
 _KINDS: dict[type, int] = {
     **{str: objects.STR, bytes: objects.BYTES, tuple: objects.TUPLE, list: objects.LIST},
-    **{set: objects.SET, frozenset: objects.FROZENSET, **dict.fromkeys(DICTS, objects.DICT)},
+    **{set: objects.SET, frozenset: objects.FROZENSET, dict: objects.DICT},
     **{float: objects.FLOAT, complex: objects.COMPLEX},
 }
 _STORE_ATTR = dis.opmap["STORE_ATTR"]
@@ -27,6 +27,8 @@ _ORDERING = ("__lt__", "__le__", "__gt__", "__ge__")
 def field_names(cls: Any) -> tuple[str, ...] | None:
     """The fields of a named tuple or dataclass that compares by all of them. Otherwise None."""
     if any(is_written_by_hand(cls, name) for name in ("__eq__", "__ne__", "__hash__")):
+        return None
+    if cls.__hash__ is object.__hash__:
         return None
     if issubclass(cls, tuple):
         overrides = ("__len__", "__iter__", "__getitem__", "__contains__")
@@ -71,7 +73,7 @@ class Classes:
 
     def __init__(self) -> None:
         self._kinds = dict(_KINDS)
-        self._classes = {kind: cls for cls, kind in reversed(_KINDS.items())}
+        self._classes = {kind: cls for cls, kind in _KINDS.items()}
 
     def kind_of(self, cls: type) -> int:
         if cls not in self._kinds:
@@ -84,8 +86,8 @@ class Classes:
 
 
 def _kind_and_flags(cls: type) -> int:
-    if cls is deque:
-        return objects.LIST
+    if cls is deque or cls in DICTS:
+        return objects.LIST if cls is deque else objects.DICT
     if is_compared_by_identity(cls):
         return objects.INSTANCE
     if field_names(cls) is None:

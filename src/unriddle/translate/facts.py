@@ -60,6 +60,8 @@ class Facts:
     def __init__(self) -> None:
         self.int_bits = 64  # arithmetic that needs more fails
         self.shares_displays = True  # see `language.expressions`
+        self.asks_for_default_keys = False  # see `library.dicts`
+        self.shows_signs = False  # whether anything may tell -0.0 from 0.0
         self.observer = Observer()
         self.classes = Classes()
         self.are_new = False  # whether this pass has assumed something that proved false
@@ -94,6 +96,10 @@ class Facts:
         for home in self.homes.values():
             home.was_read = False
 
+    def note_signs_shown(self) -> None:
+        self.are_new |= not self.shows_signs
+        self.shows_signs = True
+
     def stop_sharing_displays(self) -> None:
         self.shares_displays, self.are_new = False, True
         self.types.clear()
@@ -105,7 +111,7 @@ class Facts:
         return self.int_bits <= WIDEST_INT
 
     def learn_results(self) -> bool:
-        """Answer a misfit by looking at what Python has returned. False if that is no news."""
+        """Answer a misfit by looking at what Python has returned. False if that adds nothing."""
         has_learned = False
         for call in self.python_calls.values():
             if call.results:

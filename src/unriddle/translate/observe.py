@@ -16,13 +16,13 @@ from unriddle.translate.types import (
     NONE,
     STR,
     UNKNOWN,
+    Contents,
     Float,
     Frozen,
     Instance,
     Int,
     Mutable,
     Record,
-    Table,
     Type,
     item_of,
     join_all,
@@ -32,15 +32,17 @@ from unriddle.translate.types import (
 )
 
 SAMPLE = 500  # of a large table, so many entries are looked at
-LONGEST_RECORD = 8  # a longer tuple of like items is held as a sequence
+_LONGEST_UNIFORM = 8  # a longer tuple of like items is held as a sequence
 
 _DEEPEST = 8
+_MOST_NAMES = 24  # of a dict that is used as a record
 _BY_CLASS = {type(None): NONE, complex: COMPLEX, bytes: BYTES}
 
 
 class Observer:
     def __init__(self) -> None:
         self.sample = SAMPLE
+        self._stranger = ""
         self.examples: dict[type, list[Any]] = {}  # of each class of `Instance`
 
     def type_of(self, values: Sequence[Any], depth: int = 0) -> Type:
@@ -69,28 +71,46 @@ class Observer:
         if cls is frozenset:
             return Frozen(cls, self._of_items(values, depth))
         if cls in (list, set) or (cls is deque and all(v.maxlen is None for v in values)):
-            return Mutable(cls, Table(self._of_items(values, depth), NEVER))
+            return Mutable(cls, Contents(self._of_items(values, depth), NEVER))
         if cls in classes.DICTS:
-            entries = [table.values() for table in values] + [default_of(values[0])]
-            return Mutable(
-                cls, Table(self._of_items(values, depth), self._of_items(entries, depth))
-            )
+            return Mutable(cls, self._of_dicts(values, depth))
         if classes.is_compared_by_identity(cls):
             known = self.examples.setdefault(cls, list(cls) if issubclass(cls, enum.Enum) else [])
             known += values[: self.sample - len(known)]
             return Instance(cls)
         if classes.field_names(cls) is not None:
             return Record(cls, self._of_columns(map(classes.dismantle, values), depth))
+        if not callable(values[0]) and cls.__name__ != "module":
+            self._stranger = cls.__name__
         return UNKNOWN
+
+    def complaint(self) -> str:
+        """Why a value of the type `UNKNOWN` can't be used."""
+        example = f", such as `{self._stranger}`" if self._stranger else ""
+        return f"it uses an object of a type that compiled code does not have{example}"
 
     def _of_tuples(self, values: Sequence[Any], depth: int) -> Type:
         lengths = set(map(len, values))
-        if len(lengths) > 1 or max(lengths) > 4 * LONGEST_RECORD:
+        if len(lengths) > 1 or max(lengths) > 4 * _LONGEST_UNIFORM:
             return Frozen(tuple, self._of_items(values, depth))
         record = Record(tuple, self._of_columns(values, depth))
-        is_long = len(record.fields) > LONGEST_RECORD
+        is_long = len(record.fields) > _LONGEST_UNIFORM
         is_uniform = any(len(members(item_of(record))) == len(members(f)) for f in record.fields)
         return Frozen(tuple, item_of(record)) if is_long and is_uniform else record
+
+    def _of_dicts(self, tables: Sequence[Any], depth: int) -> Contents:
+        key = self._of_items(tables, depth)
+        value = self._of_items(
+            [*(table.values() for table in tables), default_of(tables[0])], depth
+        )
+        if key.cls is not str or len(members(value)) < 2 or max(map(len, tables)) > _MOST_NAMES:
+            return Contents(key, value)
+        names = dict.fromkeys(chain.from_iterable(tables))
+        columns = ((name, [table[name] for table in tables if name in table]) for name in names)
+        named = tuple(
+            (name, self._of_items([column], depth)) for name, column in islice(columns, _MOST_NAMES)
+        )
+        return Contents(key, value, named)
 
     def _of_columns(self, rows: Iterable[Any], depth: int) -> tuple[Type, ...]:
         return tuple(self.type_of(column, depth) for column in zip(*rows, strict=True))

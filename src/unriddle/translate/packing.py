@@ -80,6 +80,12 @@ def _with_shuffled_sets(kind: Type) -> Type:
     return kind
 
 
+def needs_a_key(t: Translator, kind: Type) -> bool:
+    """Whether values that are equal may be written differently, unless that is done `as_key`."""
+    has_zeros = any(isinstance(part, Float) or part == COMPLEX for part in parts(kind))
+    return is_ambiguous(kind) or (has_zeros and t.facts.shows_signs)
+
+
 def write(t: Translator, value: Value, as_key: bool = False) -> Value:
     """Write a value of a storable type. As a key, 1, 1.0 and True in a union are written alike."""
     kind = value.type
@@ -89,11 +95,11 @@ def write(t: Translator, value: Value, as_key: bool = False) -> Value:
         for field in value.fields:
             write(t, field, as_key)
     elif isinstance(kind, Float):
-        t.runtime(packing.put_float, value.register)
+        t.runtime(packing.put_float, value.register, not as_key and t.facts.shows_signs)
     elif kind == CHARACTER:
         t.runtime(packing.put_count, value.register)
     elif isinstance(kind, Instance):
-        t.runtime(packing.put_count, t.get(objects.Instance, value.register, "number"))
+        t.runtime(packing.put_count, t.get(objects.InstanceBox, value.register, "number"))
     elif isinstance(kind, Union) and as_key and is_ambiguous(kind):
         t.runtime(packing.put_count, key_id(t, value, True))
     elif isinstance(kind, Union):
@@ -149,7 +155,12 @@ def _write_items(t: Translator, items: Value, kind: Frozen, as_key: bool) -> Non
         t.runtime(packing.put_immediates, items.register)
     else:
         t.runtime(packing.put_length, t.length_of(items.register))
-        t.each(items, lambda item: write(t, t.convert(item, kind.item), as_key))
+        t.each(items, partial(_write_item, t, kind.item, as_key))
+
+
+def _write_item(t: Translator, kind: Type, as_key: bool, item: Value) -> None:
+    t.runtime(packing.require_room, 0)
+    write(t, t.convert(item, kind), as_key)
 
 
 def read(t: Translator, kind: Type) -> Value:
@@ -211,9 +222,7 @@ def _read_items(t: Translator, kind: Frozen) -> Register:
 
     def turn(count: Value, done: Label) -> None:
         t.leave_unless(t.compare("slt", count.register, length), done)
-        t.code.store(
-            t.box(read(t, kind.item)), t.get(objects.Value, items, "items"), count.register
-        )
+        t.code.store(t.box(read(t, kind.item)), t.get(objects.Box, items, "items"), count.register)
 
     t.loop(turn)
     return items

@@ -12,7 +12,7 @@ from unriddle.translate.types import is_too_deep
 
 NOWHERE = ("", 0)
 
-_MOST_WORK, _WORK_OF_A_PASS = 40_000, 500  # in basic blocks, of which a second makes some 30,000
+_MOST_WORK, _WORK_OF_A_PASS = 40_000, 500  # in basic blocks: about a second in all
 
 
 class Refused(Exception):
@@ -29,6 +29,7 @@ class Program(NamedTuple):
     lines: list[tuple[str, int]]  # by the number in a failure's reason
     gaps: list[Remark]
     python_calls: list[Remark]
+    unseen: list[Remark]  # other places where Python may do what compiled code knows nothing of
 
 
 def translate(facts: Facts, define: Callable[[Translator], None]) -> Program:
@@ -51,12 +52,14 @@ def translate(facts: Facts, define: Callable[[Translator], None]) -> Program:
             raise Refused(Remark(*t.order.refusal))
         functions = t.module.functions.items()
         entries = tuple(name for name, function in functions if "internal" not in function.heading)
-        return Program(str(t.module), entries, t.constants, list(t.lines), t.gaps, t.python_calls)
+        return Program(
+            str(t.module), entries, t.constants, list(t.lines), t.gaps, t.python_calls, t.unseen
+        )
     raise Refused(Remark("it would take too long to translate", NOWHERE))
 
 
 class Compilation:
-    """LLVM at work on a program, while the caller goes on. `routines` are more in the dialect."""
+    """LLVM at work on a program, while the caller goes on. `routines` are the caller's own."""
 
     routines: Mapping[str, int]  # their addresses; empty while they are being built
     entries: Any  # maps the name of each to its address, and keeps the code loaded

@@ -25,7 +25,7 @@ from unriddle.translate.runtime import (
 )
 from unriddle.translate.runtime.dialect import fields
 from unriddle.translate.runtime.machine import FAILED, Machine
-from unriddle.translate.runtime.objects import KIND_MASK, LIMB_BITS, Values
+from unriddle.translate.runtime.objects import KIND_MASK, LIMB_BITS, Boxes
 
 RUNTIME = (objects, machine, numbers, comparing, sequences, keys, dicts, sets, packing, bridge)
 
@@ -79,7 +79,7 @@ class Session(Generic[_M]):
 
     def load(self, constants: Sequence[Any]) -> None:
         """Give the machine a program's constants. Those that it has had before are not copied."""
-        row = Values(self.blocks.buffer(8 * len(constants) + 8))
+        row = Boxes(self.blocks.buffer(8 * len(constants) + 8))
         for place, constant in enumerate(constants):
             if id(constant) not in self._kept:
                 is_raw = isinstance(constant, Address)

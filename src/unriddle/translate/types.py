@@ -63,11 +63,12 @@ class Frozen(Type):
 
 
 @dataclass(frozen=True)
-class Table:
+class Contents:
     """What one of Python's own containers was seen to hold."""
 
     item: Type
     value: Type
+    named: tuple[tuple[str, Type], ...] = ()  # for a dict that is used as a record, each key's type
 
 
 class Home:
@@ -76,7 +77,8 @@ class Home:
     def __init__(self) -> None:
         self.item = self.value = NEVER
         self.is_shuffled = self.was_read = False
-        self.depth = self.born = 0  # see `emitter.order`
+        self.depth = 0  # the loops over sets that it is made inside
+        self.born = 0  # see `Value.born`
         self.factory: Any = None  # of a defaultdict
 
 
@@ -84,7 +86,7 @@ class Home:
 class Mutable(Type):
     """A list, deque, set or dict, which is Python's own, or was made in one of the `homes`."""
 
-    table: Table | None
+    table: Contents | None
     homes: frozenset[Home] = frozenset()
 
 
@@ -172,7 +174,9 @@ def _join_in_family(a: Any, b: Any) -> Type:
         )
     if isinstance(a, Mutable):
         x, y = a.table, b.table
-        table = Table(join(x.item, y.item), join(x.value, y.value)) if x and y else x or y
+        table = (
+            Contents(join(x.item, y.item), join(x.value, y.value)) if x and y and x != y else x or y
+        )
         return Mutable(a.cls, table, a.homes | b.homes)
     if isinstance(a, Record) and isinstance(b, Record) and len(a.fields) == len(b.fields):
         return Record(a.cls, tuple(map(join, a.fields, b.fields)))
@@ -188,9 +192,11 @@ def item_of(kind: Type) -> Type:
     return kind.item if isinstance(kind, Frozen) else CHARACTER
 
 
-def value_of(kind: Type) -> Type:
-    """The type of a dict's values."""
+def value_of(kind: Type, key: object = None) -> Type:
+    """The type of a dict's values, or of the one under a key that is known."""
     assert isinstance(kind, Mutable)
+    if kind.table and not kind.homes and isinstance(key, str):
+        return dict(kind.table.named).get(key, kind.table.value)
     return join_all(contents.value for contents in _read(kind))
 
 
@@ -200,7 +206,7 @@ def is_shuffled(kind: Type) -> bool:
     return isinstance(kind, Frozen) and kind.is_shuffled
 
 
-def _read(kind: Mutable) -> list[Home | Table]:
+def _read(kind: Mutable) -> list[Home | Contents]:
     for home in kind.homes:
         home.was_read = True
     return [*kind.homes, kind.table] if kind.table else [*kind.homes]

@@ -28,7 +28,9 @@ class Value:
 
     def __init__(self, kind: Type, register: Register = "", fields: tuple[Value, ...] = ()) -> None:
         self.type, self.register, self.fields = kind, register, fields
-        self.born = next(CLOCK)  # it can't be a container that is made later
+        # In `for x in old: new.add(x)`, both sets may have one home. Yet `old` is not `new`, since
+        # it was there before `new` was made.
+        self.born = next(CLOCK)
 
 
 class Known(Value):

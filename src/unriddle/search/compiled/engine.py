@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any
 
 from unriddle._errors import LimitExceeded
+from unriddle.compute.memory import format_size
 from unriddle.search.compiled.loops import best_first, ida, queue, store, transfer
-from unriddle.search.compiled.loops.records import CEILING, GOAL, Record, Search
+from unriddle.search.compiled.loops.records import CEILING, GOAL, Search, StateRecord
 from unriddle.search.plain.iddfs import deepen
 from unriddle.search.problem import Cost, Frontier, Route, Seen, State
 from unriddle.search.watch import Watch
@@ -16,6 +17,7 @@ from unriddle.translate.runtime.packing import SLACK
 from unriddle.translate.session import Session
 
 _MOVES_BYTES = 16 << 20
+_MOST_BYTES = 8 * store.MOST_WORDS - (2 << 30)  # with room to go on to the next pause
 _GROWING = ("nodes", "index", "ties", "now")
 
 
@@ -35,8 +37,8 @@ class Engine:
         vm.on_allowance, vm.batch = id(self._allowance), 1
         session.run(store.start)
 
-    def record_at(self, node: int) -> Record:
-        return Record(self.vm.nodes + 8 * node)
+    def record_at(self, node: int) -> StateRecord:
+        return StateRecord(self.vm.nodes + 8 * node)
 
     def give(self, routine: Callable[..., Any], items: Iterable[Any]) -> int:
         """Run a routine on a list."""
@@ -56,8 +58,8 @@ class Engine:
 
     # Breadth-first search, Dijkstra's algorithm and A*
 
-    def take_over(self, seen: Seen, frontier: Frontier, watch: Watch) -> None:
-        vm = self.vm
+    def take_over(self, seen: Seen, frontier: Frontier) -> None:
+        vm, watch = self.vm, self._watch
         vm.buckets = self.session.blocks.buffer(8 * 64 * queue.BUCKET_WORDS)  # type: ignore[assignment]
         vm.entry_words, vm.wants_ties = 3 if vm.estimate else 2, seen.arrivals is not None
         (vm.floor,) = struct.unpack("q", struct.pack("d", frontier.entries[0][0]))
@@ -89,7 +91,7 @@ class Engine:
 
     def deepen(self, starts: Iterable[State], table_size: int) -> Route | None:
         vm, buffer = self.vm, self.session.blocks.buffer
-        vm.frames, vm.chains = buffer(2 * _MOVES_BYTES), buffer(8 << ida.CHAIN_BITS)  # type: ignore[assignment]
+        vm.levels, vm.chains = buffer(2 * _MOVES_BYTES), buffer(8 << ida.CHAIN_BITS)  # type: ignore[assignment]
         vm.table_size = min(table_size, store.MOST_WORDS)
         vm.expanded = vm.generated = vm.due = 0
         self._watch.record(0, 0, 0)
@@ -111,11 +113,13 @@ class Engine:
 
 
 def _allowance(vm: Search, watch: Watch, expanded: int, stored: int) -> int:
-    if vm.node_words > store.MOST_WORDS - (1 << 28):
-        raise LimitExceeded("the compiled engine can hold only 30 GiB of states")
+    if 8 * vm.node_words > _MOST_BYTES:
+        raise LimitExceeded(
+            f"the compiled engine can hold only {format_size(_MOST_BYTES)} of states"
+        )
     return watch.allowance(expanded, vm.generated, stored)
 
 
 def rounded_down(limit: Cost) -> float:
-    """A float is above this just if it is above the limit, which may be any kind of number."""
+    """The largest float that is not above the limit, which may be any kind of number."""
     return math.nextafter(float(limit), 0) if float(limit) > limit else float(limit)

@@ -24,7 +24,7 @@ from unriddle.translate.library import floats, integers
 from unriddle.translate.library.containers import require_definite
 from unriddle.translate.program import Program, Refused, translate
 from unriddle.translate.runtime.machine import UNUSUAL
-from unriddle.translate.types import NEVER, Float, Int, Type, is_ambiguous, join, with_ints
+from unriddle.translate.types import NEVER, Float, Int, Type, join, with_ints
 from unriddle.translate.values import DeadEnd, Untranslatable, Value
 
 _INT_COSTS = Int(int, 0, LARGEST_INT - 1)
@@ -61,7 +61,7 @@ class Entries:
         kind, self.keeps_order, self._has_moves = self.state, True, False
         with t.function("write", llvm_types(kind), "internal") as registers:
             state = from_registers(kind, iter(registers))
-            if is_ambiguous(kind):
+            if packing.needs_a_key(t, kind):
                 packing.write(t, state, as_key=True)
                 t.runtime(records.end_key)
             packing.write(t, state)

@@ -10,25 +10,26 @@ from typing import Any
 
 from unriddle.search.compiled.engine import Engine, rounded_down
 from unriddle.search.compiled.loops import store, transfer
-from unriddle.search.compiled.loops.records import PARENT_MASK, Record
+from unriddle.search.compiled.loops.records import PARENT_MASK, StateRecord
 from unriddle.search.problem import Cost, Route, Seen, State
 from unriddle.translate.observe import needs_restoring, restored
 from unriddle.translate.session import Failed
 from unriddle.translate.types import Type
 
 
-class Table(Mapping[State, Cost]):
+class StateTable(Mapping[State, Cost]):
     """The least cost of each state up to the horizon. `earlier` is what the plain search knew."""
 
     def __init__(
         self, engine: Engine, kind: Type, earlier: Seen, horizon: Cost, code: object
     ) -> None:
-        self._engine, self._kind, self._arrivals, self._code = engine, kind, earlier.arrivals, code
+        self._engine, self._kind, self._arrivals = engine, kind, earlier.arrivals
+        self._code = code  # which stays loaded for as long as it is held
         self._needs_restoring = needs_restoring(kind)
         self._lock = threading.RLock()
         self._horizon = engine.vm.ceiling = rounded_down(horizon)
 
-    def _record(self, node: int) -> Record:
+    def _record(self, node: int) -> StateRecord:
         return self._engine.record_at(node)
 
     def _take(self, routine: Callable[..., Any], argument: int) -> tuple[list[Any], int]:
@@ -117,14 +118,14 @@ class Table(Mapping[State, Cost]):
 
 
 class _Values(ValuesView[Cost]):
-    _mapping: Table
+    _mapping: StateTable
 
     def __iter__(self) -> Iterator[Cost]:
         return self._mapping.costs()
 
 
 class _Items(ItemsView[State, Cost]):
-    _mapping: Table
+    _mapping: StateTable
 
     def __iter__(self) -> Iterator[tuple[State, Cost]]:
         return zip(self._mapping, self._mapping.costs(), strict=True)

@@ -15,7 +15,7 @@ from unriddle.search.compiled.engine import Engine
 from unriddle.search.compiled.entries import Entries
 from unriddle.search.compiled.loops import best_first, calls, ida, queue, records, store, transfer
 from unriddle.search.compiled.loops.records import Search
-from unriddle.search.compiled.table import Table
+from unriddle.search.compiled.table import StateTable
 from unriddle.search.plain.bfs import first_cost
 from unriddle.search.problem import (
     Cost,
@@ -94,32 +94,38 @@ class Takeover:
         with _refusing_on_faults():
             self.program = self._entries.translate()
             self.compilation = Compilation(self.program, LOOPS)
-        if self.compilation.routines:  # then the tables can be copied while LLVM works
-            self._load()
+            if self.compilation.routines:  # then the tables can be copied while LLVM works
+                self._load()
 
     def _load(self) -> Session[Search]:
         known, watch = self._entries.facts.classes, self._watch
         self._session = self._session or Session(
             self.compilation.routines, Search, known, Blocks(watch.reserve), watch.check_time
         )
-        self._session.load(self.program.constants)
+        try:
+            self._session.load(self.program.constants)
+        except Failed:
+            cause = "a table has a key that compiled code can't compare, such as NaN or a Fraction"
+            raise Refused(Remark(cause, NOWHERE)) from None
         return self._session
 
-    def explore(self, seen: Seen, frontier: Frontier, wants_all: bool) -> tuple[list[State], Table]:
+    def explore(
+        self, seen: Seen, frontier: Frontier, wants_all: bool
+    ) -> tuple[list[State], StateTable]:
         """Go on with a best-first search. Returns the goals that it finds."""
         watch, counts, horizon = self._watch, self._watch.counts, self._watch.horizon
 
-        def run(engine: Engine) -> tuple[list[State], Table]:
+        def run(engine: Engine) -> tuple[list[State], StateTable]:
             watch.record(*counts)
             watch.horizon = horizon
             try:
-                engine.take_over(seen, frontier, watch)
+                engine.take_over(seen, frontier)
             except Failed:
                 if self._observe(list(seen.best)):
                     raise _TooNarrow from None
                 raise
             goals = engine.goals(wants_all)
-            table = Table(engine, self._entries.state, seen, horizon, self.compilation.entries)
+            table = StateTable(engine, self._entries.state, seen, horizon, self.compilation.entries)
             return list(map(table.state_at, goals)), table
 
         return self._run(run)
@@ -196,7 +202,14 @@ class Takeover:
         return +checked_estimate(state, self._bound.heuristic(state))
 
     def _judge_failure(self, vm: Search) -> None:
-        """Returns if Python should do this one step."""
+        """Returns if Python should do this one step. The first of these that applies decides:
+
+        Python has returned something new       translate again
+        an int has overflowed, several times    translate again, with wider ints
+        hand-backs are safe, and few            hand this one back
+        a table has held something new          translate again, after looking at all of it
+        otherwise                               go on with the plain search
+        """
         facts, reason = self._entries.facts, vm.reason % (1 << REASON_BITS)
         is_safe = self._is_safe_to_hand_back()
         earned = max(vm.expanded - self._last_hand_back, 0) / _EXPANSIONS_A_HAND_BACK
@@ -222,25 +235,31 @@ class Takeover:
         """Whether the user's functions, run in Python, might change what has been translated."""
         problem = self._problem
         functions = filter(None, (problem.successors, problem.is_goal, problem.heuristic))
-        return bool(self.program.gaps) and not all(map(self._entries.facts.is_pure, functions))
+        is_pure = self._entries.facts.is_pure
+        if self.program.unseen and self._entries.facts.asks_for_default_keys:
+            return True
+        return bool(self._untranslated) and not all(map(is_pure, functions))
+
+    @property
+    def _untranslated(self) -> list[Remark]:
+        return self.program.gaps + self.program.unseen
 
     def _is_safe_to_hand_back(self) -> bool:
         """Python must get the state as it would have had it, and must change nothing."""
         kinds = list(parts(self._entries.state))
-        may_show_order = bool(self.program.gaps) and any(map(is_set, kinds))
+        may_show_order = bool(self._untranslated) and any(map(is_set, kinds))
         return not (self.may_have_effects or may_show_order or any(map(is_numpy, kinds)))
 
     def refusal(self) -> Refused:
-        return Refused(self.program.gaps[0])
+        return Refused(self._untranslated[0])
 
     def _explain(self, reason: int, place: int) -> Remark:
         line = self.program.lines[place]
-        if self.program.gaps and reason != SIDE_EFFECT:
-            return next(
-                (gap for gap in self.program.gaps if gap.line == line), self.program.gaps[0]
-            )
+        here = [remark for remark in self._untranslated if remark.line == line]
+        if here or self.program.gaps:
+            return (here or self.program.gaps)[0]
         causes = {
-            SIDE_EFFECT: "it changes a cached result, or asks for the keys of a defaultdict",
+            SIDE_EFFECT: "it changes a cached result",
             OVERFLOW: TOO_WIDE,
             MISFIT: "its values keep having other types than before",
         }

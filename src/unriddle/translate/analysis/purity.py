@@ -1,13 +1,14 @@
 """Whether code is *pure*: it changes nothing that outlives it, and reads nothing that changes.
 
 Pure code can be called out of turn, twice, or not at all, so compiled code may hand it to Python.
-The test is cautious. A function may change only containers that it made itself, and may call only
-what is known to be pure, or is found so in turn.
+A function may change only containers that it made itself, and may call only what is known to be
+pure, or is found so in turn. It may not test identity, since it may be given copies.
 """
 
 import ast
 import builtins
 import functools
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
@@ -15,157 +16,47 @@ from typing import Any
 
 from unriddle.translate.analysis.names import name_bound_by
 from unriddle.translate.analysis.source import definition_of
-from unriddle.translate.classes import is_users, is_written_by_hand
+from unriddle.translate.classes import is_compared_by_identity, is_users, is_written_by_hand
 
-_PURE_MODULES = frozenset(
-    [
-        "math",
-        "cmath",
-        "itertools",
-        "functools",
-        "operator",
-        "string",
-        "re",
-        "hashlib",
-        "bisect",
-        "heapq",
-        "collections",
-        "copy",
-        "dataclasses",
-        "enum",
-        "fractions",
-        "decimal",
-        "statistics",
-        "struct",
-        "typing",
-        "json",
-        "base64",
-        "binascii",
-        "zlib",
-        "unicodedata",
-        "textwrap",
-    ]
-)
-_IMPURE_BUILTINS = frozenset(
-    [
-        "print",
-        "input",
-        "open",
-        "exec",
-        "eval",
-        "compile",
-        "setattr",
-        "delattr",
-        "globals",
-        "locals",
-        "vars",
-        "id",
-        "breakpoint",
-        "exit",
-        "quit",
-        "help",
-        "__import__",
-    ]
-)
-CHANGE_THEIR_FIRST = frozenset(
-    [
-        "next",
-        "heappush",
-        "heappop",
-        "heapify",
-        "heappushpop",
-        "heapreplace",
-        "insort",
-        "insort_left",
-        "insort_right",
-        "setitem",
-        "delitem",
-        "iadd",
-        "ior",
-    ]
-)
-_CHANGING_METHODS = frozenset(
-    [
-        "append",
-        "appendleft",
-        "extend",
-        "extendleft",
-        "insert",
-        "remove",
-        "pop",
-        "popleft",
-        "popitem",
-        "clear",
-        "sort",
-        "reverse",
-        "rotate",
-        "add",
-        "discard",
-        "update",
-        "subtract",
-        "setdefault",
-        "difference_update",
-        "intersection_update",
-        "symmetric_difference_update",
-    ]
-)
-_PURE_METHODS = frozenset(
-    {name for cls in (str, bytes, int, float, complex, tuple, frozenset) for name in dir(cls)}
-    | {
-        *[
-            "get",
-            "keys",
-            "values",
-            "items",
-            "fromkeys",
-            "most_common",
-            "elements",
-            "total",
-            "_replace",
-            "_asdict",
-            "_make",
-        ]
-    }
-    | {
-        *[
-            "hexdigest",
-            "digest",
-            "match",
-            "fullmatch",
-            "search",
-            "findall",
-            "finditer",
-            "sub",
-            "group",
-            "groups",
-            "span",
-        ]
-    }
-    | {
-        *[
-            "start",
-            "end",
-            "sum",
-            "any",
-            "all",
-            "min",
-            "max",
-            "item",
-            "tolist",
-            "tobytes",
-            "astype",
-            "reshape",
-            "nonzero",
-        ]
-    }
-) - {"__setattr__", "__delattr__", "__init__"}
-_MAKERS = frozenset(
-    ["list", "set", "dict", "sorted", "deque", "Counter", "defaultdict", "bytearray", "iter"]
-)
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_PURE_MODULES = _names("""
+    math cmath itertools functools operator string re bisect heapq collections copy dataclasses
+    enum fractions decimal statistics struct typing json base64 binascii zlib unicodedata textwrap
+    hashlib md5 sha1 sha2 sha256
+""")
+_IMPURE = _names("""
+    print input open exec eval compile setattr delattr globals locals vars breakpoint exit quit help
+    __import__ id is_ is_not
+""")
+CHANGE_THEIR_FIRST = _names("""
+    next heappush heappop heapify heappushpop heapreplace insort_left insort_right setitem delitem
+    iadd isub imul iand ior ixor iconcat
+""")
+_CHANGING_METHODS = _names("""
+    append appendleft extend extendleft insert remove pop popleft popitem clear sort reverse rotate
+    add discard update subtract setdefault difference_update intersection_update
+    symmetric_difference_update
+""")
+_PURE_METHODS = _names("""
+    get keys values items fromkeys most_common elements total _replace _asdict _make hexdigest
+    digest match fullmatch search findall finditer sub group groups span start end sum any all min
+    max item tolist tobytes astype reshape nonzero
+""").union(*map(dir, (str, bytes, int, float, complex, tuple, frozenset))) - _names("""
+    __setattr__ __delattr__ __init__
+""")
+_LEVELS_MADE = {
+    **dict.fromkeys(_names("list set dict sorted deque Counter bytearray iter"), 1),
+    "defaultdict": 2,
+    "deepcopy": 99,
+}
 _DISPLAYS = (ast.List, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_NEW_AND_IMMUTABLE = (ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare, ast.Tuple, ast.JoinedStr)
 _FORBIDDEN = (ast.Import, ast.ImportFrom, ast.With, ast.ClassDef, ast.Await)
 _MAKING = ("__new__", "__init__", "__post_init__")
-_ALL_THE_WAY = 99
 
 _LOCAL = object()
 
@@ -244,9 +135,7 @@ def _is_pure_in_the_library(thing: Any) -> bool:
     if hasattr(thing, "__objclass__"):  # such as str.lower
         return name in _PURE_METHODS
     module = (getattr(thing, "__module__", None) or "").lstrip("_").partition(".")[0]
-    if module == "builtins":
-        return name not in _IMPURE_BUILTINS
-    return module in _PURE_MODULES or module in ("struct", "md5", "sha1", "sha2", "sha256")
+    return name not in _IMPURE and (module == "builtins" or module in _PURE_MODULES)
 
 
 class _Body:
@@ -256,6 +145,7 @@ class _Body:
         self._judge, self._names = judge, names
         bodies: list[Any] = root.body if isinstance(root, ast.FunctionDef) else [root]
         self._nodes = [node for part in bodies for node in ast.walk(part)]
+        self._indexed = {node.value for node in self._nodes if isinstance(node, ast.Subscript)}
         self._stored = {name for node in self._nodes if (name := name_bound_by(node))}
         self.bindings: dict[str, list[ast.AST]] = {}  # each local name, and what it is set to
         sources = dict(pair for node in self._nodes for pair in _assignments(node))
@@ -277,8 +167,16 @@ class _Body:
                 return self._freshness(owner) > 0
             case ast.Subscript(owner, _, ast.Store() | ast.Del()):
                 return self._freshness(owner) > 0
-            case ast.AugAssign(ast.Name() as target, _, value):
-                return self._freshness(target) > 0 or self._freshness(value) == 0
+            case ast.AugAssign(ast.Name() as target, operator, value):
+                return self._freshness(target) > 0 or self._updates_a_number(
+                    target, operator, value
+                )
+            case ast.Compare(left, operators, others) if any(
+                isinstance(o, ast.Is | ast.IsNot) for o in operators
+            ):
+                return any(map(self._is_one_of_a_kind, (left, *others)))
+            case ast.Name() | ast.Attribute() if isinstance(self._resolve(node), defaultdict):
+                return node in self._indexed  # which adds a key, but nothing here can tell
             case ast.Call(callee, arguments):
                 return self._allows_call(callee, arguments)
             case ast.Name() | ast.Attribute() if (thing := self._resolve(node)) is not _LOCAL:
@@ -290,6 +188,35 @@ class _Body:
             case ast.Attribute(_, name):
                 return all(map(self._judge.allows, self._judge.attributes(name)))
         return not isinstance(node, _FORBIDDEN)
+
+    def _updates_a_number(self, target: ast.Name, operator: ast.operator, value: ast.expr) -> bool:
+        """Whether `target += value` makes a new object, and does not change a list or a set."""
+        sources = self.bindings.get(target.id, ())
+        if all(isinstance(source, _NEW_AND_IMMUTABLE) for source in sources) or isinstance(
+            value, ast.Constant
+        ):
+            return True
+        is_from_outside = any(self._root(source) is not _LOCAL for source in sources)
+        may_be_items = self._freshness(value) > 0 or isinstance(value, ast.Tuple)
+        may_be_a_set = isinstance(operator, ast.BitOr | ast.BitAnd | ast.BitXor) and not isinstance(
+            value, ast.BinOp
+        )
+        return not (is_from_outside or may_be_items or may_be_a_set)
+
+    def _is_one_of_a_kind(self, node: ast.expr) -> bool:
+        """Whether `is` means the same for it, although compiled code hands Python only copies."""
+        if isinstance(node, ast.Call):
+            return self._resolve(node.func) is type
+        thing = node.value if isinstance(node, ast.Constant) else self._resolve(node)
+        is_unique = isinstance(thing, bool | type | None) or is_compared_by_identity(type(thing))
+        return is_unique and thing is not _LOCAL
+
+    def _root(self, node: ast.AST) -> Any:
+        """The outer object that an expression such as `TABLE[k].get(x)` takes a part of."""
+        while isinstance(node, ast.Subscript | ast.Attribute | ast.Call):
+            node = node.func if isinstance(node, ast.Call) else node.value
+        thing = self._resolve(node)
+        return _LOCAL if callable(thing) or isinstance(thing, ModuleType) else thing
 
     def _allows_call(self, callee: ast.expr, arguments: list[ast.expr]) -> bool:
         thing = self._resolve(callee)
@@ -317,7 +244,10 @@ class _Body:
         return _LOCAL
 
     def _freshness(self, node: ast.AST, seen: frozenset[str] = frozenset()) -> int:
-        """How many levels of this value are containers that were made here."""
+        """How many levels of this value are containers that were made here.
+
+        That is 0 for `TABLE[k]`, 1 for `list(rows)`, and 2 for `[list(row) for row in rows]`.
+        """
         deeper: Callable[[ast.AST], int] = functools.partial(self._freshness, seen=seen)
         match node:
             case ast.Name(name, ast.Load() | ast.Store()) if name not in seen:
@@ -325,7 +255,9 @@ class _Body:
                 return min((self._freshness(s, seen | {name}) for s in sources), default=0)
             case ast.ListComp(item) | ast.DictComp(_, item):
                 return 1 + deeper(item)
-            case ast.Subscript(_, ast.Slice()) | ast.Call(ast.Attribute(_, "copy" | "split")):
+            case ast.Subscript(owner, ast.Slice()):
+                return 0 if hasattr(self._root(owner), "dtype") else 1  # an array's slice is a view
+            case ast.Call(ast.Attribute(_, "copy" | "split")):
                 return 1
             case ast.Subscript(owner):
                 return max(deeper(owner) - 1, 0)
@@ -333,12 +265,8 @@ class _Body:
                 return min(max(deeper(left), deeper(right)), 1)
             case ast.Call(callee):
                 name = getattr(self._resolve(callee), "__name__", "")
-                return (
-                    _ALL_THE_WAY
-                    if name == "deepcopy"
-                    else (name in _MAKERS) + (name == "defaultdict")
-                )
-        return isinstance(node, _DISPLAYS)
+                return _LEVELS_MADE.get(name, 0)
+        return int(isinstance(node, _DISPLAYS))
 
 
 def _assignments(node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST | None]]:

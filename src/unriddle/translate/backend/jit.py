@@ -15,7 +15,9 @@ import llvmlite.binding as llvm
 from unriddle.native import loader, target
 from unriddle.native.cache import store
 from unriddle.native.exclusive import LLVM_LOCK
+from unriddle.translate.backend import code as text
 from unriddle.translate.backend import routines
+from unriddle.translate.runtime import capi, dialect
 from unriddle.translate.runtime.dialect import EXTERNAL, INLINED
 
 Addresses = Mapping[str, int]
@@ -80,7 +82,11 @@ def _inlined_code(sources: tuple[ModuleType, ...]) -> bytes:
 
 def _digest(modules: Sequence[ModuleType]) -> str:
     """What the routines' machine code depends on."""
-    files = [module.__file__ or "" for module in modules] + [routines.__file__, __file__]
+    files = (
+        [module.__file__ or "" for module in modules]
+        + [m.__file__ or "" for m in (capi, dialect, text, routines)]
+        + [__file__]
+    )
     machine = target.CPU.triple, target.CPU.name, sorted(target.CPU.features), llvmlite.__version__
     digest = hashlib.sha256(repr(machine).encode())
     for file in files:
@@ -93,7 +99,9 @@ def _outside_symbols() -> Addresses:
     """Those that the linker would not find by itself on every system."""
     names = [function.__name__ for function in EXTERNAL]
     found = loader.python_addresses(name for name in names if name.startswith("Py"))
-    if os.name == "nt":
+    if os.name == "nt":  # Python's own C library, and not the older one that is loaded too
+        for name in (*capi.FROM_THE_C_LIBRARY, "pow", "hypot", "fmod"):
+            found[name] = ctypes.addressof(ctypes.c_char.in_dll(ctypes.cdll.ucrtbase, name))
         for name, own_name in (("_setjmp", "_setjmp"), ("_longjmp", "longjmp")):
             found[name] = ctypes.addressof(ctypes.c_char.in_dll(ctypes.cdll.msvcrt, own_name))
     return found

@@ -108,7 +108,7 @@ class Boxing(Writer):
         return self.narrow(number, WORD).register
 
     def _is_always_small(self, kind: Int) -> bool:
-        """Until an int overflows, we assume that none needs just that 64th bit."""
+        """Until an int has overflowed, one of 64 bits is expected to fit the 63 of a box."""
         return kind.is_within(SMALL) or kind.bits == self.facts.int_bits == 64
 
     # Boxing
@@ -170,10 +170,10 @@ class Boxing(Writer):
     # Unboxing
 
     def length_of(self, word: Register) -> Register:
-        return self.get(objects.Value, word, "length")
+        return self.get(objects.Box, word, "length")
 
     def item_at(self, word: Register, index: Register | int) -> Register:
-        return self.code.load(self.get(objects.Value, word, "items"), index)
+        return self.code.load(self.get(objects.Box, word, "items"), index)
 
     def has_family_of(self, word: Register, kind: Type) -> Register:
         """Whether a boxed value belongs to this member of a union. It reads nothing else."""
@@ -200,8 +200,12 @@ class Boxing(Writer):
         if kind == NEVER:
             raise self.fail(MISFIT)
         if kind == UNKNOWN:
-            raise NeedsConstant("it uses an object of a type that compiled code does not have")
+            raise NeedsConstant(self.facts.observer.complaint())
         if isinstance(kind, Union):
+            if not is_checked:
+                self.guard(
+                    self.any_of(*(self.has_family_of(word, m) for m in kind.members)), MISFIT
+                )
             return Value(kind, word)
         if isinstance(kind, Int) and not kind.is_bool:
             return self._unbox_int(word, kind)
@@ -223,7 +227,7 @@ class Boxing(Writer):
             return Value(kind, self.untag(self.item_at(word, 0)))
         if isinstance(kind, Record):
             self.guard(self.compare("eq", self.length_of(word), len(kind.fields)), MISFIT)
-            items = self.get(objects.Value, word, "items")
+            items = self.get(objects.Box, word, "items")
             fields = (
                 self._unbox_field(self.code.load(items, k), f) for k, f in enumerate(kind.fields)
             )
@@ -241,7 +245,7 @@ class Boxing(Writer):
             anything = Int(kind.cls, -(1 << (kind.bits - 1)), (1 << (kind.bits - 1)) - 1)
             wide = Value(anything, self.emit(f"load i{kind.bits}, ptr {limbs}"))
             return self.narrow(wide, kind, MISFIT)
-        # Within a range of 2**k values, one mask tests both the tag and the range.
+        # One mask tests both the tag and the range. From -8 to 7, `raised` is 0…0xxxx0.
         magnitude = min(kind.magnitude, SMALL.magnitude)
         low = -(1 << magnitude) if kind.low < 0 else 0
         raised = self.emit(f"sub i64 {word}, {2 * low + 1}")
@@ -259,7 +263,7 @@ class Boxing(Writer):
         if isinstance(value, Known):
             return self.known(value.value.value, value.varies)
         kind = self.facts.observer.type_of([member.value for member in cls])
-        word = self.get(objects.Instance, value.register, "equivalent")
+        word = self.get(objects.InstanceBox, value.register, "equivalent")
         return self.unbox(word, WORD if issubclass(cls, enum.Flag) else kind)
 
     # Conversion
@@ -325,8 +329,9 @@ def describe(value: Value) -> str:
     """A value's type, for a message."""
     if isinstance(value, Static):
         return value.description
-    if isinstance(value, Known) and hasattr(value.value, "__name__"):
+    if isinstance(value, Known) and callable(value.value) and hasattr(value.value, "__name__"):
         return f"`{value.value.__name__}`"
     cls = type(value.value) if isinstance(value, Known) else value.type.cls
     name = getattr(cls, "__name__", "object of an unknown type")
-    return f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {'NumPy ' * is_numpy(value.type)}{name}"
+    name = "NumPy " * is_numpy(value.type) + name
+    return f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}"

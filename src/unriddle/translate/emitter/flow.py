@@ -3,6 +3,14 @@
 A variable is just the `Value` that was last assigned to it. Where paths meet, those that differ
 become `Merged`, and get their phi nodes only if they are read (after Braun and others, "Simple and
 Efficient Construction of Static Single Assignment Form"). So a dead variable needs no common type.
+
+A loop's top is such a place too, but its later edges are not known when it is first read:
+
+    total = 0               top:  %t = phi i64 [0, entry], [%u, body]      made when `total` is read
+    for x in row:           body: %u = add i64 %t, %x
+        total += x                br top                                   adds the second edge
+
+If the second edge brings a wider type, that is noted, and the pass is made again.
 """
 
 from __future__ import annotations
@@ -15,7 +23,7 @@ from typing import Any
 from unriddle.translate.backend.code import Block, Register
 from unriddle.translate.emitter.boxing import Boxing, from_registers, llvm_types, registers_of
 from unriddle.translate.emitter.order import AnyOrder, Order
-from unriddle.translate.facts import Facts
+from unriddle.translate.facts import Facts, Remark
 from unriddle.translate.runtime.machine import MISFIT
 from unriddle.translate.types import (
     NONE,
@@ -71,6 +79,7 @@ class Flow(Boxing):
         super().__init__(facts)
         self.variables: dict[Hashable, Value | Merged] = {}
         self.order = Order()
+        self.unseen: list[Remark] = []
         self.innermost_loop: object = None
         self._landings: list[tuple[Edge, Block]] = []
 
@@ -189,7 +198,14 @@ class Flow(Boxing):
         self.fail(MISFIT)
         if errors and (not end.edges or any(isinstance(e, NeedsConstant) for e in errors)):
             raise errors[0]
+        for swallowed in errors:
+            self.note_unseen(str(swallowed))
         return self.result_at(end)
+
+    def note_unseen(self, cause: str) -> None:
+        """Python, handed a state, might run code here that has not been translated."""
+        self.unseen.append(Remark(cause, self.scope.line))
+        self.order.note_gap()
 
     # Loops
 

@@ -3,15 +3,19 @@
 Compiled sets have another order than Python's. A loop over one is still exact if its turns commute:
 
 - Each variable that it assigns is an accumulator, or is forgotten between turns and afterwards.
-- A container from outside is only added to or only removed from, and is not read meanwhile. A
-  list that is appended to becomes *shuffled*, and may then be counted, sorted or searched, but
-  never indexed or compared.
+  So `total += x` passes, and `n = 2 * n + x` does not.
+- A container from outside is only added to or only removed from, and is not read meanwhile, as it
+  is in `if x + 1 not in seen: seen.add(x)`. A list that is appended to becomes *shuffled*, and may
+  then be counted, sorted or searched, but never indexed or compared.
 - If it ends early, as `any` does, that is always in the same way, and it has had no other effect.
+  So `return True` passes, and `return x` does not. An error that only another order would have met
+  before the end is not raised.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from unriddle.translate.emitter.writer import Line
@@ -40,6 +44,20 @@ class Order:
     def __init__(self) -> None:
         self.loops: list[AnyOrder] = []  # those that the code in hand is inside
         self.refusal: tuple[str, Line] | None = None
+        self._recordings: list[set[Home | Variable]] = []
+
+    @contextmanager
+    def recording(self) -> Iterator[set[Home | Variable]]:
+        """Gives the containers and the variables that this block uses."""
+        self._recordings.append(set())
+        try:
+            yield self._recordings[-1]
+        finally:
+            self._recordings.pop()
+
+    def note_use(self, used: Home | Variable) -> None:
+        for recording in self._recordings:
+            recording.add(used)
 
     def refuse(self, cause: str, line: Line) -> None:
         """Nothing of this translation may be used."""
@@ -56,7 +74,8 @@ class Order:
     def finish(self, loop: AnyOrder) -> None:
         self.loops.pop()
         has_clash = any(len(ways) > 1 or home in loop.read for home, ways in loop.changed.items())
-        if has_clash or len(loop.exits) + bool(loop.changed and loop.exits) > 1:
+        ends_unevenly = len(loop.exits) > 1 or (loop.exits and loop.changed)
+        if has_clash or ends_unevenly:
             self.refuse(_DEPENDS, loop.line)
 
     def leave(
@@ -82,16 +101,19 @@ class Order:
             loop.changed.setdefault(None, set())
 
     def note_read(self, value: Value) -> None:
-        for loop in self.loops:
-            for member in members(value.type):
-                if isinstance(member, Mutable):
-                    loop.read.update(home for home in member.homes if home.born < value.born)
+        kinds = (kind for kind in members(value.type) if isinstance(kind, Mutable))
+        for home in (home for kind in kinds for home in kind.homes):
+            self.note_use(home)
+            for loop in self.loops if home.born < value.born else ():
+                loop.read.add(home)
 
     def note_change(self, home: Home | None, way: str | None) -> bool:
         """A container is changed in a way that commutes with itself, or else in the way None.
 
         Returns whether the order of the changes may differ from Python's.
         """
+        if home:
+            self.note_use(home)
         loops = self.loops[home.depth if home else 0 :]
         for loop in loops:
             loop.changed.setdefault(home, set()).add(way or "")

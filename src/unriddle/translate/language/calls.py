@@ -9,7 +9,7 @@ import operator
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from types import FunctionType, MethodType, ModuleType
+from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from unriddle.translate.analysis.names import calls_itself, yields
@@ -70,7 +70,7 @@ def call(
 
 
 def positional_count(callee: Value) -> int:
-    """How many arguments a star most likely gives: all that have no default."""
+    """For `f(*row)`, a guess at the length of the row: the parameters that have no default."""
     if isinstance(callee, Closure):
         return len(callee.node.args.posonlyargs + callee.node.args.args) - len(callee.defaults)
     with suppress(TypeError, ValueError):
@@ -91,10 +91,12 @@ def _unbind(t: Translator, function: Any) -> tuple[Value, Arguments, Keywords] |
         return t.known(function.func), [*map(known, function.args)], keywords
     if isinstance(function, MethodType):
         return t.known(function.__func__), [known(function.__self__)], {}
-    owner = getattr(function, "__self__", None) if not is_users(function) else function
+    owner = (
+        function.__self__ if isinstance(function, BuiltinMethodType | MethodWrapperType) else None
+    )
     if is_written_by_hand(type(function), "__call__") and not isinstance(function, type):
         return t.known(type(function).__call__), [known(function)], {}
-    if not isinstance(owner, ModuleType | type | None) and owner is not function:
+    if not isinstance(owner, ModuleType | type | None):
         method = getattr(type(owner), function.__name__)
         return (t.known(method), [known(owner)], {}) if entry_for(method) else None
     return None
@@ -175,7 +177,7 @@ def _bind(
     names = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
     every = {*names, *(parameter.arg for parameter in spec.kwonlyargs)}
     if spec.kwarg:
-        raise Untranslatable("it calls a function that takes `**keywords`")
+        raise Untranslatable(f"`{getattr(node, 'name', 'lambda')}` takes `**{spec.kwarg.arg}`")
     given = dict(zip(names, arguments, strict=False))
     bound = {**defaults, **given, **keywords}
     by_position = given.keys() | {parameter.arg for parameter in spec.posonlyargs}

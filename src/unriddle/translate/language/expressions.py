@@ -122,6 +122,7 @@ def _evaluate(t: Translator, node: ast.expr) -> Value:
 def _name(t: Translator, name: str) -> Value:
     frame = t.scope.frame
     if variable := frame.variable(name):
+        t.order.note_use(variable)
         if frame.is_function_apart_from(variable[0]):
             t.order.note_outer_read(variable)
         return t.read(variable)

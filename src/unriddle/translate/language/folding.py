@@ -36,7 +36,7 @@ def fold(
     is_operator = getattr(function, "__module__", "") in ("_operator", operators.__name__)
     if len(known) < len(given) or not (is_operator or t.facts.is_pure(function)):
         return None
-    if getattr(function, "__name__", "") in CHANGE_THEIR_FIRST:
+    if getattr(function, "__name__", "") in CHANGE_THEIR_FIRST or function is super:
         return None
     values, varies = [value.value for value in known], any(value.varies for value in known)
     try:
@@ -51,7 +51,7 @@ def fold(
 
 
 def _is_inert(constant: Known) -> bool:
-    """Whether using it can run none of the user's code, and change nothing."""
+    """Whether it is plain data: not a function, an iterator, or a container that computes."""
     value = constant.value
     if isinstance(value, Iterator) or (callable(value) and not isinstance(value, type)):
         return False

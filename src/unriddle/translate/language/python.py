@@ -59,7 +59,7 @@ def or_else(
     except Untranslatable as error:
         first_cause = (*t.python_calls[calls_before:], Remark(str(error), t.scope.line))[0]
         if t.can_unroll_for(error) or _switch(t, site, first_cause, plan):
-            raise DeadEnd from None
+            raise DeadEnd from None  # this pass will be made again
         raise
     finally:
         if len(t.gaps) > gaps_before:
@@ -76,9 +76,11 @@ def _switch(
 
 
 def can_pass(value: Value) -> bool:
-    """Whether Python would get the very value that it has there. A set would lose its order."""
+    """Whether a copy of the value serves Python as well. A set would lose its order."""
     if isinstance(value, Known):
-        return not isinstance(value.value, Iterator)
+        return not isinstance(value.value, Iterator) and all(
+            k.cls is not defaultdict for k in parts(value.type)
+        )
     return not any(
         kind in (STATIC, UNKNOWN)
         or is_set(kind)
@@ -159,9 +161,13 @@ def ask(
     fixed = [(k, value.value) for k, value in enumerate(arguments) if isinstance(value, Known)]
     call = t.facts.python_calls.setdefault(key, PythonCall(None if result == NEVER else result))
     if UNKNOWN in members(call.result):
-        raise Untranslatable("it uses an object of a type that compiled code does not have")
+        raise Untranslatable(t.facts.observer.complaint())
     if _has_mutable([call.result]) and _has_mutable(value.type for value in passed):
         raise Untranslatable("it passes a list, set or dict to Python, and may get that one back")
+    if t.facts.asks_for_default_keys:
+        t.order.refuse("it asks for the keys of a defaultdict, and calls Python", t.scope.line)
+    if any(isinstance(k, Float) or k == COMPLEX for value in passed for k in parts(value.type)):
+        t.facts.note_signs_shown()
     target = call.calling(function, fixed)
     for value in passed:
         t.order.note_read(value)
@@ -198,7 +204,11 @@ def remembered(
     compute: Callable[[], Register],
     is_bounded: bool = False,
 ) -> Register:
-    """The boxed result for these arguments, which is computed only the first time."""
+    """The boxed result for these arguments, which is computed only the first time.
+
+    There is a dict for each `cache` and each choice of constant arguments, which lasts for the
+    whole search. Its keys are the other arguments.
+    """
     passed = [value for value in arguments if not isinstance(value, Known)]
     fixed = [id(value.value) if isinstance(value, Known) else value.type.cls for value in arguments]
     memo = t.constant(t.facts.caches.setdefault((cache, *fixed), ({}, arguments))[0])

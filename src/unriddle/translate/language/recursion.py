@@ -24,7 +24,6 @@ class Outlined(NamedTuple):
 
     name: str
     fixed: Mapping[str, Known]  # arguments that every call passes on as they are
-    depth: Register
     loops_over_sets: int
 
 
@@ -60,7 +59,7 @@ def call(
         t.order.refuse(
             "a recursive function is given a list or a set while it loops over a set", t.scope.line
         )
-    depth = t.emit(f"add i64 {outlined.depth}, 1") if outlined else "0"
+    depth = t.emit(f"add i64 {t.code.arguments[-1]}, 1") if t.outlined else "0"
     word = t.code.call("i64", name, ("i64", VM), ("i64", t.box(arguments)), ("i64", depth))
     return t.unbox(word, t.facts.types.get((name, "result"), NEVER))
 
@@ -83,7 +82,7 @@ def _emit(
         t.function(name, ["i64", "i64"], "internal") as (word, depth),
         t.within(handlers=(), assigned={}, calls=()),
     ):
-        t.outlined[function] = Outlined(name, fixed, depth, len(t.order.loops))
+        t.outlined[function] = Outlined(name, fixed, len(t.order.loops))
         try:
             t.guard(t.compare("slt", depth, _DEEPEST))
             t.burn_fuel()

@@ -199,5 +199,7 @@ def _try(t: Translator, node: ast.Try) -> None:
         t.run(clause.body)
 
     for clause, handler in zip(node.handlers, handlers, strict=True):
+        if not handler.label.edges:
+            t.note_unseen("an `except` is reached only in Python, and may have a side effect")
         t.path(handler.label, partial(handle, clause), end)
     t.land(end)

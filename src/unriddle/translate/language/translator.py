@@ -29,9 +29,7 @@ class Translator(Flow):
         self.python_calls: list[Remark] = []
         self.has_shared_a_display = False
         self.outlined: dict[object, Outlined] = {}
-        self.unrollable: list[
-            Site
-        ] = []  # the loops around the code in hand that are over constants
+        self.unrollable: list[Site] = []  # the enclosing loops that are over constants
 
     @contextmanager
     def within(self, scope: Scope | None = None, **changes: Any) -> Iterator[None]:
@@ -64,6 +62,7 @@ class Translator(Flow):
         if not self.can_unroll_for(error):
             self.gaps.append(Remark(str(error), self.scope.line))
             self.order.note_gap()
+            self.facts.note_signs_shown()
 
     # The other modules reach each other through these, and so need not import each other.
 

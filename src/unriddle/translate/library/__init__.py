@@ -1,5 +1,5 @@
 """Python's types and built-ins: what each operator, function and method means, as code.
 
-`table` maps each function to its entry. An entry either emits code itself, here, or is plain
-Python in `prelude`, which is translated like the user's own.
+A function here that `@emits` a built-in writes its code. One in `prelude` that `@stands_for` a
+built-in is plain Python, and is translated like the user's own. Both go into `table`.
 """

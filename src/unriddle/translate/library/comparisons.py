@@ -27,6 +27,7 @@ from unriddle.translate.types import (
     Float,
     Instance,
     Int,
+    Mutable,
     Record,
     Type,
     Union,
@@ -89,13 +90,16 @@ def _bit(t: Translator, action: Callable[..., Value], *values: Value) -> Registe
 def _is_same(t: Translator, a: Value, b: Value) -> Register:
     if isinstance(b.type, Union) or isinstance(b, Static):
         a, b = b, a
+    x, y = a.type, b.type
+    if isinstance(x, Mutable) and isinstance(y, Mutable) and not (x.table and y.table):
+        return t.compare("eq", t.box(a), t.box(b))
     is_unique = b.type in (NONE, BOOL, STATIC) or isinstance(b.type, Instance)
     if not is_unique and a.type not in (NONE, BOOL, STATIC) and not isinstance(a.type, Instance):
-        raise Untranslatable(f"it applies `is` to {describe(b)}")
+        raise Untranslatable(f"it applies `is` to {describe(b)}; `==` would do")
     if b.type == BOOL and any(map(is_numpy, members(a.type))):
         raise Untranslatable("it applies `is` to a NumPy value")
     if UNKNOWN in members(a.type):
-        raise Untranslatable("it uses an object of a type that compiled code does not have")
+        raise Untranslatable(t.facts.observer.complaint())
     if b.type not in members(a.type) or (STATIC in (a.type, b.type) and a is not b):
         return "false"
     return "true" if a.type in (NONE, STATIC) else t.compare("eq", t.box(a), t.box(b))
@@ -269,4 +273,4 @@ def truth(t: Translator, value: Value) -> Register:
         return "true"
     if kind in (STATIC, UNKNOWN):
         raise Untranslatable(f"it tests whether {describe(value)} is true")
-    return t.compare("ne", t.get(objects.Value, value.register, "length"), 0)
+    return t.compare("ne", t.get(objects.Box, value.register, "length"), 0)

@@ -48,11 +48,11 @@ def note_change(
     value: Type = NEVER,
     shuffles: bool = False,
 ) -> bool:
-    """A container is about to change. Returns whether that happens in an order of our own."""
+    """A container is about to change. Returns whether that is inside a loop over a set."""
     kind = container.type
     if not isinstance(kind, Mutable):
         raise t.throw(TypeError)
-    if kind.table and t.has_shared_a_display:  # which this may be
+    if kind.table and t.has_shared_a_display:  # see `_as_table`: the table may be that display
         t.facts.stop_sharing_displays()
         raise DeadEnd
     if kind.table:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import math
 import sys
+from functools import partial
 from typing import TYPE_CHECKING
 
 from unriddle.translate.backend.code import Register, float_literal
@@ -13,6 +14,7 @@ from unriddle.translate.emitter.boxing import complex_of, describe
 from unriddle.translate.library import integers
 from unriddle.translate.library.table import emits
 from unriddle.translate.runtime import numbers
+from unriddle.translate.runtime.capi import FROM_THE_C_LIBRARY
 from unriddle.translate.runtime.comparing import EXACT_IN_FLOAT
 from unriddle.translate.runtime.machine import UNUSUAL
 from unriddle.translate.types import COMPLEX, FLOAT, WORD, Float, Int, is_numpy, signed
@@ -185,6 +187,23 @@ def _sqrt(t: Translator, number: Value) -> Value:
 @emits(math.pow)
 def _pow(t: Translator, base: Value, exponent: Value) -> Value:
     return Value(FLOAT, t.runtime(numbers.float_power, real(t, base), real(t, exponent)))
+
+
+def _from_the_c_library(name: str, t: Translator, *numbers: Value) -> Value:
+    """Python calls the same function, and raises where its result is not finite."""
+    arguments = [("double", real(t, number, EXACT)) for number in numbers]
+    if len(arguments) != 1 + (name == "atan2"):
+        raise Untranslatable(f"it calls `{name}` with these arguments")
+    if name == "atan2":
+        t.facts.note_signs_shown()
+    t.guard(t.all_of(*(_is_finite(t, x) for _, x in arguments)))
+    result = t.code.call("double", name, *arguments, attributes="nobuiltin")
+    t.guard(_is_finite(t, result))
+    return Value(FLOAT, result)
+
+
+for _name in FROM_THE_C_LIBRARY:
+    emits(getattr(math, _name))(partial(_from_the_c_library, _name))
 
 
 @emits(math.isfinite)

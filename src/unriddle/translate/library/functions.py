@@ -7,19 +7,26 @@ import sys
 from functools import partial
 from typing import TYPE_CHECKING
 
-from unriddle.translate.library import integers, operators
+from unriddle.translate.emitter.boxing import describe
+from unriddle.translate.library import integers, operators, ranges, sequences
 from unriddle.translate.library.table import emits
 from unriddle.translate.prelude import builtins, intrinsics
 from unriddle.translate.types import (
     CHARACTER,
     Frozen,
+    Home,
+    Instance,
     Mutable,
     Record,
+    is_sequence,
+    is_set,
     is_shuffled,
     item_of,
     members,
+    parts,
 )
 from unriddle.translate.values import (
+    CLOCK,
     Body,
     Known,
     Method,
@@ -78,6 +85,31 @@ def _require_plain_sum(t: Translator, total: Value) -> Value:
     if str in classes or (sys.version_info >= (3, 12) and classes & {float, complex}):
         raise Untranslatable("`sum` of floats corrects its rounding errors; `+=` does not")
     return total
+
+
+@emits(intrinsics.require_immutable, whole=0)
+def _require_immutable(t: Translator, value: Value) -> Value:
+    if any(isinstance(part, Mutable | Instance) or is_set(part) for part in parts(value.type)):
+        raise Untranslatable(f"it makes a deep copy that has {describe(value)} in it")
+    return value
+
+
+@emits(intrinsics.read_ahead)
+def _read_ahead(t: Translator, iterable: Value) -> Value:
+    """That is the same only if the loop that it is meant for can't affect it."""
+    if ranges.as_range(t, iterable) or is_sequence(iterable.type):
+        return iterable
+    began = next(CLOCK)
+    with t.order.recording() as used:
+        items = sequences.as_sequence(t, iterable)
+    is_stream = isinstance(iterable, Stream) and not isinstance(iterable, View)
+    if is_stream and any(
+        u.born < began if isinstance(u, Home) else u in t.scope.frame.consumers for u in used
+    ):
+        raise Untranslatable(
+            "it runs a generator in step with a loop that may change it; a list would do"
+        )
+    return items
 
 
 @emits(intrinsics.in_any_order)

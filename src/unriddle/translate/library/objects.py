@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import dataclasses
 import enum
 import functools
@@ -9,6 +10,7 @@ import inspect
 import operator
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from unriddle.translate import classes
@@ -54,6 +56,8 @@ def attribute(t: Translator, owner: Value, name: str, default: Value | None = No
 
 def _attribute(t: Translator, name: str, default: Value | None, owner: Value) -> Value:
     kind, cls = owner.type, class_of(owner)
+    if isinstance(owner, _Super):
+        return _inherited(t, owner, name)
     if isinstance(owner, integers.Binary) and name == "count":
         return owner.count
     if (
@@ -73,6 +77,8 @@ def _attribute(t: Translator, name: str, default: Value | None, owner: Value) ->
         and not isinstance(owner, Known)
     ):
         return t.call(t.known(found.func), owner)
+    if isinstance(found, functools.cached_property) and not t.facts.is_pure(found.func):
+        raise Untranslatable(f"`{name}` may have a side effect")
     if isinstance(owner, Known) and not (entry_for(found) and hasattr(found, "__objclass__")):
         return _of_known(t, owner, name, default)
     if isinstance(found, staticmethod | classmethod):
@@ -92,6 +98,37 @@ def _attribute(t: Translator, name: str, default: Value | None, owner: Value) ->
             return default
         raise t.throw(AttributeError)
     raise Untranslatable(f"it uses `.{name}` of {describe(owner)}")
+
+
+class _Super(Static):
+    def __init__(self, cls: type, instance: Value) -> None:
+        super().__init__("`super()`")
+        self.cls, self.instance = cls, instance
+
+
+@emits(super)
+def _super(t: Translator, cls: Value | None = None, instance: Value | None = None) -> Value:
+    if not (cls and instance):
+        first = t.scope.frame.function.__code__.co_varnames[0]
+        cls, instance = (t.evaluate(ast.Name(name)) for name in ("__class__", first))
+    if (
+        not isinstance(cls, Known)
+        or not isinstance(class_of(instance), type)
+        or class_of(instance) is type
+    ):
+        raise Untranslatable("it calls `super` with these arguments")
+    return _Super(cls.value, instance)
+
+
+def _inherited(t: Translator, proxy: _Super, name: str) -> Value:
+    bases = class_of(proxy.instance).__mro__
+    later = bases[bases.index(proxy.cls) + 1 :]
+    found = next((vars(base)[name] for base in later if name in vars(base)), None)
+    if isinstance(found, property):
+        return t.call(t.known(found.fget), proxy.instance)
+    if not isinstance(found, FunctionType):
+        raise Untranslatable(f"it uses `super().{name}`")
+    return Method(partial(t.call, t.known(found), proxy.instance))
 
 
 def _of_known(t: Translator, owner: Known, name: str, default: Value | None) -> Value:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import enum
 import operator
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,7 @@ from unriddle.translate.library import (
     sets,
 )
 from unriddle.translate.library.table import emits
+from unriddle.translate.prelude import containers as prelude
 from unriddle.translate.runtime import sets as set_routines
 from unriddle.translate.types import (
     LENGTH,
@@ -50,6 +51,7 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     **{ast.Is: operator.is_, ast.IsNot: operator.is_not},
     **{ast.In: lambda a, b: a in b, ast.NotIn: lambda a, b: a not in b},
 }
+_ON_COUNTS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.BitOr: max, ast.BitAnd: min}
 _LARGEST_FOLDED = 4096  # exponent, shift or repetition
 
 
@@ -96,6 +98,8 @@ def _binary(t: Translator, op: ast.operator, in_place: bool, a: Value, b: Value)
         return sequences.concatenate(t, a, b)
     if kind is ast.Mult and {x.cls, y.cls} & {int, bool} and (is_sequence(x) or is_sequence(y)):
         return sequences.repeat(t, *((a, b) if is_sequence(x) else (b, a)))
+    if x.cls is y.cls is Counter and kind in _ON_COUNTS:
+        return t.call(t.known(prelude.combine_counts), a, b, t.known(_ON_COUNTS[kind]))
     if kind is ast.BitOr and x.cls is y.cls is dict:
         return _update(t, kind, t.call(t.known(dict), a), b)
     if kind in sets.ALGEBRA:
@@ -153,6 +157,8 @@ def compare(t: Translator, op: ast.cmpop, a: Value, b: Value) -> Value:
     is_identity = isinstance(op, ast.Is | ast.IsNot) and not is_number(a.type)
     if is_identity and isinstance(a, Known) and isinstance(b, Known):
         return t.known(_function(type(op))(a.value, b.value))
+    if a.type.cls is b.type.cls is Counter and type(op) in (ast.LtE, ast.GtE, ast.Eq):
+        return t.call(t.known(prelude.compare_counts), a, b, t.known(_function(type(op))))
     return t.fold(_function(type(op)), a, b) or comparisons.compare(t, op, a, b)
 
 

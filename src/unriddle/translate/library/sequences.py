@@ -343,7 +343,7 @@ def _reverse(t: Translator, items: Value) -> Value:
 @emits(list.clear, deque.clear)
 def _clear(t: Translator, items: Value) -> Value:
     note_change(t, items)
-    t.put(objects.Value, t.runtime(sequences.writable, items.register), "length", 0)
+    t.put(objects.Box, t.runtime(sequences.writable, items.register), "length", 0)
     return t.known(None)
 
 

@@ -12,6 +12,7 @@ from unriddle.translate.prelude.intrinsics import (
     hand_back_unless,
     is_shuffled,
     marked,
+    read_ahead,
     require_plain_sum,
     sort_by,
 )
@@ -97,7 +98,7 @@ def enumerate_(iterable: Any, start: int = 0) -> Iterator[Any]:
 
 @stands_for(zip)
 def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
-    rows, k = each_of(_indexable, others), 0
+    rows, k = each_of(read_ahead, others), 0
     for item in first:
         if True in each_of(lambda row: k >= len(row), rows):  # noqa: B023
             hand_back_unless(not strict)
@@ -105,10 +106,6 @@ def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
         yield item, *each_of(lambda row: row[k], rows)  # noqa: B023
         k += 1
     hand_back_unless(not strict or True not in each_of(lambda row: k < len(row), rows))
-
-
-def _indexable(items: Any) -> Any:
-    return items if type(items) is range else as_sequence(items)
 
 
 @stands_for_starred(zip)
@@ -138,7 +135,7 @@ def filter_(function: Any, items: Any) -> Iterator[Any]:
 @stands_for(reversed)
 def reversed_(items: Any) -> Iterator[Any]:
     hand_back_unless(not isinstance(items, Iterator))
-    row = _indexable(items)
+    row = items if type(items) is range else as_sequence(items)
     for k in range(len(row) - 1, -1, -1):
         yield row[k]
 
@@ -248,3 +245,13 @@ def _square(x: float) -> tuple[float, float]:
     high = scaled - (scaled - x)
     low = x - high
     return x * x, (high * high - x * x) + 2 * high * low + low * low
+
+
+@stands_for(math.radians)
+def radians(x: float) -> float:
+    return float(x * 1.0) * (math.pi / 180)
+
+
+@stands_for(math.degrees)
+def degrees(x: float) -> float:
+    return float(x * 1.0) * (180 / math.pi)

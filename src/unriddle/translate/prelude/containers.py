@@ -13,6 +13,7 @@ from unriddle.translate.prelude.intrinsics import (
     hand_back_unless,
     is_shuffled,
     marked,
+    require_immutable,
     shuffle_keys,
     stored_value,
 )
@@ -99,6 +100,35 @@ def tally(counts: Any, items: Any) -> None:
             counts[item] += 1
 
 
+@stands_for(Counter.subtract)
+def subtract(counts: Any, items: Any) -> None:
+    for key, number in Counter(items).items():
+        counts[key] -= number
+
+
+@stands_for(Counter.elements)
+def elements(counts: Any) -> Any:
+    return (key for key, number in counts.items() for _ in range(number))
+
+
+def combine_counts(first: Any, second: Any, operation: Any) -> Any:
+    """`+`, `-`, `|` or `&` of two Counters, which keep only what is positive."""
+    result: Any = Counter()
+    for key, number in first.items():
+        if (combined := operation(number, second[key])) > 0:
+            result[key] = combined
+    for key, number in second.items():
+        if key not in first and (combined := operation(0, number)) > 0:
+            result[key] = combined
+    return result
+
+
+def compare_counts(first: Any, second: Any, test: Any) -> bool:
+    return all(test(n, second[key]) for key, n in first.items()) and all(
+        test(first[key], n) for key, n in second.items()
+    )
+
+
 @stands_for(Counter.total)
 def total(counts: Any) -> Any:
     return sum(counts.values())
@@ -113,6 +143,19 @@ def most_common(counts: Any, n: int | None = None) -> list[Any]:
 @stands_for(copy.copy)
 def shallow_copy(value: Any) -> Any:
     return value if isinstance(value, tuple | frozenset | str | int) else value.copy()
+
+
+@stands_for(copy.deepcopy)
+def deep_copy(rows: Any) -> Any:
+    """Of a list, or a list of lists. A row that is there twice would have to stay shared."""
+    copies = []
+    for k, row in enumerate(rows):
+        if isinstance(row, list):
+            hand_back_unless(not any(row is rows[j] for j in range(k)))
+            copies.append([require_immutable(item) for item in row])
+        else:
+            copies.append(require_immutable(row))
+    return copies if isinstance(rows, list) else require_immutable(rows)
 
 
 @stands_for(heapq.heappush)

@@ -38,6 +38,14 @@ def is_small_constant(number: int) -> bool:
     """Whether this number is known during translation, and is small enough to unroll."""
 
 
+def require_immutable(value: Any) -> Any:
+    """The value, if it is made of numbers, strings and tuples. Any other is not translated."""
+
+
+def read_ahead(iterable: Any) -> Sequence[Any]:
+    """`as_sequence`, for a generator that Python would run only a little at a time."""
+
+
 def require_plain_sum(total: object) -> None:
     """Refuse a total that `sum` would not get by adding in turn. From 3.12, it corrects floats."""
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from unriddle.translate.library.table import stands_for, stands_for_starred
 from unriddle.translate.prelude.intrinsics import (
-    as_sequence,
     each_of,
     hand_back_unless,
     in_any_order,
@@ -14,13 +13,14 @@ from unriddle.translate.prelude.intrinsics import (
     is_shuffled,
     is_small_constant,
     marked,
+    read_ahead,
 )
 
 
 @stands_for(itertools.product)
 def product(*iterables: Any, repeat: int = 1) -> Any:
     hand_back_unless(repeat >= 0)
-    pools = each_of(as_sequence, iterables) * repeat
+    pools = each_of(tuple, iterables) * repeat
     return _nested(pools) if is_short_record(pools) else product_of_all(pools)
 
 
@@ -52,12 +52,12 @@ def _odometer(pools: Any) -> Iterator[Any]:
 
 @stands_for(itertools.combinations)
 def combinations(iterable: Any, r: int) -> Any:
-    return _choose(as_sequence(iterable), r, 1)
+    return _choose(tuple(iterable), r, 1)
 
 
 @stands_for(itertools.combinations_with_replacement)
 def combinations_with_replacement(iterable: Any, r: int) -> Any:
-    return _choose(as_sequence(iterable), r, 0)
+    return _choose(tuple(iterable), r, 0)
 
 
 def _choose(items: Any, r: int, gap: int) -> Any:
@@ -95,7 +95,7 @@ def _choose_any(pool: Any, r: int, gap: int, is_mixed: bool) -> Iterator[Any]:
 
 @stands_for(itertools.permutations)
 def permutations(iterable: Any, r: Any = None) -> Any:
-    items = as_sequence(iterable)
+    items = tuple(iterable)
     pool, size = marked(items, False), len(items) if r is None else r
     hand_back_unless(size >= 0)
     if is_small_constant(size):
@@ -113,7 +113,7 @@ def _arrange_few(pool: Any, r: int, taken: Any) -> Iterator[Any]:
 
 
 def _arrange_any(pool: Any, r: int) -> Iterator[Any]:
-    """Reversing the places that are not shown makes the next whole permutation show a new one."""
+    """It steps through whole permutations, and skips those that differ only after the first `r`."""
     places = list(range(len(pool)))
     k = 0 if r <= len(pool) else -1
     while k >= 0:
@@ -132,7 +132,7 @@ def _arrange_any(pool: Any, r: int) -> Iterator[Any]:
 
 @stands_for(itertools.chain)
 def chain(*iterables: Any) -> Iterator[Any]:
-    for items in each_of(as_sequence, iterables):
+    for items in iterables:
         yield from items
 
 
@@ -145,14 +145,14 @@ def flatten(iterables: Any) -> Iterator[Any]:
 
 @stands_for(itertools.pairwise)
 def pairwise(iterable: Any) -> Iterator[Any]:
-    row = as_sequence(iterable)
+    row = read_ahead(iterable)
     for k in range(1, len(row)):
         yield row[k - 1], row[k]
 
 
 @stands_for(itertools.accumulate)
 def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
-    row = as_sequence(iterable)
+    row = read_ahead(iterable)
     if initial is None and not row:
         return
     total = row[0] if initial is None else initial
@@ -227,14 +227,14 @@ def starmap(function: Any, iterable: Any) -> Any:
 
 @stands_for(itertools.zip_longest)
 def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
-    rows = each_of(as_sequence, iterables)
+    rows = each_of(read_ahead, iterables)
     for k in range(max(each_of(len, rows))):
         yield each_of(lambda row: row[k] if k < len(row) else fillvalue, rows)  # noqa: B023
 
 
 @stands_for(itertools.groupby)
 def groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
-    row, first = tuple(iterable), 0
+    row, first = tuple(read_ahead(iterable)), 0
     keys = row if key is None else tuple(map(key, row))
     for k in range(1, len(row) + 1):
         if k == len(row) or keys[k] != keys[first]:

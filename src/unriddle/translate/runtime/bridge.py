@@ -42,11 +42,11 @@ from unriddle.translate.runtime.objects import (
     TUPLE,
     UNKNOWN,
     VALUE_WORDS,
+    Box,
     Dict,
-    Instance,
+    InstanceBox,
     Number,
     Set,
-    Value,
     boxed,
     fits_a_box,
     is_pointer,
@@ -64,7 +64,7 @@ def start(vm: Machine, _: int) -> int:
     """Make what every machine begins with."""
     set_keeping(vm, True)
     vm.fuel, vm.instances, vm.interned = FUEL, new_list(vm, LIST), new_list(vm, LIST)
-    append(vm, vm.interned, Value(0))  # no value has `NO_ID`
+    append(vm, vm.interned, Box(0))  # no value has `NO_ID`
     vm.intern_slots, vm.intern_mask = zeroed(vm, _FIRST_INTERN_SLOTS), _FIRST_INTERN_SLOTS - 1
     vm.met = zeroed(vm, 2 << _MET_BITS)
     vm.characters = vm.top
@@ -80,7 +80,7 @@ def keep(vm: Machine, slot: Words) -> int:
     return set_keeping(vm, False)
 
 
-def call_python(vm: Machine, function: Object, arguments: Value) -> Value:
+def call_python(vm: Machine, function: Object, arguments: Box) -> Box:
     hold_gil(vm)
     answer = apply(vm, function, _python_tuple(vm, arguments))
     value = from_python(vm, answer, 0)
@@ -89,11 +89,11 @@ def call_python(vm: Machine, function: Object, arguments: Value) -> Value:
 
 
 @inline
-def instance(vm: Machine, number: int) -> Value:
+def instance(vm: Machine, number: int) -> Box:
     return vm.instances.items[number]
 
 
-def from_python(vm: Machine, item: Object, depth: int) -> Value:
+def from_python(vm: Machine, item: Object, depth: int) -> Box:
     """A read-only copy of a Python object. The caller holds the GIL."""
     its_type = capi.PyObject_Type(item)
     capi.Py_DecRef(its_type)
@@ -101,7 +101,7 @@ def from_python(vm: Machine, item: Object, depth: int) -> Value:
         overflow = HalfWords(stack(1))
         number = capi.PyLong_AsLongLongAndOverflow(item, overflow)
         if its_type == vm.bool_type:
-            return Value(TRUE if number else FALSE)
+            return Box(TRUE if number else FALSE)
         if not overflow[0] and fits_a_box(number):
             return boxed(number)
     elif its_type == vm.str_type:
@@ -110,13 +110,13 @@ def from_python(vm: Machine, item: Object, depth: int) -> Value:
         real, imag = capi.PyComplex_RealAsDouble(item), capi.PyComplex_ImagAsDouble(item)
         return new_number(vm, FLOAT if its_type == vm.float_type else COMPLEX, real, imag)
     elif item == vm.none:
-        return Value(NONE)
+        return Box(NONE)
     if depth > _DEEPEST:
         return new_value(vm, UNKNOWN, 0)
     if its_type == vm.tuple_type or its_type == vm.list_type:
         return _from_items(vm, item, TUPLE if its_type == vm.tuple_type else LIST, depth)
     if _met(vm, item)[0] == item and is_pointer(_met(vm, item)[1]):
-        return Value(_met(vm, item)[1])
+        return Box(_met(vm, item)[1])
     if _met(vm, its_type)[0] == its_type and not is_pointer(_met(vm, its_type)[1]):
         return _from_items(vm, item, _met(vm, its_type)[1], depth)
     return _from_parts(vm, item, its_type, depth)
@@ -130,7 +130,7 @@ def _met(vm: Machine, item: Object) -> Words:
     return vm.met.at(2 * shift_down(item * keys.GOLDEN, 64 - _MET_BITS))
 
 
-def _from_str(vm: Machine, item: Object) -> Value:
+def _from_str(vm: Machine, item: Object) -> Box:
     length = capi.PyObject_Size(item)
     if length == 1:
         return character(vm, capi.PyUnicode_ReadChar(item, 0))
@@ -140,7 +140,7 @@ def _from_str(vm: Machine, item: Object) -> Value:
     return text
 
 
-def _from_items(vm: Machine, item: Object, kind: int, depth: int) -> Value:
+def _from_items(vm: Machine, item: Object, kind: int, depth: int) -> Box:
     items = new_value(vm, kind, capi.PyObject_Size(item))
     for k in range(items.length):
         part = capi.PyList_GetItem(item, k) if kind == LIST else capi.PyTuple_GetItem(item, k)
@@ -150,7 +150,7 @@ def _from_items(vm: Machine, item: Object, kind: int, depth: int) -> Value:
     return items
 
 
-def _from_parts(vm: Machine, item: Object, its_type: Object, depth: int) -> Value:
+def _from_parts(vm: Machine, item: Object, its_type: Object, depth: int) -> Box:
     arguments = capi.PyTuple_New(1)
     capi.Py_IncRef(item)
     capi.PyTuple_SetItem(arguments, 0, item)
@@ -162,21 +162,21 @@ def _from_parts(vm: Machine, item: Object, its_type: Object, depth: int) -> Valu
         return parts.items[0]
     if kind in (SET, FROZENSET):
         return sets.from_python(vm, kind, parts)
-    if kind == DICT:
-        return _dict_from(vm, parts)
+    if kind & KIND_MASK == DICT:
+        return _dict_from(vm, kind, parts)
     if kind & KIND_MASK == INSTANCE:
         _met(vm, item)[0], _met(vm, item)[1] = item, _instance_from(vm, kind, parts)
-        return Value(_met(vm, item)[1])
+        return Box(_met(vm, item)[1])
     if kind & KIND_MASK == TUPLE:
         _met(vm, its_type)[0], _met(vm, its_type)[1] = its_type, kind
     parts.kind, parts.note = kind, READ_ONLY if kind & KIND_MASK == LIST else 0
     return parts
 
 
-def _dict_from(vm: Machine, parts: Value) -> Dict:
+def _dict_from(vm: Machine, kind: int, parts: Box) -> Dict:
     """The parts are the keys, the values, and perhaps a default."""
     count = parts.length >> 1
-    table = dicts.new_dict(vm, count)
+    table = dicts.new_dict(vm, kind, count)
     for k in range(count):
         key = parts.items[k]
         dicts.put(vm, table, keys.id_of(vm, key, True), key, parts.items[count + k])
@@ -186,21 +186,21 @@ def _dict_from(vm: Machine, parts: Value) -> Dict:
     return table
 
 
-def _instance_from(vm: Machine, kind: int, parts: Value) -> Value:
+def _instance_from(vm: Machine, kind: int, parts: Box) -> Box:
     """The parts are its number, which counts up from 0, and perhaps what it equals."""
     number = unboxed(parts.items[0])
     if number == vm.instances.length:
         was_keeping = set_keeping(vm, True)
-        new = Instance(zeroed(vm, VALUE_WORDS))
+        new = InstanceBox(zeroed(vm, VALUE_WORDS))
         new.kind, new.number = kind, number
         if parts.length > 1:
             new.equivalent = keys.copy_to_keep(vm, parts.items[1], False)
-        append(vm, vm.instances, Value(new))
+        append(vm, vm.instances, Box(new))
         set_keeping(vm, was_keeping)
     return instance(vm, number)
 
 
-def to_python(vm: Machine, value: Value) -> Object:
+def to_python(vm: Machine, value: Box) -> Object:
     """A new reference to a Python object that equals `value`. The caller holds the GIL."""
     kind = kind_of(value)
     if kind == INT:
@@ -228,14 +228,14 @@ def to_python(vm: Machine, value: Value) -> Object:
     return apply(vm, vm.on_assemble, arguments)
 
 
-def _python_tuple(vm: Machine, items: Value) -> Object:
+def _python_tuple(vm: Machine, items: Box) -> Object:
     result = capi.PyTuple_New(items.length)
     for k in range(items.length):
         capi.PyTuple_SetItem(result, k, to_python(vm, items.items[k]))
     return result
 
 
-def _parts_of(vm: Machine, value: Value) -> Value:
+def _parts_of(vm: Machine, value: Box) -> Box:
     kind = value.kind & KIND_MASK
     if kind == UNKNOWN:
         fail(vm, UNUSUAL)
@@ -243,7 +243,7 @@ def _parts_of(vm: Machine, value: Value) -> Value:
         return sets.members(vm, Set(value))
     if kind == INSTANCE:
         parts = new_list(vm, LIST)
-        append(vm, parts, boxed(Instance(value).number))
+        append(vm, parts, boxed(InstanceBox(value).number))
         return parts
     if kind == DICT:
         parts = copy(vm, value, LIST)

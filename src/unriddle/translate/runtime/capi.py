@@ -12,6 +12,22 @@ Object: TypeAlias = int
 """The address of a Python object."""
 
 
+FROM_THE_C_LIBRARY = (
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "atan2",
+    "exp",
+    "log",
+    "log2",
+    "log10",
+)
+"""The functions of `math` that translated code calls directly."""
+
+
 # fmt: off
 @external
 def Py_IncRef(item: Object) -> None: ...

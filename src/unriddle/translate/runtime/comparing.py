@@ -22,10 +22,10 @@ from unriddle.translate.runtime.objects import (
     TUPLE,
     UNKNOWN,
     UNORDERED,
-    Instance,
+    Box,
+    Boxes,
+    InstanceBox,
     Number,
-    Value,
-    Values,
     boxed,
     is_pointer,
     kind_of,
@@ -38,7 +38,7 @@ _SHORT_RUN = 12  # up to here, sorting by insertion beats merging
 
 
 @inline
-def simplest(vm: Machine, value: Value) -> Value:
+def simplest(vm: Machine, value: Box) -> Box:
     """The int that a bool, float, complex number or Enum equals, if any. Or else `value`."""
     kind = kind_of(value)
     if kind == BOOL:
@@ -46,11 +46,11 @@ def simplest(vm: Machine, value: Value) -> Value:
     if kind <= NONE or STR <= kind < UNKNOWN:
         return value
     if kind == INSTANCE:
-        return Instance(value).equivalent if Instance(value).equivalent else value
+        return InstanceBox(value).equivalent if InstanceBox(value).equivalent else value
     return _simplest_scalar(vm, value)
 
 
-def _simplest_scalar(vm: Machine, value: Value) -> Value:
+def _simplest_scalar(vm: Machine, value: Box) -> Box:
     kind = kind_of(value)
     if kind in (FLOAT, COMPLEX):
         real, imag = Number(value).x, Number(value).y
@@ -67,7 +67,7 @@ def _simplest_scalar(vm: Machine, value: Value) -> Value:
 
 
 @inline
-def family(value: Value) -> int:
+def family(value: Box) -> int:
     """Two values on the heap can be equal only if this is the same for both."""
     kind = value.kind & KIND_MASK
     if kind == TUPLE:
@@ -76,7 +76,7 @@ def family(value: Value) -> int:
 
 
 @inline
-def _are_like_sequences(a: Value, b: Value) -> int:
+def _are_like_sequences(a: Box, b: Box) -> int:
     """The usual case, which needs none of the care below."""
     if not is_pointer(a | b) or a.kind != b.kind:
         return False
@@ -84,7 +84,7 @@ def _are_like_sequences(a: Value, b: Value) -> int:
 
 
 @inline
-def _are_equal_items(vm: Machine, a: Value, b: Value) -> int:
+def _are_equal_items(vm: Machine, a: Box, b: Box) -> int:
     if a.length != b.length:
         return False
     for k in range(a.length):
@@ -94,11 +94,11 @@ def _are_equal_items(vm: Machine, a: Value, b: Value) -> int:
     return True
 
 
-def equal(vm: Machine, a: Value, b: Value) -> int:
+def equal(vm: Machine, a: Box, b: Box) -> int:
     return _are_equal_items(vm, a, b) if _are_like_sequences(a, b) else _are_equal(vm, a, b)
 
 
-def _are_equal(vm: Machine, first: Value, second: Value) -> int:
+def _are_equal(vm: Machine, first: Box, second: Box) -> int:
     a, b = simplest(vm, first), simplest(vm, second)
     if a == b or not is_pointer(a | b):
         return a == b
@@ -113,7 +113,7 @@ def _are_equal(vm: Machine, first: Value, second: Value) -> int:
 
 
 @inline
-def equal_words(a: Value, b: Value) -> int:
+def equal_words(a: Box, b: Box) -> int:
     """`a == b`, for two strings or two sets."""
     if a.length != b.length:
         return False
@@ -128,7 +128,7 @@ def _sign(a: int, b: int) -> int:
     return (a > b) - (a < b)
 
 
-def compare(vm: Machine, first: Value, second: Value) -> int:
+def compare(vm: Machine, first: Box, second: Box) -> int:
     """-1, 0 or 1, as `first` is less, equal or greater. It fails unless the order is total."""
     if first & second & 1:
         return _sign(first, second)
@@ -137,7 +137,7 @@ def compare(vm: Machine, first: Value, second: Value) -> int:
     return _compare(vm, first, second)
 
 
-def _compare(vm: Machine, first: Value, second: Value) -> int:
+def _compare(vm: Machine, first: Box, second: Box) -> int:
     if kind_of(first) == COMPLEX or kind_of(second) == COMPLEX:
         fail(vm, UNUSUAL)
     a, b = simplest(vm, first), simplest(vm, second)
@@ -155,7 +155,7 @@ def _compare(vm: Machine, first: Value, second: Value) -> int:
 
 
 @inline
-def _compare_items(vm: Machine, a: Value, b: Value) -> int:
+def _compare_items(vm: Machine, a: Box, b: Box) -> int:
     for k in range(min(a.length, b.length)):
         x, y = a.items[k], b.items[k]
         if x != y:
@@ -170,7 +170,7 @@ def _compare_items(vm: Machine, a: Value, b: Value) -> int:
     return _sign(a.length, b.length)
 
 
-def _as_float(vm: Machine, value: Value) -> float:
+def _as_float(vm: Machine, value: Box) -> float:
     if kind_of(value) == FLOAT:
         return Number(value).x
     if not value & 1 or not -EXACT_IN_FLOAT <= unboxed(value) <= EXACT_IN_FLOAT:
@@ -178,7 +178,7 @@ def _as_float(vm: Machine, value: Value) -> float:
     return float(unboxed(value))
 
 
-def _signed_length(vm: Machine, number: Value) -> int:
+def _signed_length(vm: Machine, number: Box) -> int:
     if number & 1:
         return 0
     if kind_of(number) != BIG_INT:
@@ -186,7 +186,7 @@ def _signed_length(vm: Machine, number: Value) -> int:
     return -number.length if number.items[number.length - 1] < 0 else number.length
 
 
-def _compare_big(vm: Machine, a: Value, b: Value) -> int:
+def _compare_big(vm: Machine, a: Box, b: Box) -> int:
     order = _sign(_signed_length(vm, a), _signed_length(vm, b))
     if order:
         return order
@@ -197,17 +197,17 @@ def _compare_big(vm: Machine, a: Value, b: Value) -> int:
 
 
 @inline
-def _is_less(vm: Machine, a: Value, b: Value) -> int:
+def _is_less(vm: Machine, a: Box, b: Box) -> int:
     return a < b if a & b & 1 else compare(vm, a, b) < 0
 
 
-def sort(vm: Machine, items: Value, keys: Value, ties_matter: int) -> None:
+def sort(vm: Machine, items: Box, keys: Box, ties_matter: int) -> None:
     """Sort a list stably by a list of keys, which may be the same list.
 
     If `ties_matter`, the list's order was arbitrary, so unequal items must not have equal keys.
     """
     count = items.length
-    spare = Values(allocate(vm, count if count > _SHORT_RUN else 0))
+    spare = Boxes(allocate(vm, count if count > _SHORT_RUN else 0))
     _merge_sort(vm, items.items, keys.items, count, spare)
     if ties_matter and items != keys:
         for k in range(1, count):
@@ -216,7 +216,7 @@ def sort(vm: Machine, items: Value, keys: Value, ties_matter: int) -> None:
                 fail(vm, UNUSUAL)
 
 
-def _merge_sort(vm: Machine, items: Values, keys: Values, count: int, spare: Values) -> None:
+def _merge_sort(vm: Machine, items: Boxes, keys: Boxes, count: int, spare: Boxes) -> None:
     if count <= _SHORT_RUN:
         _insertion_sort(vm, items, keys, count)
         return
@@ -236,7 +236,7 @@ def _merge_sort(vm: Machine, items: Values, keys: Values, count: int, spare: Val
             left += 1
 
 
-def _insertion_sort(vm: Machine, items: Values, keys: Values, count: int) -> None:
+def _insertion_sort(vm: Machine, items: Boxes, keys: Boxes, count: int) -> None:
     for k in range(1, count):
         key, item, place = keys[k], items[k], k
         while place and _is_less(vm, key, keys[place - 1]):

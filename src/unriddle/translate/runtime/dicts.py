@@ -11,7 +11,6 @@ from __future__ import annotations
 from unriddle.translate.runtime.dialect import inline, shift_down
 from unriddle.translate.runtime.keys import GOLDEN, copy_to_keep, id_of
 from unriddle.translate.runtime.machine import (
-    SIDE_EFFECT,
     UNUSUAL,
     Machine,
     allocate,
@@ -19,7 +18,7 @@ from unriddle.translate.runtime.machine import (
     set_keeping,
     zeroed,
 )
-from unriddle.translate.runtime.objects import DICT, DICT_WORDS, READ_ONLY, Dict, Value, Values
+from unriddle.translate.runtime.objects import DICT_WORDS, READ_ONLY, Box, Boxes, Dict
 from unriddle.translate.runtime.sequences import copy_items, require_writable
 
 _PLACE_BITS = 28
@@ -27,9 +26,9 @@ _PLACE_MASK = (1 << _PLACE_BITS) - 1
 _PROBE_STEP = 9  # past a whole run of neighbours, and odd so as to reach every slot
 
 
-def new_dict(vm: Machine, capacity: int) -> Dict:
+def new_dict(vm: Machine, kind: int, capacity: int) -> Dict:
     table = Dict(zeroed(vm, DICT_WORDS))
-    table.kind = DICT
+    table.kind = kind
     _rebuild(vm, table, capacity)
     return table
 
@@ -38,7 +37,7 @@ def _rebuild(vm: Machine, table: Dict, capacity: int) -> None:
     """Move the entries to new arrays with room for `capacity`."""
     if capacity > _PLACE_MASK:
         fail(vm, UNUSUAL)
-    keys, values = Values(allocate(vm, capacity)), Values(allocate(vm, capacity))
+    keys, values = Boxes(allocate(vm, capacity)), Boxes(allocate(vm, capacity))
     copy_items(keys, table.items, table.length)
     copy_items(values, table.values, table.length)
     old_slots, old_count, count = table.slots, table.mask + 1 if table.slots else 0, 8
@@ -67,33 +66,13 @@ def place_of(table: Dict, key_id: int) -> int:
 
 
 @inline
-def get(vm: Machine, table: Dict, key_id: int) -> Value:
+def get(table: Dict, key_id: int) -> Box:
     """The key's value, or 0."""
     place = place_of(table, key_id)
-    if place >= 0:
-        return table.values[place]
-    require_unchanged(vm, table)
-    return Value(0)
+    return table.values[place] if place >= 0 else Box(0)
 
 
-@inline
-def get_or_default(table: Dict, key_id: int) -> Value:
-    """`table[key]`, for one of Python's defaultdicts. The key is not really added."""
-    place = place_of(table, key_id)
-    if place >= 0:
-        return table.values[place]
-    table.has_grown = True
-    return table.default
-
-
-@inline
-def require_unchanged(vm: Machine, table: Dict) -> None:
-    """Which keys a defaultdict lacks is not known once a missing one has been read."""
-    if table.has_grown:
-        fail(vm, SIDE_EFFECT)
-
-
-def put(vm: Machine, table: Dict, key_id: int, key: Value, value: Value) -> int:
+def put(vm: Machine, table: Dict, key_id: int, key: Box, value: Box) -> int:
     """`table[key] = value`. Returns whether the key is new."""
     require_writable(vm, table)
     place = place_of(table, key_id)
@@ -118,15 +97,15 @@ def remove(vm: Machine, table: Dict, key_id: int) -> None:
             put(vm, table, id_of(vm, table.items[k], True), table.items[k], table.values[k])
 
 
-def copy(vm: Machine, source: Dict) -> Dict:
-    require_unchanged(vm, source)
+def copy(vm: Machine, source: Dict, kind: int) -> Dict:
     table = Dict(allocate(vm, DICT_WORDS))
-    copy_items(Values(table), Values(source), DICT_WORDS)
+    copy_items(Boxes(table), Boxes(source), DICT_WORDS)
+    table.kind = kind
     _rebuild(vm, table, source.length + 1)
     return table
 
 
-def remember(vm: Machine, memo: Dict, key_id: int, value: Value) -> Value:
+def remember(vm: Machine, memo: Dict, key_id: int, value: Box) -> Box:
     """Keep a function's result in its cache, which is an empty dict of Python's at first."""
     was_keeping = set_keeping(vm, True)
     kept = copy_to_keep(vm, value, False)

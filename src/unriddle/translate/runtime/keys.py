@@ -44,11 +44,11 @@ from unriddle.translate.runtime.objects import (
     TUPLE,
     UNHASHABLE,
     UNKNOWN,
+    Box,
+    Boxes,
     Dict,
     Number,
     Set,
-    Value,
-    Values,
     boxed,
     is_pointer,
     kind_of,
@@ -110,12 +110,12 @@ def _long_complex_id(vm: Machine, real: float, imag: float, is_added: int) -> in
 
 
 @inline
-def noted_id(vm: Machine, key: Value, is_added: int) -> int:
+def noted_id(vm: Machine, key: Box, is_added: int) -> int:
     """The id of a string, a tuple, a frozenset or an instance, which may have it noted."""
     return key.note if key.note > 0 else id_of(vm, key, is_added)
 
 
-def id_of(vm: Machine, key: Value, is_added: int) -> int:
+def id_of(vm: Machine, key: Box, is_added: int) -> int:
     """The id of a key. Unless it `is_added` to something, that may be `NO_ID`."""
     value = simplest(vm, key)
     if value & 1 and -INT_REACH <= unboxed(value) < INT_REACH:
@@ -133,7 +133,7 @@ def id_of(vm: Machine, key: Value, is_added: int) -> int:
 
 
 @inline
-def _own_id(vm: Machine, value: Value, kind: int) -> int:
+def _own_id(vm: Machine, value: Box, kind: int) -> int:
     if kind == STR and value.length == 1:
         return CHARACTER_IDS + unboxed(value.items[0])
     if kind == TUPLE and value.length == 2:
@@ -149,7 +149,7 @@ def _own_id(vm: Machine, value: Value, kind: int) -> int:
 
 
 @inline
-def value_of(vm: Machine, key_id: int) -> Value:
+def value_of(vm: Machine, key_id: int) -> Box:
     """The simplest value that has this id: an int for a bool, a tuple for a named tuple."""
     if key_id < INT_IDS - INT_REACH:
         return vm.interned.items[key_id]
@@ -173,7 +173,7 @@ def mixed(code: int, word: int) -> int:
     return product ^ shift_down(product, 32)
 
 
-def _hash(vm: Machine, key: Value) -> int:
+def _hash(vm: Machine, key: Box) -> int:
     value = simplest(vm, key)
     if not is_pointer(value) or value.kind & KIND_MASK == INSTANCE:
         return mixed(0, value)
@@ -189,7 +189,7 @@ def _hash(vm: Machine, key: Value) -> int:
     return mixed(0, code)
 
 
-def _intern(vm: Machine, value: Value, is_added: int) -> int:
+def _intern(vm: Machine, value: Box, is_added: int) -> int:
     tag = shift_down(_hash(vm, value) * GOLDEN, 32)
     place = tag & vm.intern_mask
     while vm.intern_slots[place]:
@@ -223,7 +223,7 @@ def _grow_intern_table(vm: Machine) -> None:
     vm.intern_slots, vm.intern_mask = slots, mask
 
 
-def copy_to_keep(vm: Machine, original: Value, is_simplified: int) -> Value:
+def copy_to_keep(vm: Machine, original: Box, is_simplified: int) -> Box:
     """A deep, read-only copy on the heap in use."""
     value = simplest(vm, original) if is_simplified else original
     kind = kind_of(value)
@@ -245,23 +245,23 @@ def copy_to_keep(vm: Machine, original: Value, is_simplified: int) -> Value:
     return result
 
 
-def _copy_set(vm: Machine, source: Value, is_simplified: int) -> Value:
+def _copy_set(vm: Machine, source: Box, is_simplified: int) -> Box:
     result = Set(allocate(vm, SET_WORDS + source.length))
     result.kind, result.length, result.members = source.kind, source.length, Dict(0)
-    result.items, result.note = Values(result + 8 * SET_WORDS), READ_ONLY
+    result.items, result.note = Boxes(result + 8 * SET_WORDS), READ_ONLY
     copy_items(result.items, source.items, source.length)
     if Set(source).members and not is_simplified:
         result.members = Dict(copy_to_keep(vm, Set(source).members, False))
     return result
 
 
-def _copy_dict(vm: Machine, source: Dict, kept_keys: Values) -> Value:
+def _copy_dict(vm: Machine, source: Dict, kept_keys: Boxes) -> Box:
     result = Dict(allocate(vm, DICT_WORDS + source.length + source.mask + 1))
-    copy_items(Values(result), Values(source), DICT_WORDS)
+    copy_items(Boxes(result), Boxes(source), DICT_WORDS)
     result.items, result.note = kept_keys, READ_ONLY
-    result.values = Values(result + 8 * DICT_WORDS)
+    result.values = Boxes(result + 8 * DICT_WORDS)
     result.slots = Words(result.values.at(source.length))
-    copy_items(Values(result.slots), Values(source.slots), source.mask + 1)
+    copy_items(Boxes(result.slots), Boxes(source.slots), source.mask + 1)
     for k in range(source.length):
         result.values[k] = copy_to_keep(vm, source.values[k], False)
     if source.default:

@@ -23,7 +23,7 @@ from unriddle.translate.runtime.dialect import (
     rarely,
     stack,
 )
-from unriddle.translate.runtime.objects import VALUE_WORDS, Value, Values
+from unriddle.translate.runtime.objects import VALUE_WORDS, Box, Boxes
 
 # Why code fails. Translated code adds the number of the place, above these bits.
 UNUSUAL = 1  # Python would raise, or do something rare
@@ -49,7 +49,7 @@ class Machine(Struct):
     writer: int  # see `packing`
     writer_end: int
     reader: int
-    constants: Values
+    constants: Boxes
     characters: int
     fuel: int
 
@@ -64,10 +64,10 @@ class Machine(Struct):
     is_speculating: int  # the call in hand may not be needed, so it must not take for ever
     thread: int  # Python's thread state while the GIL is released, or else 0
 
-    interned: Value  # see `keys`
+    interned: Box  # see `keys`
     intern_slots: Words
     intern_mask: int
-    instances: Value
+    instances: Box
     met: Words  # see `bridge`
 
     # Objects of Python's: the functions that `Session` describes, and types to compare with.
@@ -128,11 +128,11 @@ def allocate(vm: Machine, words: int) -> int:
 
 
 @inline
-def new_value(vm: Machine, kind: int, length: int) -> Value:
+def new_value(vm: Machine, kind: int, length: int) -> Box:
     """A value with room for `length` items, which the caller must fill."""
-    value = Value(allocate(vm, VALUE_WORDS + length))
+    value = Box(allocate(vm, VALUE_WORDS + length))
     value.kind, value.length, value.note = kind, length, 0
-    value.items = Values(value + 8 * VALUE_WORDS)
+    value.items = Boxes(value + 8 * VALUE_WORDS)
     return value
 
 

@@ -17,8 +17,8 @@ from unriddle.translate.runtime.objects import (
     BIG_INT,
     LIMB_BITS,
     NUMBER_WORDS,
+    Box,
     Number,
-    Value,
     boxed,
     fits_a_box,
     kind_of,
@@ -29,10 +29,10 @@ _LIMB_MASK = (1 << LIMB_BITS) - 1
 
 
 @inline
-def new_number(vm: Machine, kind: int, real: float, imag: float) -> Value:
+def new_number(vm: Machine, kind: int, real: float, imag: float) -> Box:
     number = Number(allocate(vm, NUMBER_WORDS))
     number.kind, number.x, number.y = kind, real, imag
-    return Value(number)
+    return Box(number)
 
 
 @inline
@@ -40,7 +40,7 @@ def _signed(limb: int) -> int:
     return (limb << LIMB_BITS) >> LIMB_BITS
 
 
-def box_wide(vm: Machine, limbs: HalfWords, count: int) -> Value:
+def box_wide(vm: Machine, limbs: HalfWords, count: int) -> Box:
     """The int that has `count` limbs in two's complement."""
     while count > 2 and _signed(limbs[count - 1]) == _signed(limbs[count - 2]) >> LIMB_BITS:
         count -= 1
@@ -54,13 +54,13 @@ def box_wide(vm: Machine, limbs: HalfWords, count: int) -> Value:
     return big
 
 
-def box_word(vm: Machine, number: int) -> Value:
+def box_word(vm: Machine, number: int) -> Box:
     word = stack(1)
     word[0] = number
     return box_wide(vm, HalfWords(word), 2)
 
 
-def unbox_wide(vm: Machine, value: Value, limbs: HalfWords, count: int) -> None:
+def unbox_wide(vm: Machine, value: Box, limbs: HalfWords, count: int) -> None:
     """The inverse of `box_wide`."""
     if value & 1:
         limbs[0], limbs[1], used = unboxed(value), unboxed(value) >> LIMB_BITS, 2
@@ -76,8 +76,8 @@ def unbox_wide(vm: Machine, value: Value, limbs: HalfWords, count: int) -> None:
         limbs[k] = _signed(limbs[used - 1]) >> LIMB_BITS
 
 
-def divide_wide(limbs: HalfWords, count: int, divisor: int) -> int:
-    """Divide limbs in place by a positive word, and return the remainder.
+def divide_wide(limbs: HalfWords, count: int, divisor: int) -> None:
+    """Divide limbs in place by a positive word.
 
     This is Knuth's long division, a limb at a time. With the divisor shifted up until its top bit
     is set, a quotient that is guessed from the divisor's upper half is at most two too large.
@@ -100,7 +100,6 @@ def divide_wide(limbs: HalfWords, count: int, divisor: int) -> int:
             quotient, rest = quotient - 1, rest + upper
         remainder = ((remainder << LIMB_BITS) | limbs[k]) - quotient * divisor
         limbs[k] = quotient
-    return remainder
 
 
 @inline

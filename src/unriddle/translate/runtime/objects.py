@@ -5,7 +5,7 @@ A *boxed* value is one word, whose low bits tell what it is:
     ...nnnn1    an int n of 63 bits
     ...00010    None
     ...0b100    a bool b
-    ...pp000    the address of a `Value`: anything else. 0 stands for no value at all
+    ...pp000    the address of a `Box`: anything else. 0 stands for no value at all
 
 A str, bytes, tuple, dataclass or list is a length and the address of its items, which are boxed.
 So they share their code, and a slice of an immutable one copies nothing.
@@ -32,15 +32,15 @@ READ_ONLY = -1  # the capacity of a container that belongs to Python
 LIMB_BITS = 32  # a big int's items are limbs in two's complement, as few as will do
 
 
-class Value(Struct):
+class Box(Struct):
     kind: int
     length: int
-    items: Values
+    items: Boxes
     note: int  # a mutable value's capacity; an immutable one's id, if that is known
 
 
-class Values(Array[Value]):
-    ELEMENT = Value
+class Boxes(Array[Box]):
+    ELEMENT = Box
 
 
 class Number(Struct):
@@ -51,41 +51,40 @@ class Number(Struct):
     y: float
 
 
-class Instance(Struct):
+class InstanceBox(Struct):
     """A member of an Enum, or another object that Python compares by identity."""
 
     kind: int
     number: int
-    equivalent: Value  # what it equals, for an IntEnum or a StrEnum
+    equivalent: Box  # what it equals, for an IntEnum or a StrEnum
     note: int
 
 
-class Dict(Value):
+class Dict(Box):
     """Its `items` are the keys, in order."""
 
-    values: Values
+    values: Boxes
     slots: Words
     mask: int  # one less than the number of slots
-    default: Value  # what a missing key gives, or 0
-    has_grown: int  # whether Python would have added a missing key to it
+    default: Box  # what a missing key gives, or 0
 
 
-class Set(Value):
+class Set(Box):
     """Its `items` are the blocks that `sets` describes."""
 
     members: Dict  # for a set of Python's, the same members in Python's order
 
 
-VALUE_WORDS, NUMBER_WORDS, SET_WORDS, DICT_WORDS = 4, 3, 5, 9
+VALUE_WORDS, NUMBER_WORDS, SET_WORDS, DICT_WORDS = 4, 3, 5, 8
 
 
 @inline
-def boxed(number: int) -> Value:
-    return Value((number << 1) | 1)
+def boxed(number: int) -> Box:
+    return Box((number << 1) | 1)
 
 
 @inline
-def unboxed(value: Value) -> int:
+def unboxed(value: Box) -> int:
     return value >> 1
 
 
@@ -95,7 +94,7 @@ def is_pointer(value: int) -> int:
 
 
 @inline
-def kind_of(value: Value) -> int:
+def kind_of(value: Box) -> int:
     if is_pointer(value):
         return value.kind & KIND_MASK
     return INT if value & 1 else value & 7

@@ -1,4 +1,4 @@
-"""Values as a few bytes, for storing millions of them. `translate.packing` says which bytes.
+"""Boxes as a few bytes, for storing millions of them. `translate.packing` says which bytes.
 
 Bytes are written at `vm.writer` and read at `vm.reader`, which move past them. A *count* is a
 number from 0 to 2**56 in one to eight bytes. Its lowest one tells how many, so no branch is needed:
@@ -26,7 +26,7 @@ from unriddle.translate.runtime.dialect import (
     trailing_zeros,
 )
 from unriddle.translate.runtime.machine import MISFIT, UNUSUAL, Machine, fail, new_value
-from unriddle.translate.runtime.objects import FROZENSET, NONE, Set, Value, boxed, unboxed
+from unriddle.translate.runtime.objects import FROZENSET, NONE, Box, Set, boxed, unboxed
 from unriddle.translate.runtime.sequences import first_bits
 
 COUNT_BITS = 56
@@ -79,9 +79,11 @@ def get_int(vm: Machine) -> int:
 
 
 @inline
-def put_float(vm: Machine, number: float) -> None:
+def put_float(vm: Machine, number: float, keeps_sign: int) -> None:
+    """Unless it `keeps_sign`, -0.0 is written as 0.0."""
     whole = int(number)
-    if (float(whole) == number) & (shift_down(whole + _WHOLE_FLOATS, 51) == 0):
+    is_whole = bits_of(float(whole)) == bits_of(number) if keeps_sign else float(whole) == number
+    if is_whole & (shift_down(whole + _WHOLE_FLOATS, 51) == 0):
         put_count(vm, _zigzag(whole) << 1)
     else:
         _put_raw_float(vm, number)
@@ -105,14 +107,19 @@ def get_float(vm: Machine) -> float:
 
 
 @inline
-def put_length(vm: Machine, length: int) -> None:
-    if vm.writer + 16 * length > vm.writer_end:
+def require_room(vm: Machine, size: int) -> None:
+    if vm.writer + size > vm.writer_end:
         fail(vm, UNUSUAL)
+
+
+@inline
+def put_length(vm: Machine, length: int) -> None:
+    require_room(vm, 16 * length)
     put_count(vm, length)
 
 
 @inline
-def put_immediates(vm: Machine, items: Value) -> None:
+def put_immediates(vm: Machine, items: Box) -> None:
     """A sequence of None and of ints of 55 bits.
 
     If no int is negative or above 127, each item is the low byte of its box. Twice the length comes
@@ -131,7 +138,7 @@ def put_immediates(vm: Machine, items: Value) -> None:
         _put_any_immediates(vm, items)
 
 
-def _put_any_immediates(vm: Machine, items: Value) -> None:
+def _put_any_immediates(vm: Machine, items: Box) -> None:
     put_count(vm, 2 * items.length + 1)
     for k in range(items.length):
         item = items.items[k]
@@ -141,7 +148,7 @@ def _put_any_immediates(vm: Machine, items: Value) -> None:
 
 
 @inline
-def get_immediates(vm: Machine, kind: int) -> Value:
+def get_immediates(vm: Machine, kind: int) -> Box:
     count = get_count(vm)
     items, place = new_value(vm, kind, count >> 1), vm.reader
     if count & 1:
@@ -152,7 +159,7 @@ def get_immediates(vm: Machine, kind: int) -> Value:
     return items
 
 
-def _get_any_immediates(vm: Machine, items: Value) -> Value:
+def _get_any_immediates(vm: Machine, items: Box) -> Box:
     for k in range(items.length):
         number = get_int(vm)
         items.items[k] = NONE if number == _FOR_NONE else boxed(number)

@@ -22,14 +22,12 @@ from unriddle.translate.runtime.machine import (
     new_value,
 )
 from unriddle.translate.runtime.objects import (
-    KIND_MASK,
-    LIST,
     NONE,
     READ_ONLY,
     STR,
     VALUE_WORDS,
-    Value,
-    Values,
+    Box,
+    Boxes,
     boxed,
     unboxed,
 )
@@ -42,13 +40,13 @@ _LONGEST = 1 << 31
 
 
 @inline
-def copy_items(target: Values, source: Values, count: int) -> None:
+def copy_items(target: Boxes, source: Boxes, count: int) -> None:
     for k in range(count):
         target[k] = source[k]
 
 
 @inline
-def fill(target: Values, source: Values, count: int) -> None:
+def fill(target: Boxes, source: Boxes, count: int) -> None:
     """`copy_items`, to the end of what was allocated last."""
     copy_block(target, source)
     for k in range(BLOCK, count, BLOCK):
@@ -56,28 +54,28 @@ def fill(target: Values, source: Values, count: int) -> None:
 
 
 @inline
-def require_writable(vm: Machine, container: Value) -> None:
+def require_writable(vm: Machine, container: Box) -> None:
     if container.note == READ_ONLY:
         fail(vm, SIDE_EFFECT)
 
 
 @inline
-def writable(vm: Machine, container: Value) -> Value:
+def writable(vm: Machine, container: Box) -> Box:
     require_writable(vm, container)
     return container
 
 
 @inline
-def replace(vm: Machine, items: Value, index: int, item: Value) -> None:
+def replace(vm: Machine, items: Box, index: int, item: Box) -> None:
     writable(vm, items).items[index] = item
 
 
-def new_sequence(vm: Machine, kind: int, length: int) -> Value:
+def new_sequence(vm: Machine, kind: int, length: int) -> Box:
     return new_value(vm, kind, length)
 
 
 @inline
-def new_short(vm: Machine, kind: int, length: int, a: Value, b: Value, c: Value, d: Value) -> Value:
+def new_short(vm: Machine, kind: int, length: int, a: Box, b: Box, c: Box, d: Box) -> Box:
     """A sequence of the first `length` of four items."""
     items = new_value(vm, kind, 2 if length <= 2 else 4)
     row = items.items
@@ -88,38 +86,38 @@ def new_short(vm: Machine, kind: int, length: int, a: Value, b: Value, c: Value,
 
 
 @inline
-def new_list(vm: Machine, kind: int) -> Value:
+def new_list(vm: Machine, kind: int) -> Box:
     items = new_value(vm, kind, _FIRST_CAPACITY)
     items.length, items.note = 0, _FIRST_CAPACITY
     return items
 
 
 @inline
-def character(vm: Machine, code: int) -> Value:
+def character(vm: Machine, code: int) -> Box:
     """The string of one character."""
     if code < CHARACTERS:
-        return Value(vm.characters + code * CHARACTER_BYTES)
+        return Box(vm.characters + code * CHARACTER_BYTES)
     text = new_value(vm, STR, 1)
     text.items[0] = boxed(code)
     return text
 
 
 @inline
-def copy(vm: Machine, source: Value, kind: int) -> Value:
+def copy(vm: Machine, source: Box, kind: int) -> Box:
     result = new_value(vm, kind, source.length)
     fill(result.items, source.items, source.length)
     return result
 
 
 @inline
-def concatenate(vm: Machine, first: Value, second: Value, kind: int) -> Value:
+def concatenate(vm: Machine, first: Box, second: Box, kind: int) -> Box:
     result = new_value(vm, kind, first.length + second.length)
     fill(result.items, first.items, first.length)
     fill(result.items.at(first.length), second.items, second.length)
     return result
 
 
-def repeat(vm: Machine, source: Value, times: int, kind: int) -> Value:
+def repeat(vm: Machine, source: Box, times: int, kind: int) -> Box:
     if times > _LONGEST:
         fail(vm, UNUSUAL)
     result = new_value(vm, kind, source.length * max(times, 0))
@@ -137,7 +135,7 @@ def _clamped(bound: int, omitted: int, length: int, lowest: int) -> int:
 
 
 @inline
-def view(vm: Machine, source: Value, start: int, stop: int, kind: int) -> Value:
+def view(vm: Machine, source: Box, start: int, stop: int, kind: int) -> Box:
     """`source[start:stop]`, of an immutable sequence."""
     first = _clamped(start, 0, source.length, 0)
     result = new_value(vm, kind, 0)
@@ -146,7 +144,7 @@ def view(vm: Machine, source: Value, start: int, stop: int, kind: int) -> Value:
     return result
 
 
-def cut(vm: Machine, source: Value, start: int, stop: int, step: int, kind: int) -> Value:
+def cut(vm: Machine, source: Box, start: int, stop: int, step: int, kind: int) -> Box:
     """`source[start:stop:step]`."""
     length = source.length
     if step > 0:
@@ -161,13 +159,13 @@ def cut(vm: Machine, source: Value, start: int, stop: int, step: int, kind: int)
     return result
 
 
-def splice(vm: Machine, items: Value, start: int, stop: int, new: Value) -> None:
+def splice(vm: Machine, items: Box, start: int, stop: int, new: Box) -> None:
     """`items[start:stop] = new`."""
     require_writable(vm, items)
     first = _clamped(start, 0, items.length, 0)
     last = max(_clamped(stop, items.length, items.length, 0), first)
     length = items.length - (last - first) + new.length
-    row = Values(allocate(vm, length))
+    row = Boxes(allocate(vm, length))
     copy_items(row, items.items, first)
     copy_items(row.at(first), new.items, new.length)
     copy_items(row.at(first + new.length), items.items.at(last), items.length - last)
@@ -175,30 +173,30 @@ def splice(vm: Machine, items: Value, start: int, stop: int, new: Value) -> None
 
 
 @rarely
-def reserve(vm: Machine, items: Value, length: int) -> None:
+def reserve(vm: Machine, items: Box, length: int) -> None:
     """Give a list or a set room for `length` items."""
     require_writable(vm, items)
     if length > items.note:
-        row = Values(allocate(vm, 2 * length))
+        row = Boxes(allocate(vm, 2 * length))
         fill(row, items.items, items.length)
         items.items, items.note = row, 2 * length
 
 
 @inline
-def append(vm: Machine, items: Value, item: Value) -> None:
+def append(vm: Machine, items: Box, item: Box) -> None:
     if items.length >= items.note:
         reserve(vm, items, items.length + 1)
     items.items[items.length] = item
     items.length += 1
 
 
-def extend(vm: Machine, items: Value, more: Value) -> None:
+def extend(vm: Machine, items: Box, more: Box) -> None:
     reserve(vm, items, items.length + more.length)
     copy_items(items.items.at(items.length), more.items, more.length)
     items.length += more.length
 
 
-def insert(vm: Machine, items: Value, index: int, item: Value) -> None:
+def insert(vm: Machine, items: Box, index: int, item: Box) -> None:
     place = _clamped(index, 0, items.length, 0)
     append(vm, items, item)
     for k in range(items.length - 1, place, -1):
@@ -206,7 +204,7 @@ def insert(vm: Machine, items: Value, index: int, item: Value) -> None:
     items.items[place] = item
 
 
-def pop(vm: Machine, items: Value, index: int) -> Value:
+def pop(vm: Machine, items: Box, index: int) -> Box:
     """Remove the item at a valid index. At either end that takes constant time."""
     require_writable(vm, items)
     item = items.items[index]
@@ -218,7 +216,7 @@ def pop(vm: Machine, items: Value, index: int) -> Value:
     return item
 
 
-def reverse(vm: Machine, items: Value) -> None:
+def reverse(vm: Machine, items: Box) -> None:
     require_writable(vm, items)
     row, last = items.items, items.length - 1
     for k in range(items.length >> 1):
@@ -226,12 +224,12 @@ def reverse(vm: Machine, items: Value) -> None:
 
 
 @inline
-def _are_surely_unequal(a: Value, b: Value) -> int:
+def _are_surely_unequal(a: Box, b: Box) -> int:
     """For two different words: whether each is a small int or None."""
     return ((a & 1) | (a == NONE)) & ((b & 1) | (b == NONE))
 
 
-def find(vm: Machine, items: Value, item: Value, start: int) -> int:
+def find(vm: Machine, items: Box, item: Box, start: int) -> int:
     """The first index of `item` from `start` on, or -1."""
     for k in range(_clamped(start, 0, items.length, 0), items.length):
         other = items.items[k]
@@ -246,7 +244,7 @@ def first_bits(count: int) -> int:
     return (1 << min(count, BLOCK)) - 1
 
 
-def find_word(items: Value, word: Value) -> int:
+def find_word(items: Box, word: Box) -> int:
     """The first index of an item that nothing else can equal, or -1."""
     for k in range(0, items.length, BLOCK):
         found = matches(items.items.at(k), -1, word) & first_bits(items.length - k)
@@ -255,7 +253,7 @@ def find_word(items: Value, word: Value) -> int:
     return -1
 
 
-def find_last_word(items: Value, word: Value) -> int:
+def find_last_word(items: Box, word: Box) -> int:
     for k in range((items.length - 1) & -BLOCK, -1, -BLOCK):
         found = matches(items.items.at(k), -1, word) & first_bits(items.length - k)
         if found:
@@ -263,7 +261,7 @@ def find_last_word(items: Value, word: Value) -> int:
     return -1
 
 
-def characters(vm: Machine, text: Value, kind: int) -> Value:
+def characters(vm: Machine, text: Box, kind: int) -> Box:
     """`list(text)`."""
     result = new_value(vm, kind, text.length)
     row, codes = result.items, text.items
@@ -272,7 +270,7 @@ def characters(vm: Machine, text: Value, kind: int) -> Value:
     return result
 
 
-def find_text(text: Value, part: Value, start: int) -> int:
+def find_text(text: Box, part: Box, start: int) -> int:
     """`text.find(part, start)`."""
     first = max(start + text.length, 0) if start < 0 else start
     for place in range(first, text.length - part.length + 1):
@@ -285,7 +283,7 @@ def find_text(text: Value, part: Value, start: int) -> int:
 
 
 @inline
-def _are_made_ahead(vm: Machine, parts: Value) -> int:
+def _are_made_ahead(vm: Machine, parts: Box) -> int:
     """Whether these are all among the machine's strings of one character."""
     strays, first, row = 0, vm.characters, parts.items
     for k in range(parts.length):
@@ -294,13 +292,13 @@ def _are_made_ahead(vm: Machine, parts: Value) -> int:
     return strays >= 0
 
 
-def join(vm: Machine, separator: Value, parts: Value) -> Value:
+def join(vm: Machine, separator: Box, parts: Box) -> Box:
     """`separator.join(parts)`."""
     if separator.kind == STR and not separator.length and _are_made_ahead(vm, parts):
         result = new_value(vm, STR, parts.length)
         codes, row = result.items, parts.items
         for k in range(parts.length):
-            codes[k] = Values(row[k])[VALUE_WORDS]
+            codes[k] = Boxes(row[k])[VALUE_WORDS]
         return result
     length = separator.length * max(parts.length - 1, 0)
     for k in range(parts.length):
@@ -320,7 +318,7 @@ def join(vm: Machine, separator: Value, parts: Value) -> Value:
     return result
 
 
-def decimal(vm: Machine, number: int) -> Value:
+def decimal(vm: Machine, number: int) -> Box:
     """`str(number)`, for one of 63 bits."""
     text = new_value(vm, STR, 20)
     place, rest = 20, max(number, -number)
@@ -336,9 +334,7 @@ def decimal(vm: Machine, number: int) -> Value:
 
 
 @inline
-def freeze(items: Value, kind: int) -> Value:
-    """Turn a list that nothing else refers to into another kind of sequence."""
-    items.kind = kind
-    if kind & KIND_MASK != LIST:
-        items.note = 0
+def freeze(items: Box, kind: int) -> Box:
+    """Turn a list or a set that nothing else refers to into its immutable kind."""
+    items.kind, items.note = kind, 0
     return items

@@ -19,15 +19,16 @@ from unriddle.translate.runtime.dialect import (
 from unriddle.translate.runtime.keys import id_of, value_of
 from unriddle.translate.runtime.machine import MISFIT, Machine, allocate, fail, new_value
 from unriddle.translate.runtime.objects import (
+    DICT,
     LIST,
     READ_ONLY,
     SET,
     SET_WORDS,
     TUPLE,
+    Box,
+    Boxes,
     Dict,
     Set,
-    Value,
-    Values,
     boxed,
     unboxed,
 )
@@ -42,7 +43,7 @@ _FEW = 4  # so few blocks are searched with no branch
 def new_set(vm: Machine, kind: int, capacity: int) -> Set:
     result = Set(allocate(vm, SET_WORDS + capacity))
     result.kind, result.length, result.members = kind, 0, Dict(0)
-    result.items, result.note = Values(result + 8 * SET_WORDS), capacity if kind == SET else 0
+    result.items, result.note = Boxes(result + 8 * SET_WORDS), capacity if kind == SET else 0
     return result
 
 
@@ -214,7 +215,7 @@ def is_subset(first: Set, second: Set) -> int:
     return True
 
 
-def members(vm: Machine, blocks: Set) -> Value:
+def members(vm: Machine, blocks: Set) -> Box:
     """A tuple of the members in their simplest forms, in the order of their ids."""
     result = new_value(vm, TUPLE, size(blocks))
     count = 0
@@ -226,16 +227,16 @@ def members(vm: Machine, blocks: Set) -> Value:
     return result
 
 
-def members_in_order(vm: Machine, blocks: Set) -> Value:
+def members_in_order(vm: Machine, blocks: Set) -> Box:
     """The members of one of Python's own sets, as Python gives them."""
     if not blocks.members:
         fail(vm, MISFIT)
     return blocks.members
 
 
-def from_python(vm: Machine, kind: int, items: Value) -> Set:
+def from_python(vm: Machine, kind: int, items: Box) -> Set:
     """A read-only set that remembers the order of these members."""
-    order, ids = dicts.new_dict(vm, items.length), new_value(vm, LIST, items.length)
+    order, ids = dicts.new_dict(vm, DICT, items.length), new_value(vm, LIST, items.length)
     for k in range(items.length):
         member_id = id_of(vm, items.items[k], True)
         dicts.put(vm, order, member_id, items.items[k], items.items[k])

@@ -124,16 +124,19 @@ def _file_batch(vm: Search, ends: Words, count: int) -> None:
                 add_cost_of(vm, move, cost, header)
                 _file(vm, move, parent)
             move = after(move)
-        if vm.estimate and vm.now_words != waiting:
+        if (
+            vm.estimate and vm.now_words != waiting
+        ):  # a new entry is now ahead of the batch's others
             vm.batch = max(vm.batch - (count - 1 - k), 1)
             return
     vm.batch = min(vm.batch + 1, _LARGEST_BATCH)
 
 
 def _set_unit(vm: Search, cost: float, parent: int) -> None:
+    """The first move sets it. For one that differs, Python is left to raise the error."""
     if vm.unit >= 0.0:
         vm.reason = 0
-        calls.expand_in_python(vm, store.record_at(vm, parent), vm.moves)  # which raises
+        calls.expand_in_python(vm, store.record_at(vm, parent), vm.moves)
     vm.unit = cost
 
 

@@ -6,8 +6,8 @@ from unriddle.search.compiled.loops.records import (
     IS_FLOAT,
     LARGEST_INT,
     Move,
-    Record,
     Search,
+    StateRecord,
     begin_move,
     begin_reading,
     end_move,
@@ -25,11 +25,11 @@ from unriddle.translate.runtime.machine import (
     new_value,
     release_gil,
 )
-from unriddle.translate.runtime.objects import FLOAT, TRUE, TUPLE, Number, Value, kind_of, unboxed
+from unriddle.translate.runtime.objects import FLOAT, TRUE, TUPLE, Box, Number, kind_of, unboxed
 
 
 @inline
-def run_on(vm: Search, function: int, record: Record) -> int:
+def run_on(vm: Search, function: int, record: StateRecord) -> int:
     """Run compiled code on a state. If it fails, so does the caller."""
     begin_reading(vm, record)
     empty_scratch(vm)
@@ -37,7 +37,7 @@ def run_on(vm: Search, function: int, record: Record) -> int:
 
 
 @inline
-def _try_on(vm: Search, function: int, record: Record) -> int:
+def _try_on(vm: Search, function: int, record: StateRecord) -> int:
     begin_reading(vm, record)
     empty_scratch(vm)
     return _unless_raised(vm, attempt(vm, function, 0))
@@ -59,7 +59,7 @@ def _unless_raised(vm: Search, result: int) -> int:
 
 
 @inline
-def expand(vm: Search, record: Record, first: Move) -> int:
+def expand(vm: Search, record: StateRecord, first: Move) -> int:
     """Write the moves from a state, up to `vm.move`, unless it is a goal. Returns whether it is."""
     begin_move(vm, first)
     is_goal = _try_on(vm, vm.expand, record)
@@ -67,14 +67,14 @@ def expand(vm: Search, record: Record, first: Move) -> int:
 
 
 @inline
-def estimate(vm: Search, record: Record) -> int:
+def estimate(vm: Search, record: StateRecord) -> int:
     """The bits of the heuristic's value."""
     bits = _try_on(vm, vm.estimate, record)
     return estimate_in_python(vm, record) if bits == FAILED else bits
 
 
 @rarely
-def expand_in_python(vm: Search, record: Record, first: Move) -> int:
+def expand_in_python(vm: Search, record: StateRecord, first: Move) -> int:
     moves = _ask_about(vm, vm.on_expand, record)
     begin_move(vm, first)
     if moves == TRUE:
@@ -85,11 +85,11 @@ def expand_in_python(vm: Search, record: Record, first: Move) -> int:
 
 
 @rarely
-def estimate_in_python(vm: Search, record: Record) -> int:
+def estimate_in_python(vm: Search, record: StateRecord) -> int:
     return bits_of(as_float(vm, _ask_about(vm, vm.on_estimate, record)))
 
 
-def _ask_about(vm: Search, function: int, record: Record) -> Value:
+def _ask_about(vm: Search, function: int, record: StateRecord) -> Box:
     empty_scratch(vm)
     arguments = new_value(vm, TUPLE, 1)
     arguments.items[0] = unpack(vm, record)
@@ -98,19 +98,19 @@ def _ask_about(vm: Search, function: int, record: Record) -> Value:
     return answer
 
 
-def unpack(vm: Search, record: Record) -> Value:
+def unpack(vm: Search, record: StateRecord) -> Box:
     begin_reading(vm, record)
-    return Value(call(vm.unpack, vm, 0))
+    return Box(call(vm.unpack, vm, 0))
 
 
-def write_move(vm: Search, state: Value, cost: Value) -> Move:
+def write_move(vm: Search, state: Box, cost: Box) -> Move:
     move = vm.move
     call(vm.pack, vm, state)
     end_move(vm, as_float(vm, cost), 0 if cost & 1 else IS_FLOAT)
     return move
 
 
-def as_float(vm: Search, cost: Value) -> float:
+def as_float(vm: Search, cost: Box) -> float:
     if cost & 1 and unboxed(cost) < LARGEST_INT:
         return float(unboxed(cost))
     if kind_of(cost) != FLOAT:

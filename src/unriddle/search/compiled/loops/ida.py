@@ -1,7 +1,7 @@
 """One pass of IDA*, with the rules of `plain.ida`.
 
-The moves of each state on the path lie one list after another in the buffer, and a *frame* tells
-how far each list has been tried. The frames are also chained by hash, to tell at once whether a
+The moves of each state on the path lie one list after another in the buffer, and a *level* tells
+how far each list has been tried. The levels are also chained by hash, to tell at once whether a
 state is on the path. The store is the transposition table, with the last pass in place of a parent.
 """
 
@@ -14,8 +14,8 @@ from unriddle.search.compiled.loops.records import (
     INFINITY,
     PARENT_MASK,
     Move,
-    Record,
     Search,
+    StateRecord,
     add_cost_of,
     after,
     hash_of,
@@ -26,30 +26,30 @@ from unriddle.translate.runtime.dialect import Struct, bits_of, float_of, inline
 from unriddle.translate.runtime.machine import FAILED, release_gil
 
 CHAIN_BITS = 10
-FRAME_WORDS = 5
+LEVEL_WORDS = 5
 
 
-class Frame(Struct):
-    state: Record  # 0 for the first frame, whose moves are the starts
+class Level(Struct):
+    state: StateRecord  # 0 for the first level, whose moves are the starts
     next: Move
     end: Move
     chain: int
-    below: Frame  # the next in that chain
+    below: Level  # the next in that chain
 
 
 @inline
-def frame_at(vm: Search, depth: int) -> Frame:
-    return Frame(vm.frames.at(FRAME_WORDS * depth))
+def level_at(vm: Search, depth: int) -> Level:
+    return Level(vm.levels.at(LEVEL_WORDS * depth))
 
 
 def begin_pass(vm: Search, _: int) -> int:
     """The starts have been written as moves."""
     for chain in range(1 << CHAIN_BITS):
         vm.chains[chain] = 0
-    frame, vm.depth = frame_at(vm, 0), 0
-    frame.next, frame.end = vm.moves, vm.move
-    move = frame.next
-    while move < frame.end:
+    level, vm.depth = level_at(vm, 0), 0
+    level.next, level.end = vm.moves, vm.move
+    move = level.next
+    while move < level.end:
         move.note = FAILED if vm.estimate else 0
         move = after(move)
     return 0
@@ -58,21 +58,21 @@ def begin_pass(vm: Search, _: int) -> int:
 def run(vm: Search, _: int) -> int:
     release_gil(vm)
     while True:
-        frame = frame_at(vm, vm.depth)
-        if frame.next == frame.end:
+        level = level_at(vm, vm.depth)
+        if level.next == level.end:
             if not vm.depth:
                 return EXHAUSTED
-            vm.chains[frame.chain] = frame.below
+            vm.chains[level.chain] = level.below
             vm.depth -= 1
         else:
-            move, frame.next = frame.next, after(frame.next)
-            if _try(vm, move, frame):
+            move, level.next = level.next, after(level.next)
+            if _try(vm, move, level):
                 vm.found = record_of(move)
                 return GOAL
 
 
 @inline
-def _try(vm: Search, move: Move, frame: Frame) -> int:
+def _try(vm: Search, move: Move, level: Level) -> int:
     """Cut a move off, or enter its state. Returns whether that is a goal."""
     record = record_of(move)
     if move.note == FAILED:
@@ -91,36 +91,36 @@ def _try(vm: Search, move: Move, frame: Frame) -> int:
     if bound > vm.ceiling:
         vm.cut_off = bound
         return False
-    if calls.expand(vm, record, frame.end):
+    if calls.expand(vm, record, level.end):
         return True
     _remember(vm, record, code, node)
     calls.count_expansion(vm)
     vm.depth += 1
-    top = frame_at(vm, vm.depth)
-    top.state, top.next, top.end, top.chain = record, frame.end, vm.move, _chain(code)
-    top.below, vm.chains[top.chain] = Frame(vm.chains[top.chain]), top
-    _price_moves(vm, top, frame.state)
+    top = level_at(vm, vm.depth)
+    top.state, top.next, top.end, top.chain = record, level.end, vm.move, _chain(code)
+    top.below, vm.chains[top.chain] = Level(vm.chains[top.chain]), top
+    _price_moves(vm, top, level.state)
     return False
 
 
 @inline
-def _price_moves(vm: Search, frame: Frame, way_back: Record) -> None:
-    move = frame.next
-    while move < frame.end:
+def _price_moves(vm: Search, level: Level, way_back: StateRecord) -> None:
+    move = level.next
+    while move < level.end:
         vm.generated += 1
-        add_cost_of(vm, move, frame.state.cost, frame.state.header)
+        add_cost_of(vm, move, level.state.cost, level.state.header)
         is_undoing = way_back and is_same_state(way_back, record_of(move))
         move.note = bits_of(INFINITY) if is_undoing else FAILED if vm.estimate else 0
         store.expect(vm, hash_of(record_of(move)))
         move = after(move)
     if vm.estimate:
-        calls.speculate(vm, _estimate_moves, frame)
+        calls.speculate(vm, _estimate_moves, level)
 
 
-def _estimate_moves(vm: Search, frame: Frame) -> int:
+def _estimate_moves(vm: Search, level: Level) -> int:
     """They are estimated one after another, so that the heuristic's cache misses overlap."""
-    move = frame.next
-    while move < frame.end:
+    move = level.next
+    while move < level.end:
         if move.note == FAILED:
             move.note = calls.run_on(vm, vm.estimate, record_of(move))
         move = after(move)
@@ -133,21 +133,21 @@ def _chain(code: int) -> int:
 
 
 @inline
-def _is_on_path(vm: Search, record: Record, code: int) -> int:
-    frame = Frame(vm.chains[_chain(code)])
-    while frame and not is_same_state(frame.state, record):
-        frame = frame.below
-    return frame != 0
+def _is_on_path(vm: Search, record: StateRecord, code: int) -> int:
+    level = Level(vm.chains[_chain(code)])
+    while level and not is_same_state(level.state, record):
+        level = level.below
+    return level != 0
 
 
 @inline
-def _is_beaten(vm: Search, known: Record, cost: float) -> int:
+def _is_beaten(vm: Search, known: StateRecord, cost: float) -> int:
     """Whether the table knows a cheaper way to this state, or one as cheap in this pass."""
     return cost > known.cost or (cost == known.cost and known.header & PARENT_MASK == vm.passes)
 
 
 @inline
-def _remember(vm: Search, record: Record, code: int, node: int) -> None:
+def _remember(vm: Search, record: StateRecord, code: int, node: int) -> None:
     if node <= 0 and vm.stored < vm.table_size:
         node = store.add(vm, record, code, node)
     if node > 0:

@@ -12,8 +12,8 @@ exact for ints below 2**53, and a bit remembers which Python would have.
 from __future__ import annotations
 
 from unriddle.translate.runtime.capi import Object
-from unriddle.translate.runtime.dialect import HalfWords, Struct, Words, inline, shift_down
-from unriddle.translate.runtime.keys import GOLDEN
+from unriddle.translate.runtime.dialect import HalfWords, Struct, Words, inline
+from unriddle.translate.runtime.keys import GOLDEN, mixed
 from unriddle.translate.runtime.machine import OVERFLOW, UNUSUAL, Machine, fail
 from unriddle.translate.runtime.packing import align
 
@@ -27,7 +27,7 @@ _KEY_SHIFT, _SIZE_SHIFT, _SIZE_MASK = 32, 46, (1 << 14) - 1
 RECORD_WORDS, MOVE_WORDS = 2, 3  # before the state
 
 
-class Record(Struct):
+class StateRecord(Struct):
     cost: float
     header: int
 
@@ -96,7 +96,7 @@ class Search(Machine):
     moves_end: Move
 
     # See `ida`.
-    frames: Words
+    levels: Words
     depth: int
     chains: Words
     cut_off: float
@@ -106,22 +106,22 @@ class Search(Machine):
 
 
 @inline
-def record_of(move: Move) -> Record:
-    return Record(move + 8)
+def record_of(move: Move) -> StateRecord:
+    return StateRecord(move + 8)
 
 
 @inline
-def state_of(record: Record) -> Words:
+def state_of(record: StateRecord) -> Words:
     return Words(record).at(RECORD_WORDS)
 
 
 @inline
-def key_words(record: Record) -> int:
+def key_words(record: StateRecord) -> int:
     return (record.header >> _KEY_SHIFT) & _SIZE_MASK
 
 
 @inline
-def state_words(record: Record) -> int:
+def state_words(record: StateRecord) -> int:
     return (record.header >> _SIZE_SHIFT) & _SIZE_MASK
 
 
@@ -131,16 +131,15 @@ def after(move: Move) -> Move:
 
 
 @inline
-def hash_of(record: Record) -> int:
+def hash_of(record: StateRecord) -> int:
     code, state = 0, state_of(record)
     for k in range(key_words(record)):
-        code = (code ^ state[k]) * GOLDEN
-        code ^= shift_down(code, 32)
+        code = mixed(code, state[k])
     return code * GOLDEN
 
 
 @inline
-def is_same_state(known: Record, new: Record) -> int:
+def is_same_state(known: StateRecord, new: StateRecord) -> int:
     """No packed state begins with another, so the lengths needn't be compared."""
     ours, theirs = state_of(known), state_of(new)
     for k in range(key_words(new)):  # noqa: SIM110
@@ -150,7 +149,7 @@ def is_same_state(known: Record, new: Record) -> int:
 
 
 @inline
-def begin_reading(vm: Search, record: Record) -> None:
+def begin_reading(vm: Search, record: StateRecord) -> None:
     skipped = key_words(record) if state_words(record) > key_words(record) else 0
     vm.reader = state_of(record).at(skipped)
 

@@ -12,8 +12,8 @@ from __future__ import annotations
 from unriddle.search.compiled.loops.records import (
     PARENT_MASK,
     RECORD_WORDS,
-    Record,
     Search,
+    StateRecord,
     hash_of,
     is_same_state,
     state_words,
@@ -40,8 +40,8 @@ _AHEAD = 16  # records whose slots are fetched together
 
 
 @inline
-def record_at(vm: Search, node: int) -> Record:
-    return Record(vm.nodes.at(node))
+def record_at(vm: Search, node: int) -> StateRecord:
+    return StateRecord(vm.nodes.at(node))
 
 
 @inline
@@ -73,7 +73,7 @@ def expect_record(vm: Search, code: int) -> None:
 
 
 @inline
-def find(vm: Search, record: Record, code: int) -> int:
+def find(vm: Search, record: StateRecord, code: int) -> int:
     """The node that has this record's state. Or else, negated, the slot where it belongs."""
     place, tag = _home(vm, code), _tag(vm, code)
     while vm.index[place]:
@@ -85,7 +85,7 @@ def find(vm: Search, record: Record, code: int) -> int:
 
 
 @inline
-def add(vm: Search, record: Record, code: int, absent: int) -> int:
+def add(vm: Search, record: StateRecord, code: int, absent: int) -> int:
     """A new node with a copy of this record. `absent` is what `find` gave."""
     node, words = vm.node_words, RECORD_WORDS + state_words(record)
     if node + words > vm.node_room:

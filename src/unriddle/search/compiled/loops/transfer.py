@@ -9,8 +9,8 @@ from unriddle.search.compiled.loops import calls, ida, queue, store
 from unriddle.search.compiled.loops.records import (
     IS_FLOAT,
     PARENT_MASK,
-    Record,
     Search,
+    StateRecord,
     begin_move,
     hash_of,
     record_of,
@@ -19,23 +19,23 @@ from unriddle.translate.runtime import capi
 from unriddle.translate.runtime.bridge import from_python, to_python
 from unriddle.translate.runtime.capi import Object
 from unriddle.translate.runtime.dialect import Routine, bits_of, call
-from unriddle.translate.runtime.machine import empty_scratch, new_value
-from unriddle.translate.runtime.objects import TUPLE, Value, boxed
+from unriddle.translate.runtime.machine import UNUSUAL, empty_scratch, fail, new_value
+from unriddle.translate.runtime.objects import TUPLE, Box, boxed
 
 CHUNK = 4096  # states that are made into Python objects at a time
 
 
-def _given(vm: Search, place: int) -> Value:
+def _given(vm: Search, place: int) -> Box:
     empty_scratch(vm)
     return from_python(vm, capi.PyList_GetItem(vm.given, place), 0)
 
 
-def _packed(vm: Search, state: Value, cost: Value) -> Record:
+def _packed(vm: Search, state: Box, cost: Box) -> StateRecord:
     begin_move(vm, vm.moves)
     return record_of(calls.write_move(vm, state, cost))
 
 
-def _node_of(vm: Search, state: Value) -> int:
+def _node_of(vm: Search, state: Box) -> int:
     record = _packed(vm, state, boxed(0))
     return max(store.find(vm, record, hash_of(record)), 0)
 
@@ -45,7 +45,10 @@ def take_costs(vm: Search, count: int) -> int:
     for k in range(count):
         pair = _given(vm, k).items
         record = _packed(vm, pair[0], pair[1])
-        store.add(vm, record, hash_of(record), store.find(vm, record, hash_of(record)))
+        absent = store.find(vm, record, hash_of(record))
+        if absent > 0:  # two states that Python tells apart, and we can't
+            fail(vm, UNUSUAL)
+        store.add(vm, record, hash_of(record), absent)
     return 0
 
 
@@ -84,13 +87,13 @@ def _give(vm: Search, item: Object) -> None:
     capi.Py_DecRef(item)
 
 
-def give_cost(vm: Search, record: Record) -> int:
+def give_cost(vm: Search, record: StateRecord) -> int:
     is_float, cost = record.header & IS_FLOAT, record.cost
     _give(vm, capi.PyFloat_FromDouble(cost) if is_float else capi.PyLong_FromLongLong(int(cost)))
     return 0
 
 
-def give_state(vm: Search, record: Record) -> int:
+def give_state(vm: Search, record: StateRecord) -> int:
     empty_scratch(vm)
     _give(vm, to_python(vm, calls.unpack(vm, record)))
     return 0
@@ -106,13 +109,13 @@ def give_path(vm: Search, node: int) -> int:
 
 def give_stack(vm: Search, _: int) -> int:
     """The cost of the goal that a depth-first pass has found, and the states up to it."""
-    give_cost(vm, Record(vm.found))
+    give_cost(vm, StateRecord(vm.found))
     for depth in range(1, vm.depth + 1):
-        give_state(vm, ida.frame_at(vm, depth).state)
-    return give_state(vm, Record(vm.found))
+        give_state(vm, ida.level_at(vm, depth).state)
+    return give_state(vm, StateRecord(vm.found))
 
 
-def _give_parent(vm: Search, record: Record) -> int:
+def _give_parent(vm: Search, record: StateRecord) -> int:
     """In a tuple, which is empty for a start."""
     parent = record.header & PARENT_MASK
     empty_scratch(vm)
