@@ -128,8 +128,8 @@ def test_an_error_that_python_would_not_meet_is_not_raised(algorithm):
         ("yield n + 1, 1\n    yield n + 2, 2**60", 0, r"below 2\*\*52"),
         ("yield n + 1, {1e18: 1, NAN: 2}.get(n, 1)", 0, "a table has a key"),
         (
-            "try:\n        yield n + 1, int('1x'[n])\n    except ValueError:\n        CALLS.append(n)",
-            3,
+            "try: yield n + 1, int('1x'[n])\n    except ValueError: CALLS.append(n)",
+            2,
             "only Python handles|except",
         ),
         ("yield n + 2**2000, 1", 0, "past 1,000 bits"),

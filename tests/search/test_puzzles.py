@@ -9,7 +9,7 @@ from unriddle import search
 from unriddle.bench.cases.search.solve import load
 
 PUZZLES = sorted(Path(__file__).parents[2].glob("examples/puzzles/*/*.py"))
-STAY_IN_PYTHON = {"molecule", "bridge_and_torch"}
+STAY_IN_PYTHON = {"molecule", "bridge_and_torch", "glider", "rewriting"}
 
 
 @pytest.mark.filterwarnings("ignore:this is called in Python")

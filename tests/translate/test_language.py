@@ -452,6 +452,7 @@ class Odd(Point):
         "return risky(i) is None, risky(j) == 3",
         "return (Counter(p) if i > 0 else {1: 1})[j], ({1: 1} if i > 0 else Counter(p))[j]",
         "return ping(i * 999)",
+        "return EMPTY[i], EMPTY == {}",
         "extend(i); return GROWING[0][-1]",
         "n = 0; found = []\n    for a, n in zip(p, (n + k for k in p)): found.append(n)\n    return found",
         "same = [[i]] * 2; made = copy.deepcopy(same); made[0][0] = 9; return made",
@@ -466,6 +467,7 @@ TRAPS = """
 RARE = [k if k % 3 else "a" for k in range(3000)]  # a sample of this misses the next two
 RARE[1233], RARE[1235] = None, 1.0
 GROWING = [[0]]
+EMPTY = defaultdict(int)
 
 def same(a, b):
     return a is b and repr(a) != ""

@@ -23,7 +23,7 @@ def is_goal(pos):
 
 
 def heuristic(pos):
-    return sum(abs(a - b) for a, b in zip(pos, TARGET))  # noqa: B905
+    return sum(abs(a - b) for a, b in zip(pos, TARGET))
 
 
 COST = 1536

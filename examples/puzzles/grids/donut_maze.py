@@ -16,7 +16,7 @@ class Donut:
         outer = rnd.sample([p for p in self.tiles if self.depth(p) == 0], 14)
         inner = rnd.sample([p for p in self.tiles if self.depth(p) == ring - 1], 12)
         self.entrance, self.exit = outer.pop(), outer.pop()
-        self.portals = dict(zip(outer, inner)) | dict(zip(inner, outer))  # noqa: B905
+        self.portals = dict(zip(outer, inner)) | dict(zip(inner, outer))
 
     def depth(self, pos):
         r, c = pos

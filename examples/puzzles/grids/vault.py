@@ -13,7 +13,7 @@ start = (0, 0, "")
 def successors(state):
     x, y, path = state
     digest = md5(f"{PASSCODE}{path}".encode()).hexdigest()[:4]
-    for char, (door, (dx, dy)) in zip(digest, DOORS.items()):  # noqa: B905
+    for char, (door, (dx, dy)) in zip(digest, DOORS.items()):
         if char in "89abcdef" and x + dx in range(SIZE) and y + dy in range(SIZE):
             yield (x + dx, y + dy, path + door), 1
 

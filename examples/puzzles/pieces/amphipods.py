@@ -28,7 +28,7 @@ def successors(state):
             y = rooms[r].count(None) - 1
             steps = abs(x - DOORS[r]) + y + 1
             yield (put(hall, x, None), put(rooms, r, put(rooms[r], y, pod))), steps * ENERGY[pod]
-    for r, (room, owner) in enumerate(zip(rooms, "ABCD")):  # noqa: B905
+    for r, (room, owner) in enumerate(zip(rooms, "ABCD")):
         if all(p in (None, owner) for p in room):
             continue
         y, pod = next((y, p) for y, p in enumerate(room) if p is not None)
@@ -39,7 +39,7 @@ def successors(state):
 
 
 def is_goal(state):
-    return all(room == (owner,) * DEPTH for room, owner in zip(state[1], "ABCD"))  # noqa: B905
+    return all(room == (owner,) * DEPTH for room, owner in zip(state[1], "ABCD"))
 
 
 heuristic = None

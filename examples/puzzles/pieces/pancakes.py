@@ -21,7 +21,7 @@ def is_goal(stack):
 
 
 def heuristic(stack):
-    return sum(b - a != 1 for a, b in pairwise(stack + (N + 1,)))  # noqa: RUF005
+    return sum(b - a != 1 for a, b in pairwise(stack + (N + 1,)))
 
 
 COST = 16

@@ -13,7 +13,7 @@ CYCLES = {
 def make_turn(cycles):
     perm = list(range(24))
     for cycle in cycles:
-        for src, dst in zip(cycle, cycle[1:] + cycle[:1]):  # noqa: B905
+        for src, dst in zip(cycle, cycle[1:] + cycle[:1]):
             perm[dst] = src
 
     def turn(cube):

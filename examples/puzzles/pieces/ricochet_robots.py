@@ -48,7 +48,7 @@ def successors(robots):
         for direction in Direction:
             stop = slide(robot, direction)
             if stop != robot:
-                red, *others = robots[:i] + (stop,) + robots[i + 1 :]  # noqa: RUF005
+                red, *others = robots[:i] + (stop,) + robots[i + 1 :]
                 yield (red, *sorted(others)), 1
 
 

@@ -16,7 +16,7 @@ class State(NamedTuple):
     torch: str = "near"
 
 
-NAMES = "Ann Bob Cy Dee Ed Flo Gus Hal Ida Jo Kit Lou Max Ned".split()  # noqa: SIM905
+NAMES = "Ann Bob Cy Dee Ed Flo Gus Hal Ida Jo Kit Lou Max Ned".split()
 rnd = random.Random(14)
 EVERYONE = frozenset(Person(name, rnd.randint(1, 40)) for name in NAMES)
 start = State(EVERYONE)

@@ -126,7 +126,7 @@ class _Judge:
     def attributes(self, name: str) -> list[Any]:
         """The methods and properties of this name, in the classes that have been met."""
         found = (getattr(cls, name, None) for cls in dict.fromkeys(self.classes))
-        functions = (f.fget if isinstance(f, property) else f for f in found)
+        functions = (getattr(f, "fget", None) or getattr(f, "func", f) for f in found)
         return [function for function in functions if callable(function) and is_users(function)]
 
 
@@ -238,7 +238,9 @@ class _Body:
         if isinstance(node, ast.Name) and node.id not in self.bindings:
             return self._names.get(node.id, _LOCAL)
         if isinstance(node, ast.Attribute) and (owner := self._resolve(node.value)) is not _LOCAL:
-            if not isinstance(getattr(type(owner), node.attr, None), property):
+            if not isinstance(
+                getattr(type(owner), node.attr, None), property | functools.cached_property
+            ):
                 return getattr(owner, node.attr, _LOCAL)
             self._judge.classes.append(type(owner))
         return _LOCAL

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 import operator
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from unriddle.translate.analysis.purity import CHANGE_THEIR_FIRST
 from unriddle.translate.classes import is_written_by_hand
 from unriddle.translate.library import operators
+from unriddle.translate.types import parts
 from unriddle.translate.values import Known, Value
 
 if TYPE_CHECKING:
@@ -57,7 +59,7 @@ def _is_inert(constant: Known) -> bool:
         return False
     special = ("__len__", "__iter__", "__getitem__", "__contains__", "__missing__")
     is_special = any(is_written_by_hand(type(value), name) for name in special)
-    return not is_special and not hasattr(value, "default_factory")
+    return not is_special and all(part.cls is not defaultdict for part in parts(constant.type))
 
 
 def is_immutable(result: Any) -> bool:

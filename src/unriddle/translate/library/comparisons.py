@@ -118,7 +118,7 @@ def equal(t: Translator, a: Value, b: Value, is_item: bool = False) -> Register:
     """An item of a container is first compared by identity, which matters only for NaN."""
     a, b = t.equivalent(a), t.equivalent(b)
     x, y = a.type, b.type
-    if isinstance(a, Known) and isinstance(b, Known) and STATIC not in (x, y):
+    if isinstance(a, Known) and isinstance(b, Known) and STATIC not in (x, y) and not is_dict(x):
         return "true" if a.value == b.value else "false"
     if {x, y} & {STATIC, UNKNOWN} or (is_dict(x) and is_dict(y)):
         raise Untranslatable(f"it compares {describe(a)} with {describe(b)}")

@@ -1,11 +1,11 @@
-"""A 400×400 grid in which each cell has a price to enter."""
+"""A 500×500 grid in which each cell has a price to enter."""
 
 import random
 from collections.abc import Iterator
 
 Cell = tuple[int, int]
 
-SIDE = 400
+SIDE = 500
 _random = random.Random(1)
 PRICES = [_random.choices(range(1, 10), k=SIDE) for _ in range(SIDE)]
 start = (0, 0)
