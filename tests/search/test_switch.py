@@ -118,3 +118,24 @@ def test_a_side_effect_cannot_come_between_translating_and_running(monkeypatch):
     monkeypatch.setattr(switch, "SECONDS_TO_PAY", 0)
     monkeypatch.setattr(Takeover, "is_ready", lambda self, patience: tolls == [2])
     assert search.shortest_path(0, successors, lambda n: n == 3000).cost == 300 + 2 * 2700
+
+
+def along(n, tolls):
+    yield n + 1, tolls[n]
+
+
+def test_tables_that_are_too_large_to_copy_stay_in_python(switching_after):
+    switching_after(1)
+    found = search.shortest_path(0, along, lambda n: n == 9, context=[1] * 10**6, memory="10M")
+    assert (found.cost, found.stats.engine) == (9, "plain")
+    assert found.stats.reason.endswith("half of the memory")
+
+
+def test_a_search_waits_longer_if_compiling_it_was_slow_before(monkeypatch):
+    monkeypatch.setattr(switch, "SECONDS_TO_PAY", 0)
+    monkeypatch.setattr(switch, "_last_setups", {})
+    monkeypatch.setattr(Takeover, "is_ready", lambda self, patience: True)
+    run = partial(search.shortest_path, 0, along, lambda n: n == 9, context=[1] * 9)
+    assert run().stats.engine == "compiled"
+    switch._last_setups[along.__code__] += 1000
+    assert run().stats.engine == "plain"

@@ -12,7 +12,7 @@ from unriddle.translate import classes
 from unriddle.translate.emitter.writer import Address
 from unriddle.translate.facts import Facts
 from unriddle.translate.language import calls
-from unriddle.translate.library.containers import require_definite
+from unriddle.translate.library.containers.common import require_definite
 from unriddle.translate.memory import Blocks
 from unriddle.translate.observe import restored
 from unriddle.translate.program import Compilation, translate

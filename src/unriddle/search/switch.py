@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -27,12 +27,15 @@ if TYPE_CHECKING:
     from unriddle.translate.facts import Remark
 
 SECONDS_TO_PAY = 0.025
-WORK_TO_PAY = 200_000  # expansions and moves, times the size of a state
+WORK_TO_PAY = 600_000  # expansions and moves, times the size of a state
 
 _FIRST_LOOK = 32  # expansions
 _FIRST_WAIT = 0.12  # mostly enough for LLVM, and what is found meanwhile would have to be copied
 _SAMPLES = 200
 _WAITING_SLICE = 0.001  # LLVM's thread needs the GIL between its steps
+
+# A program that makes many short searches of one large table must not copy that for each of them.
+_last_setups: dict[object, float] = {}  # seconds, by the code of `successors`
 
 
 class _Finished(BaseException):
@@ -47,10 +50,9 @@ def explore(
 ) -> tuple[list[State], Explored]:
     """The nearest goal, or all that are as near, by a best-first search; and what it learned."""
     seen, goals = Seen({}, {}, {} if wants_all else None), []
+    switch = _Switch(problem, engine, watch, seen, lambda t, at: t.explore(seen, at, wants_all))
     try:
-        with _Switch(
-            problem, engine, watch, seen, lambda t, queue: t.explore(seen, queue, wants_all)
-        ):
+        with closing(switch):
             for goal in plain.goals(problem, algorithm, seen, watch):
                 goals.append(goal)
                 watch.horizon = seen.best[goal]
@@ -64,8 +66,9 @@ def explore(
 
 def deepen(problem: Problem, table_size: int, engine: str, watch: Watch) -> Route | None:
     """Iterative deepening. The compiled engine begins again, from the first pass."""
+    switch = _Switch(problem, engine, watch, Seen({}, {}), lambda t, _: t.deepen(table_size))
     try:
-        with _Switch(problem, engine, watch, Seen({}, {}), lambda t, _: t.deepen(table_size)):
+        with closing(switch):
             return plain.deepen(problem, table_size, watch)
     except _Finished as finished:
         return finished.result
@@ -85,21 +88,18 @@ class _Switch:
         self._problem, self._watch, self._seen = problem, watch, seen
         self._at_once, self._finish = engine == "compiled", finish
         self._takeover: Takeover | None = None
+        self._code = getattr(problem.successors, "__code__", None)
+        self._seconds_to_pay = max(SECONDS_TO_PAY, 2 * _last_setups.get(self._code, 0))
         if engine != "plain":
             watch.on_pause = self._pause
             watch.milestone = 0 if self._at_once else _FIRST_LOOK
             watch.reason = "the search was over before compiling would have paid"
 
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def close(self) -> None:
         self._watch.on_pause, self._watch.slice_seconds = None, SLICE_SECONDS
         if self._takeover:
             self._takeover.compilation.is_wanted = False
+            _last_setups[self._code] = self._takeover.setup_seconds
 
     def _pause(self, frontier: Callable[[], Frontier] | None) -> None:
         watch = self._watch
@@ -107,16 +107,18 @@ class _Switch:
             latest = next(reversed(self._seen.best), self._problem.starts[0])
             watch.milestone = _milestone(latest, watch.generated)
         is_due = watch.expanded >= watch.milestone
-        if not (self._takeover or is_due or watch.seconds > SECONDS_TO_PAY):
+        if not (self._takeover or is_due or watch.seconds > self._seconds_to_pay):
             return
         with self._staying_plain_on_refusal():
             patience = 1e-6 if self._takeover else _FIRST_WAIT
             takeover = self._takeover = self._takeover or self._translate()
-            if self._at_once or (takeover.keeps_order and self._is_ready(takeover, patience)):
+            if self._at_once or (
+                takeover.entries.keeps_order and self._is_ready(takeover, patience)
+            ):
                 self._hand_over(takeover, frontier)
-            elif takeover.may_have_effects:
-                raise takeover.refusal()  # its tables could be out of date by the time it ran
-            elif is_due and not takeover.keeps_order:
+            elif takeover.entries.may_have_effects:
+                self._stay_plain(takeover.entries.untranslated[0])  # or its tables could go stale
+            elif is_due and not takeover.entries.keeps_order:
                 self._hand_over(takeover, frontier)
 
     def _is_ready(self, takeover: Takeover, patience: float) -> bool:
@@ -136,7 +138,7 @@ class _Switch:
         watch.on_pause, expanded = None, watch.expanded
         with watch.compiled():
             result = self._finish(takeover, frontier and frontier())
-        remarks = dict.fromkeys(takeover.program.python_calls)
+        remarks = dict.fromkeys(takeover.entries.program.python_calls)
         told = ["as asked" if self._at_once else f"after {expanded:,} expansions"]
         told += (f"Python is called {_where(remark)}" for remark in remarks)
         if takeover.handed_back:
@@ -144,7 +146,7 @@ class _Switch:
         watch.reason = "; ".join(told)
         for remark in remarks:
             self._warn("this is called in Python", remark)
-        for remark in dict.fromkeys(takeover.program.gaps if takeover.handed_back else ()):
+        for remark in dict.fromkeys(takeover.entries.program.gaps if takeover.handed_back else ()):
             self._warn("a state that gets here is expanded in Python", remark)
         raise _Finished(result)
 
@@ -157,9 +159,12 @@ class _Switch:
 
             if not isinstance(error, Refused):
                 raise
-            self.close()
-            self._watch.reason = f"it stays in Python {_where(error.remark)}"
-            self._warn("the search stays in Python", error.remark)
+            self._stay_plain(error.remark)
+
+    def _stay_plain(self, remark: Remark) -> None:
+        self.close()
+        self._watch.reason = f"it stays in Python {_where(remark)}"
+        self._warn("the search stays in Python", remark)
 
     def _warn(self, what: str, remark: Remark) -> None:
         if self._at_once:
@@ -181,6 +186,6 @@ def _milestone(state: State, generated: int) -> int:
 
 def _size(state: object) -> int:
     if isinstance(state, frozenset):
-        return 4 * (1 + sum(map(_size, state)))  # work on sets is dear
+        return 12 * (1 + sum(map(_size, state)))  # work on sets is dear
     parts = state if isinstance(state, tuple) else getattr(state, "__dict__", {}).values()
     return 1 + sum(_size(part) if isinstance(part, tuple | frozenset) else 1 for part in parts)

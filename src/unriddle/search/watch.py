@@ -170,7 +170,7 @@ class Watch:
 
     def reserve(self, held: int, more: int) -> None:
         """Let the compiled engine, which holds `held` bytes, allocate `more`."""
-        self._check_memory(held, more)
+        self.check_memory(held, more)
         self.memory = max(self.memory, held + more)
 
     def _check_python_memory(self, stored: int) -> None:
@@ -180,9 +180,9 @@ class Watch:
         if self._resident_before is None:
             self._resident_before = _resident()
         grown = _resident() - self._resident_before
-        self._check_memory(max(grown, stored * SMALLEST_STATE_BYTES), stored * RESIZE_BYTES)
+        self.check_memory(max(grown, stored * SMALLEST_STATE_BYTES), stored * RESIZE_BYTES)
 
-    def _check_memory(self, held: int, more: int) -> None:
+    def check_memory(self, held: int, more: int) -> None:
         if self.max_memory is not None:
             allowed, name = self.max_memory, f"{argument(self._memory_name)} allows"
         elif held + more > NEGLIGIBLE:

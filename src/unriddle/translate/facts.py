@@ -60,7 +60,7 @@ class Facts:
     def __init__(self) -> None:
         self.int_bits = 64  # arithmetic that needs more fails
         self.shares_displays = True  # see `language.expressions`
-        self.asks_for_default_keys = False  # see `library.dicts`
+        self.asks_for_default_keys = False  # see `library.containers.dicts`
         self.shows_signs = False  # whether anything may tell -0.0 from 0.0
         self.observer = Observer()
         self.classes = Classes()
@@ -72,7 +72,7 @@ class Facts:
         self.in_python: dict[Site, Remark] = {}
         self.python_calls: dict[Hashable, PythonCall] = {}
         self.caches: dict[Hashable, tuple[dict[Any, Any], object]] = {}  # see `language.python`
-        self.grids: dict[int, tuple[Any, Any]] = {}  # see `library.grids`
+        self.grids: dict[int, tuple[Any, Any]] = {}  # see `library.containers.grids`
         self.observed: dict[int, tuple[Any, Type]] = {}  # by the id of the object
         self._definitions: dict[FunctionType, Definition | None] = {}
         self._purity: dict[int, tuple[Any, bool]] = {}

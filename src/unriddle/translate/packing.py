@@ -15,7 +15,7 @@ from unriddle.translate.emitter.flow import Label
 from unriddle.translate.emitter.writer import VM
 from unriddle.translate.facts import TOO_WIDE, WIDEST_INT
 from unriddle.translate.language.translator import Translator
-from unriddle.translate.library.containers import key_id
+from unriddle.translate.library.containers.common import key_id
 from unriddle.translate.runtime import bridge, objects, packing
 from unriddle.translate.runtime import sequences as sequence_routines
 from unriddle.translate.runtime.machine import MISFIT, Machine

@@ -1,7 +1,8 @@
 """A whole translation: passes until the facts settle, and then LLVM, on a thread of its own."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -9,8 +10,7 @@ from unriddle.translate.facts import Facts, Remark
 from unriddle.translate.language.translator import Translator
 from unriddle.translate.session import RUNTIME
 from unriddle.translate.types import is_too_deep
-
-NOWHERE = ("", 0)
+from unriddle.translate.values import Untranslatable
 
 _MOST_WORK, _WORK_OF_A_PASS = 40_000, 500  # in basic blocks: about a second in all
 
@@ -20,6 +20,24 @@ class Refused(Exception):
 
     def __init__(self, remark: Remark) -> None:
         self.remark = remark
+
+
+def refusal(cause: str) -> Refused:
+    """One that no line of the user's is to blame for."""
+    return Refused(Remark(cause, ("", 0)))
+
+
+@contextmanager
+def refusing_on_faults() -> Iterator[None]:
+    """Python can run any code, so not even a fault in the translator need stop the work."""
+    try:
+        yield
+    except Refused:
+        raise
+    except Untranslatable as error:
+        raise refusal(str(error)) from None
+    except Exception as error:
+        raise refusal(f"translating it failed, with {error!r}") from error
 
 
 class Program(NamedTuple):
@@ -42,7 +60,7 @@ def translate(facts: Facts, define: Callable[[Translator], None]) -> Program:
         if any(
             map(is_too_deep, (*facts.types.values(), *(home.item for home in facts.homes.values())))
         ):
-            raise Refused(Remark("its values are nested ever deeper", NOWHERE))
+            raise refusal("its values are nested ever deeper")
         work += _WORK_OF_A_PASS + sum(
             len(function.blocks) for function in t.module.functions.values()
         )
@@ -55,7 +73,7 @@ def translate(facts: Facts, define: Callable[[Translator], None]) -> Program:
         return Program(
             str(t.module), entries, t.constants, list(t.lines), t.gaps, t.python_calls, t.unseen
         )
-    raise Refused(Remark("it would take too long to translate", NOWHERE))
+    raise refusal("it would take too long to translate")
 
 
 class Compilation:

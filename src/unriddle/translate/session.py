@@ -88,6 +88,10 @@ class Session(Generic[_M]):
             row[place] = self._kept[id(constant)][1]
         self.vm.constants = row
 
+    @property
+    def tables_bytes(self) -> int:
+        return self.vm.kept_bytes
+
     def _keep(self, constant: Any) -> int:
         slot = (ctypes.c_int64 * 1)(id(constant))
         self.run(bridge.keep, ctypes.addressof(slot))

@@ -2,7 +2,8 @@
 
 takeover    translates, runs, and translates again if the run shows that it has to
 entries     what the user's functions become
-engine      one run of the loops, and the states that they hand back to Python
+engine      one run of the loops
+handback    what happens when compiled code fails on a state
 table       its results
 loops/      the loops themselves
 """

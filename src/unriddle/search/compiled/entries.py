@@ -17,12 +17,13 @@ from unriddle.search.problem import Problem, State, wants_context
 from unriddle.translate import packing
 from unriddle.translate.emitter.boxing import describe, from_registers, llvm_types, registers_of
 from unriddle.translate.emitter.writer import VM
-from unriddle.translate.facts import Facts
+from unriddle.translate.facts import Facts, Remark
 from unriddle.translate.language import calls, unpacking
 from unriddle.translate.language.translator import Translator
-from unriddle.translate.library import floats, integers
-from unriddle.translate.library.containers import require_definite
-from unriddle.translate.program import Program, Refused, translate
+from unriddle.translate.library.containers.common import require_definite
+from unriddle.translate.library.numbers import floats, integers
+from unriddle.translate.observe import needs_restoring, restored
+from unriddle.translate.program import Program, Refused, refusing_on_faults, translate
 from unriddle.translate.runtime.machine import UNUSUAL
 from unriddle.translate.types import NEVER, Float, Int, Type, join, with_ints
 from unriddle.translate.values import DeadEnd, Untranslatable, Value
@@ -34,6 +35,7 @@ class Entries:
     """One puzzle's translation, which is made again whenever running it has taught us more."""
 
     state: Type
+    program: Program
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.facts = problem, Facts()
@@ -43,19 +45,36 @@ class Entries:
 
     def observe(self, states: Sequence[State]) -> bool:
         """Make room for states like these. Returns whether that changes anything."""
-        return self._include(self.facts.observer.type_of(states))
+        with refusing_on_faults():
+            return self._include(self.facts.observer.type_of(states))
+
+    def exact(self, state: State) -> State:
+        """A state from compiled code, whose sets have their members in their simplest forms."""
+        return restored(state, self.state) if needs_restoring(self.state) else state
 
     def _include(self, kind: Type) -> bool:
         before, known = getattr(self, "state", None), join(self._known, kind)
         self.state, self._known = packing.storable(known), known
         return self.state != before
 
-    def translate(self) -> Program:
-        program = translate(self.facts, self._define)
+    def translate(self) -> None:
+        self.program = translate(self.facts, self._define)
         is_guessing = any(call.is_guess for call in self.facts.python_calls.values())
-        if program.gaps and not self._has_moves and not is_guessing:
-            raise Refused(program.gaps[0])
-        return program
+        if self.program.gaps and not self._has_moves and not is_guessing:
+            raise Refused(self.program.gaps[0])
+
+    @property
+    def untranslated(self) -> list[Remark]:
+        return self.program.gaps + self.program.unseen
+
+    @property
+    def may_have_effects(self) -> bool:
+        """Whether the user's functions, run in Python, might change what has been translated."""
+        problem, facts = self.problem, self.facts
+        functions = filter(None, (problem.successors, problem.is_goal, problem.heuristic))
+        if not self.untranslated:
+            return False
+        return facts.asks_for_default_keys or not all(map(facts.is_pure, functions))
 
     def _define(self, t: Translator) -> None:
         kind, self.keeps_order, self._has_moves = self.state, True, False

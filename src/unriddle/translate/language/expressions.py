@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from unriddle.translate.analysis.source import Definition
 from unriddle.translate.language import calls, conditions, folding, loops, python, unpacking
-from unriddle.translate.library import dicts, grids, objects, operators, sequences, sets, strings
+from unriddle.translate.library import objects, operators
+from unriddle.translate.library.containers import dicts, grids, sequences, sets, strings
 from unriddle.translate.library.table import STARRED
 from unriddle.translate.types import Int, Record, is_sequence
 from unriddle.translate.values import (

@@ -13,7 +13,8 @@ from unriddle.translate.classes import is_written_by_hand
 from unriddle.translate.emitter.boxing import describe
 from unriddle.translate.language import conditions
 from unriddle.translate.language.scopes import Frame
-from unriddle.translate.library import arrays, dicts, operators, ranges, sequences, sets
+from unriddle.translate.library import operators
+from unriddle.translate.library.containers import arrays, dicts, ranges, sequences, sets
 from unriddle.translate.runtime import sets as set_routines
 from unriddle.translate.types import (
     CHARACTER,

@@ -13,7 +13,7 @@ from unriddle.translate.analysis import purity
 from unriddle.translate.analysis.names import name_bound_by
 from unriddle.translate.emitter.writer import Address
 from unriddle.translate.facts import PythonCall, Remark, Site
-from unriddle.translate.library.containers import key_id
+from unriddle.translate.library.containers.common import key_id
 from unriddle.translate.runtime import bridge, dicts
 from unriddle.translate.types import (
     COMPLEX,

@@ -13,7 +13,8 @@ from unriddle.translate.facts import Facts, Remark, Site
 from unriddle.translate.language import calls, expressions, folding, loops, python, statements
 from unriddle.translate.language.recursion import Outlined
 from unriddle.translate.language.scopes import Frame, Scope
-from unriddle.translate.library import comparisons, functions, objects, strings
+from unriddle.translate.library import comparisons, functions, objects
+from unriddle.translate.library.containers import strings
 from unriddle.translate.prelude import containers, iterators
 from unriddle.translate.types import Type
 from unriddle.translate.values import Body, DeadEnd, NeedsConstant, Stream, Untranslatable, Value

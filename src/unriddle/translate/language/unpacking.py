@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from unriddle.translate.library import comparisons, objects, operators, sequences
+from unriddle.translate.library import comparisons, objects, operators
+from unriddle.translate.library.containers import sequences
 from unriddle.translate.types import Record, is_sequence
 from unriddle.translate.values import DeadEnd, Known, Range, Slice, Untranslatable, Value
 

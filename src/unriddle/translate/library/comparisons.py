@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from unriddle.translate.backend.routines import COMPARISONS
 from unriddle.translate.classes import is_written_by_hand
 from unriddle.translate.emitter.boxing import describe
-from unriddle.translate.library import dicts, floats, integers, ranges, sequences, sets
-from unriddle.translate.library.containers import require_definite
+from unriddle.translate.library.containers import dicts, ranges, sequences, sets
+from unriddle.translate.library.containers.common import require_definite
+from unriddle.translate.library.numbers import floats, integers
 from unriddle.translate.library.table import emits
 from unriddle.translate.prelude import containers as prelude
 from unriddle.translate.runtime import comparing, objects

@@ -8,7 +8,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from unriddle.translate.emitter.boxing import describe
-from unriddle.translate.library import integers, operators, ranges, sequences
+from unriddle.translate.library import operators
+from unriddle.translate.library.containers import ranges, sequences
+from unriddle.translate.library.numbers import integers
 from unriddle.translate.library.table import emits
 from unriddle.translate.prelude import builtins, intrinsics
 from unriddle.translate.types import (

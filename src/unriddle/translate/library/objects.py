@@ -16,18 +16,11 @@ from typing import TYPE_CHECKING, Any
 from unriddle.translate import classes
 from unriddle.translate.classes import field_names, is_users, is_written_by_hand
 from unriddle.translate.emitter.boxing import describe
-from unriddle.translate.library import arrays, integers
+from unriddle.translate.library.containers import arrays
+from unriddle.translate.library.numbers import integers
 from unriddle.translate.library.operators import class_of
 from unriddle.translate.library.table import emits, entry_for
-from unriddle.translate.types import (
-    COMPLEX,
-    Instance,
-    Int,
-    Record,
-    Union,
-    is_number,
-    is_numpy,
-)
+from unriddle.translate.types import COMPLEX, Instance, Int, Record, Union, is_number, is_numpy
 from unriddle.translate.values import (
     Known,
     Method,

@@ -12,16 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 from unriddle.translate.classes import is_written_by_hand
 from unriddle.translate.emitter.boxing import describe
-from unriddle.translate.library import (
-    arrays,
-    comparisons,
-    dicts,
-    floats,
-    integers,
-    ranges,
-    sequences,
-    sets,
-)
+from unriddle.translate.library import comparisons
+from unriddle.translate.library.containers import arrays, dicts, ranges, sequences, sets
+from unriddle.translate.library.numbers import floats, integers
 from unriddle.translate.library.table import emits
 from unriddle.translate.prelude import containers as prelude
 from unriddle.translate.runtime import sets as set_routines

@@ -10,14 +10,7 @@ from __future__ import annotations
 
 from unriddle.translate.runtime.dialect import inline, shift_down
 from unriddle.translate.runtime.keys import GOLDEN, copy_to_keep, id_of
-from unriddle.translate.runtime.machine import (
-    UNUSUAL,
-    Machine,
-    allocate,
-    fail,
-    set_keeping,
-    zeroed,
-)
+from unriddle.translate.runtime.machine import UNUSUAL, Machine, allocate, fail, set_keeping, zeroed
 from unriddle.translate.runtime.objects import DICT_WORDS, READ_ONLY, Box, Boxes, Dict
 from unriddle.translate.runtime.sequences import copy_items, require_writable
 

@@ -11,11 +11,7 @@ equal sets have equal words. Algebra is a merge of two rows of blocks.
 from __future__ import annotations
 
 from unriddle.translate.runtime import comparing, dicts
-from unriddle.translate.runtime.dialect import (
-    inline,
-    popcount,
-    trailing_zeros,
-)
+from unriddle.translate.runtime.dialect import inline, popcount, trailing_zeros
 from unriddle.translate.runtime.keys import id_of, value_of
 from unriddle.translate.runtime.machine import MISFIT, Machine, allocate, fail, new_value
 from unriddle.translate.runtime.objects import (

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from unriddle.translate.emitter.boxing import describe
-from unriddle.translate.library.containers import new_type, note_change, require_definite
+from unriddle.translate.library.containers.common import new_type, note_change, require_definite
 from unriddle.translate.library.table import emits
 from unriddle.translate.prelude import intrinsics
 from unriddle.translate.runtime import comparing, objects, sequences

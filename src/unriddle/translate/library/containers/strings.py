@@ -6,7 +6,8 @@ import enum
 from typing import TYPE_CHECKING
 
 from unriddle.translate.emitter.boxing import describe
-from unriddle.translate.library import floats, sequences
+from unriddle.translate.library.containers import sequences
+from unriddle.translate.library.numbers import floats
 from unriddle.translate.library.table import emits
 from unriddle.translate.prelude import strings
 from unriddle.translate.runtime import sequences as routines

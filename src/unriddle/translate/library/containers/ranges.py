@@ -6,8 +6,9 @@ import ast
 from typing import TYPE_CHECKING
 
 from unriddle.translate.emitter.boxing import describe
-from unriddle.translate.library import integers, sequences
-from unriddle.translate.library.integers import bounds
+from unriddle.translate.library.containers import sequences
+from unriddle.translate.library.numbers import integers
+from unriddle.translate.library.numbers.integers import bounds
 from unriddle.translate.library.table import emits
 from unriddle.translate.types import SMALL, Int
 from unriddle.translate.values import Body, Known, Range, Untranslatable, Value, boolean

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from unriddle.translate.facts import Remark
-from unriddle.translate.library.containers import key_id, new_type, note_change
+from unriddle.translate.library.containers.common import key_id, new_type, note_change
 from unriddle.translate.library.table import emits
 from unriddle.translate.prelude import containers as prelude
 from unriddle.translate.prelude import intrinsics

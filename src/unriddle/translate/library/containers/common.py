@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from unriddle.translate.emitter.boxing import describe
-from unriddle.translate.library import floats
+from unriddle.translate.library.numbers import floats
 from unriddle.translate.runtime import keys
 from unriddle.translate.types import (
     CHARACTER,

@@ -12,7 +12,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from unriddle.translate.emitter.writer import Address
-from unriddle.translate.library import sequences
+from unriddle.translate.library.containers import sequences
 from unriddle.translate.types import BYTE, CHARACTER, Type
 from unriddle.translate.values import Known, Value
 

@@ -8,8 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from unriddle.translate.emitter.boxing import complex_of, describe
-from unriddle.translate.library import floats
-from unriddle.translate.library.containers import key_id, new_type, note_change
+from unriddle.translate.library.containers.common import key_id, new_type, note_change
+from unriddle.translate.library.numbers import floats
 from unriddle.translate.library.table import emits
 from unriddle.translate.observe import is_simplest
 from unriddle.translate.runtime import objects, sequences, sets

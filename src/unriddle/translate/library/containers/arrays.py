@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from unriddle.translate.emitter.writer import Address
-from unriddle.translate.library import sequences
+from unriddle.translate.library.containers import sequences
 from unriddle.translate.types import Float, Int, Record
 from unriddle.translate.values import Known, Static, Untranslatable, Value
 

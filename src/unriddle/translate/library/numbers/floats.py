@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from unriddle.translate.backend.code import Register, float_literal
 from unriddle.translate.backend.routines import COMPARISONS
 from unriddle.translate.emitter.boxing import complex_of, describe
-from unriddle.translate.library import integers
+from unriddle.translate.library.numbers import integers
 from unriddle.translate.library.table import emits
 from unriddle.translate.runtime import numbers
 from unriddle.translate.runtime.capi import FROM_THE_C_LIBRARY
