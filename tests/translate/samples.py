@@ -9,6 +9,7 @@ import heapq
 import itertools
 import math
 import operator
+from array import array
 from collections import Counter, defaultdict, deque
 from typing import NamedTuple
 
@@ -168,6 +169,9 @@ GLOBALS = {
     "TURNS": {1: 1j, 1j: -1, -1: -1j, -1j: 1},
     "NAMES": {"left", "right", "a", ""},
     "MANY": {(r, c) for r in range(-40, 40) for c in range(-40, 40) if (r * c) % 3},
+    "SHORTS": array("h", [3, -30_000, 7]),
+    "DOUBLES": array("d", [0.5, -1]),
+    "LIVE": bytearray(b"ab"),
     "JOBS": [{"id": 0, "after": []}, {"id": 1, "after": [0], "name": "b"}],
     "TOWNS": TOWNS,
     "MOVES": [lambda n: n + 1, lambda n: n * 2, abs],

@@ -198,6 +198,23 @@ def cached(i, j):
 def recursion(row, i):
     return subsets(row, i), [], flatten(row, [], abs)
 
+def bytearrays(data, i):
+    cells = bytearray(data)
+    cells.append(i + 4)
+    cells[0], cells[-1] = cells[-1], cells[0] + 250
+    return bytes(cells), bytes(cells[1:]), cells.index(i + 4) if i + 4 in cells else None, len(cells)
+
+def nested_recursion(grid, p):
+    seen, wall = set(), "#"
+    def fill(r, c):
+        if grid.get((r, c), wall) == wall or (r, c) in seen:
+            return 0
+        seen.add((r, c))
+        return 1 + sum(fill(r + dr, c + dc) for dr, dc in ((0, 1), (1, 0), (0, -1), (-1, 0)))
+    first = fill(*p)
+    seen.clear()
+    return first, fill(0, 0), seen
+
 def identity(rows, i):
     piles = [list(row) for row in rows]
     return [[a is b for a in piles] for b in piles], piles is not piles[:], CHILD.size(i)
@@ -364,7 +381,7 @@ def test_no_result_comes_from_the_order_of_a_compiled_set(body):
         ("return padded(i) + padded(-i)", "it calls `center`"),
         (
             "return even(abs(i))",
-            "`even` is recursive, and is nested, a generator, or one of several",
+            "`even` is recursive, and is a generator or one of several",
         ),
         ("return [label + '!' for label in labels(i) or ()]", "it uses `{k:02}`"),
     ],

@@ -4,7 +4,6 @@
 
 import ast
 import random
-import sys
 
 import pytest
 
@@ -37,6 +36,8 @@ math.log(m), math.log2(n), math.log10(m), math.asin(i / 5), math.acos(j / 5), ma
 [list(c.items()) for a, b in [(Counter(row), Counter(table))] for c in (a + b, a - b, a | b, a & b)]
 Counter(row) >= Counter(items), Counter(s) <= Counter(t), Counter(s) == Counter(a=i), list(Counter(table).elements())
 JOBS[i]["id"] + 1, [k for k in JOBS[i]["after"]], JOBS[i].get("name", "").upper(), copy.deepcopy([list(r) for r in rows])
+sum([x, y, 0.1]), sum(k / 3 for k in long), sum((k * 1e16 / 7 for k in row), 0.1), sum([i, 0.1, x]), sum(HEIGHTS)
+SHORTS[i], SHORTS[j] * 40_000, len(SHORTS), [k for k in SHORTS], DOUBLES[flag + 0], LIVE[flag], data.count(abs(i))
 int(x), round(x), math.floor(x), math.ceil(x), math.trunc(x), round(i), int(flag)
 z + w, z - w, z * w, z * 1j, z + i, i * z, -z, z == w, z == i, z.real, z.imag, abs(z), z.conjugate(), bool(z)
 complex(i, j), complex(x), i.real, i.imag, z in TURNS, (z + step) * step, TURNS[step], step == z
@@ -127,10 +128,6 @@ max(words, key=str.title, default=s), sorted(words, key=str.title), min(i, j, ke
 z / 2, 1j ** i, door | Door.RED, Door.RED in door, bool(door), ~door, Way[way.name], heapq.nsmallest(2, row)
 int(BYTES[abs(i) % 2].sum()), table == {i: j}, s.encode().hex(), m.to_bytes(8, signed=True)
 """
-if sys.version_info < (3, 12):
-    NATIVE += "sum([x, y, 0.1]), sum(k / 3 for k in row)\n"
-else:
-    BY_PYTHON += "sum([x, y, 0.1]), sum(k / 3 for k in row)\n"
 
 
 def function_and_cases(expression, count=150):

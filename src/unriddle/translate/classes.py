@@ -86,8 +86,10 @@ class Classes:
 
 
 def _kind_and_flags(cls: type) -> int:
-    if cls is deque or cls in DICTS:
-        return objects.LIST if cls is deque else objects.DICT
+    if cls in (deque, bytearray):
+        return objects.LIST
+    if cls in DICTS:
+        return objects.DICT
     if is_compared_by_identity(cls):
         return objects.INSTANCE
     if field_names(cls) is None:

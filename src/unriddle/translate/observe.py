@@ -70,7 +70,9 @@ class Observer:
             return self._of_tuples(values, depth)
         if cls is frozenset:
             return Frozen(cls, self._of_items(values, depth))
-        if cls in (list, set) or (cls is deque and all(v.maxlen is None for v in values)):
+        if cls in (list, set, bytearray) or (
+            cls is deque and all(v.maxlen is None for v in values)
+        ):
             return Mutable(cls, Contents(self._of_items(values, depth), NEVER))
         if cls in classes.DICTS:
             return Mutable(cls, self._of_dicts(values, depth))

@@ -12,7 +12,7 @@ from functools import partial
 from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import TYPE_CHECKING, Any
 
-from unriddle.translate.analysis.names import calls_itself, yields
+from unriddle.translate.analysis.names import calls_itself, local_names, yields
 from unriddle.translate.analysis.source import Definition
 from unriddle.translate.classes import is_users, is_written_by_hand
 from unriddle.translate.emitter.boxing import describe
@@ -50,6 +50,8 @@ def call(
     """Unless it must be done `natively`, a pure function may be called in Python."""
     if isinstance(callee, Method):
         return callee.function(*arguments, **keywords)
+    if isinstance(callee, Closure) and calls_itself(callee.node) and not yields(callee.node):
+        return _call_nested_recursive(t, callee, arguments, keywords)
     if isinstance(callee, Closure):
         frame = Frame(callee.node, callee.frame.function, callee.frame)
         return _inline(t, frame, callee.defaults, arguments, keywords)
@@ -164,6 +166,34 @@ def _call_function(t: Translator, function: Any, arguments: Arguments, keywords:
     return _inline(t, Frame(node, function), known, arguments, keywords)
 
 
+def _call_nested_recursive(
+    t: Translator, callee: Closure, arguments: Arguments, keywords: Keywords
+) -> Value:
+    """The variables that it takes from the enclosing function are passed like arguments."""
+    node, outer = callee.node, callee.frame
+    if any(isinstance(part, ast.Nonlocal) for part in ast.walk(node)):
+        raise Untranslatable("a recursive function uses `nonlocal`")
+    used = dict.fromkeys(part.id for part in ast.walk(node) if isinstance(part, ast.Name))
+    shared = [name for name in used if name not in local_names(node) and outer.variable(name)]
+    source = t.scope.frame if node in t.outlined else outer
+    while node in t.outlined and source.node is not node and source.parent:
+        source = source.parent
+    captured = {}
+    for name in shared:
+        variable = source.variable(name) or (source, name)
+        t.order.note_outer_read(variable)
+        captured[name] = t.peek(variable)
+
+    def body(given: Keywords) -> Value:
+        frame = Frame(node, outer.function)
+        frame.names |= captured.keys()
+        return _run(t, frame, given)
+
+    return recursion.call(
+        t, node, captured | _bind(t, node, callee.defaults, arguments, keywords), body
+    )
+
+
 def default_values(node: Definition, values: Sequence[Any]) -> dict[str, Any]:
     """The last positional parameters, each with its default."""
     parameters = [*node.args.posonlyargs, *node.args.args]
@@ -210,9 +240,7 @@ def _run(t: Translator, frame: Frame, bound: Keywords) -> Value:
     assert isinstance(node, ast.FunctionDef | ast.Lambda)
     if depth > (_DEEPEST_IN_PRELUDE if frame.is_prelude else 0):
         name = getattr(node, "name", "lambda")
-        raise Untranslatable(
-            f"`{name}` is recursive, and is nested, a generator, or one of several"
-        )
+        raise Untranslatable(f"`{name}` is recursive, and is a generator or one of several")
     if len(t.code.blocks) > _MOST_BLOCKS:
         t.order.refuse("it is too large once its helpers are inlined", t.scope.line)
         raise DeadEnd

@@ -9,13 +9,24 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from unriddle.translate.emitter.writer import VM
-from unriddle.translate.types import NEVER, SMALL, STATIC, Mutable, Type, join, parts, rounded
-from unriddle.translate.values import Known, Untranslatable, Value, record
+from unriddle.translate.types import (
+    NEVER,
+    SMALL,
+    STATIC,
+    UNBOUND,
+    Mutable,
+    Type,
+    join,
+    parts,
+    rounded,
+)
+from unriddle.translate.values import Closure, Known, Static, Untranslatable, Value, record
 
 if TYPE_CHECKING:
     from unriddle.translate.backend.code import Register
     from unriddle.translate.language.translator import Translator
 
+_STATIC = (STATIC, UNBOUND)
 _DEEPEST = 900  # past this, it is for Python to say whether that is too deep
 
 
@@ -23,7 +34,7 @@ class Outlined(NamedTuple):
     """A recursive function that is being emitted."""
 
     name: str
-    fixed: Mapping[str, Known]  # arguments that every call passes on as they are
+    fixed: Mapping[str, Value]  # arguments that every call passes on as they are
     loops_over_sets: int
 
 
@@ -36,10 +47,13 @@ def call(
     """`body` translates the function for some arguments."""
     outlined = t.outlined.get(function)
     name = outlined.name if outlined else f"recursive.{t.new_site()}"
-    known = {key: value for key, value in bound.items() if isinstance(value, Known)}
-    fixed = outlined.fixed if outlined else {k: v for k, v in known.items() if v.type == STATIC}
-    if any(getattr(bound[key], "value", key) is not value.value for key, value in fixed.items()):
+    fixed = outlined.fixed if outlined else {k: v for k, v in bound.items() if v.type in _STATIC}
+    if any(_identity(bound[key]) is not _identity(value) for key, value in fixed.items()):
         raise Untranslatable("a recursive function is given different functions or objects")
+    if any(
+        isinstance(value, Static) and not _is_itself(value, function) for value in fixed.values()
+    ):
+        raise Untranslatable("a recursive function uses another nested function, or a generator")
     passed = {key: value for key, value in bound.items() if key not in fixed}
     arguments = record(*passed.values())
     kind = _include(t, (name, "arguments"), arguments.type, was_used=outlined is not None)
@@ -64,6 +78,14 @@ def call(
     return t.unbox(word, t.facts.types.get((name, "result"), NEVER))
 
 
+def _identity(value: Value) -> object:
+    return value.value if isinstance(value, Known) else value
+
+
+def _is_itself(value: Value, function: object) -> bool:
+    return isinstance(value, Closure) and value.node is function
+
+
 def _include(t: Translator, fact: tuple[str, str], kind: Type, was_used: bool) -> Type:
     before = t.facts.types.get(fact, NEVER)
     t.facts.types[fact] = after = join(before, rounded(kind, SMALL.magnitude))
@@ -75,7 +97,7 @@ def _emit(
     t: Translator,
     function: object,
     name: str,
-    fixed: Mapping[str, Known],
+    fixed: Mapping[str, Value],
     body: Callable[[Register], Value],
 ) -> None:
     with (

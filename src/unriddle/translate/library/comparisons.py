@@ -39,6 +39,7 @@ from unriddle.translate.types import (
     is_set,
     item_of,
     members,
+    parts,
 )
 from unriddle.translate.values import (
     Closure,
@@ -121,7 +122,8 @@ def equal(t: Translator, a: Value, b: Value, is_item: bool = False) -> Register:
     x, y = a.type, b.type
     if isinstance(a, Known) and isinstance(b, Known) and STATIC not in (x, y) and not is_dict(x):
         return "true" if a.value == b.value else "false"
-    if {x, y} & {STATIC, UNKNOWN} or (is_dict(x) and is_dict(y)):
+    has_bytearray = any(part.cls is bytearray for part in (*parts(x), *parts(y)))  # equals bytes
+    if {x, y} & {STATIC, UNKNOWN} or (is_dict(x) and is_dict(y)) or has_bytearray:
         raise Untranslatable(f"it compares {describe(a)} with {describe(b)}")
     if isinstance(x, Union) or isinstance(y, Union):
         return _equal_unions(t, a, b)

@@ -84,8 +84,8 @@ def _partial(t: Translator, function: Value, /, *arguments: Value, **keywords: V
 @emits(intrinsics.require_plain_sum, whole=0)
 def _require_plain_sum(t: Translator, total: Value) -> Value:
     classes = {member.cls for member in members(total.type)}
-    if str in classes or (sys.version_info >= (3, 12) and classes & {float, complex}):
-        raise Untranslatable("`sum` of floats corrects its rounding errors; `+=` does not")
+    if classes & {str, bytes} or (sys.version_info >= (3, 14) and complex in classes):
+        raise Untranslatable(f"it takes a `sum` that is {describe(total)}")
     return total
 
 
@@ -121,6 +121,11 @@ def _in_any_order(t: Translator, items: Value, is_shuffled: Value) -> Value:
             t.each(items, body)
 
     return t.stream(feed)
+
+
+@emits(intrinsics.is_float)
+def _is_float(t: Translator, value: Value) -> Value:
+    return t.known(value.type.cls is float)
 
 
 @emits(intrinsics.is_character)

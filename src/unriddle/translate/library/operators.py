@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import enum
 import operator
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -113,7 +113,7 @@ def _keys_as_set(t: Translator, value: Value) -> Value:
 def _update(t: Translator, kind: type, container: Value, other: Value) -> Value:
     if container.type.cls is set and kind in sets.ALGEBRA:
         return sets.update(t, kind, container, other)
-    if kind is ast.Add and is_sequence(container.type):
+    if kind is ast.Add and container.type.cls in (list, deque):
         sequences.extend(t, container, other)
     elif kind is ast.BitOr and container.type.cls is dict:
         t.call(t.known(dict.update), container, other)

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,12 +11,15 @@ from unriddle.translate.prelude.intrinsics import (
     as_sequence,
     each_of,
     hand_back_unless,
+    is_float,
     is_shuffled,
     marked,
     read_ahead,
     require_plain_sum,
     sort_by,
 )
+
+_CORRECTS_SUMS = sys.version_info >= (3, 12)
 
 ABSENT: Any = ...  # an argument that was not given
 
@@ -39,10 +43,26 @@ def all_(items: Any) -> bool:
 @stands_for(sum)
 def sum_(items: Any, start: Any = 0) -> Any:
     total = start
+    floats: Any = [] if _CORRECTS_SUMS else ()
     for item in items:
-        total = total + item
+        if _CORRECTS_SUMS and is_float(item):
+            floats.append(item)
+        else:
+            hand_back_unless(not (floats or (_CORRECTS_SUMS and is_float(start))))
+            total = total + item
     require_plain_sum(total)
-    return total
+    return _corrected_sum(floats, total) if floats else total
+
+
+def _corrected_sum(floats: list[float], start: Any) -> float:
+    """Neumaier's summation. Python begins it once the total is a float."""
+    hand_back_unless(is_float(start) or isinstance(start, int))
+    total, lost = start + floats[0] if isinstance(start, int) else start, 0.0
+    for item in floats[isinstance(start, int) :]:
+        rounded = total + item
+        lost += (total - rounded) + item if abs(total) >= abs(item) else (item - rounded) + total
+        total = rounded
+    return total + lost if lost and math.isfinite(lost) else total
 
 
 def extreme(items: Any, key: Any, default: Any, is_greatest: bool) -> Any:

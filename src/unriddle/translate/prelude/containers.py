@@ -28,6 +28,12 @@ def has_equal(items: Any, wanted: Any) -> bool:
     return any(item == wanted for item in items)
 
 
+@stands_for(bytes.count, bytearray.count)
+def count_bytes(data: Any, wanted: int) -> int:
+    hand_back_unless(0 <= wanted | 0 < 256)
+    return sum(byte == wanted for byte in data)
+
+
 @stands_for(list.remove, deque.remove)
 def remove(items: Any, wanted: Any) -> None:
     del items[items.index(wanted)]

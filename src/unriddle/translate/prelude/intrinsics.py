@@ -30,6 +30,10 @@ def is_short_record(value: object) -> bool:
     """Whether this is a tuple of a few items, whose number is known during translation."""
 
 
+def is_float(value: object) -> bool:
+    """`type(value) is float`, which may be asked of NumPy's numbers too."""
+
+
 def is_character(text: str) -> bool:
     """Whether this string is known during translation to have one character."""
 
@@ -47,7 +51,7 @@ def read_ahead(iterable: Any) -> Sequence[Any]:
 
 
 def require_plain_sum(total: object) -> None:
-    """Refuse a total that `sum` would not get by adding in turn. From 3.12, it corrects floats."""
+    """Refuse a total that `sum` does not get by adding in turn: a string or a complex number."""
 
 
 # These get round `emitter.order`, so whoever calls them must make sure that order is of no account.

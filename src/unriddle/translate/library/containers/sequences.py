@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from unriddle.translate.emitter.boxing import describe
@@ -20,10 +21,12 @@ from unriddle.translate.types import (
     LENGTH,
     NONE,
     SMALL,
+    STATIC,
     STR,
     WORD,
     Frozen,
     Int,
+    Mutable,
     Record,
     Type,
     is_ambiguous,
@@ -34,7 +37,7 @@ from unriddle.translate.types import (
     join,
     join_all,
 )
-from unriddle.translate.values import Known, Slice, Untranslatable, Value, record
+from unriddle.translate.values import Known, Range, Slice, Stream, Untranslatable, Value, record
 
 if TYPE_CHECKING:
     from unriddle.translate.backend.code import Register
@@ -60,7 +63,7 @@ def boxed(t: Translator, sequence: Value, in_order: bool = True) -> Register:
 
 def made(t: Translator, cls: type, item: Type, word: Register, is_shuffled: bool = False) -> Value:
     """A new sequence of this class."""
-    if cls in (list, deque):
+    if cls in (list, deque, bytearray):
         return Value(new_type(t, cls, item, is_shuffled), word)
     return Value(
         STR if cls is str else BYTES if cls is bytes else Frozen(cls, item, is_shuffled), word
@@ -151,7 +154,7 @@ def _slice(t: Translator, sequence: Value, cut: Slice) -> Value:
         raise t.throw(TypeError)
     is_whole = fixed == [None] * 3
     word, ends = boxed(t, sequence, not is_whole), (_bound(t, cut.start), _bound(t, cut.stop))
-    if cut.step.type == NONE and cls is not list:
+    if cut.step.type == NONE and not isinstance(kind, Mutable):
         result = t.runtime(sequences.view, word, *ends, t.kind_of(cls))
     else:
         step = "1" if cut.step.type == NONE else t.narrow(as_index(t, cut.step), SMALL).register
@@ -163,6 +166,7 @@ def _slice(t: Translator, sequence: Value, cut: Slice) -> Value:
 def assign(t: Translator, items: Value, index: Value, value: Value) -> None:
     """`items[index] = value`."""
     if not isinstance(index, Slice):
+        value = _as_item_of(t, items, value)
         note_change(t, items, item=value.type)
         word = boxed(t, items)
         t.runtime(sequences.replace, word, place_of(t, index, t.length_of(word)), t.box(value))
@@ -175,6 +179,14 @@ def assign(t: Translator, items: Value, index: Value, value: Value) -> None:
     t.runtime(sequences.splice, boxed(t, items), *ends, boxed(t, new))
 
 
+def _as_item_of(t: Translator, items: Value, value: Value) -> Value:
+    return _as_byte(t, value) if items.type.cls is bytearray else value
+
+
+def _as_byte(t: Translator, code: Value) -> Value:
+    return t.narrow(as_index(t, code), Int(int, BYTE.low, BYTE.high), UNUSUAL)
+
+
 def delete(t: Translator, items: Value, index: Value) -> None:
     if isinstance(index, Slice):
         assign(t, items, index, t.known(()))
@@ -185,7 +197,7 @@ def delete(t: Translator, items: Value, index: Value) -> None:
 def concatenate(t: Translator, a: Value, b: Value) -> Value:
     cls = base_class(a.type)
     if cls is not base_class(b.type):
-        raise t.throw(TypeError)
+        raise Untranslatable(f"it adds {describe(b)} to {describe(a)}")
     x, y = a.type, b.type
     if (
         isinstance(x, Record)
@@ -223,9 +235,9 @@ def find(t: Translator, sequence: Value, wanted: Value, start: Register | int = 
         )
     if cls in (str, bytes) and wanted.type.cls is cls:
         return t.runtime(sequences.find_text, word, t.box(wanted), start)
-    if cls is str or (cls is bytes and not isinstance(wanted.type, Int)):
+    if cls is str or (cls in (bytes, bytearray) and not isinstance(wanted.type, Int)):
         raise Untranslatable(f"it looks for {describe(wanted)} in {describe(sequence)}")
-    if cls is bytes:
+    if cls in (bytes, bytearray):
         wanted = t.narrow(wanted, BYTE, UNUSUAL)
     require_definite(Value(item_of(sequence.type)))
     return t.runtime(sequences.find, word, t.box(wanted), start)
@@ -288,19 +300,28 @@ def _tuple(t: Translator, iterable: Value) -> Value:
 
 @emits(bytes)
 def _bytes(t: Translator, iterable: Value) -> Value:
-    if isinstance(iterable.type, Int) or iterable.type.cls is str:
+    return frozen(t, _bytearray(t, iterable), bytes)
+
+
+@emits(bytearray, bytearray.copy)
+def _bytearray(t: Translator, iterable: Value) -> Value:
+    if iterable.type.cls in (bytes, bytearray):
+        return _copied(t, iterable, bytearray)
+    is_buffer = iterable.type == STATIC and not isinstance(iterable, Stream | Range)  # an array
+    if isinstance(iterable.type, Int) or iterable.type.cls is str or is_buffer:
         raise Untranslatable(f"it makes bytes of {describe(iterable)}")
-    codes = new_list(t)
-    t.each(iterable, lambda code: append(t, codes, t.narrow(as_index(t, code), BYTE, UNUSUAL)))
+    codes = new_list(t, cls=bytearray)
+    t.each(iterable, partial(append, t, codes))
     require_definite(codes)
-    return frozen(t, codes, bytes)
+    return codes
 
 
 # Methods
 
 
-@emits(list.append, deque.append, whole=1)
+@emits(list.append, deque.append, bytearray.append, whole=1)
 def append(t: Translator, items: Value, value: Value) -> Value:
+    value = _as_item_of(t, items, value)
     word = t.box(value)
     note_change(t, items, "add", value.type)
     t.runtime(sequences.append, items.register, word)
@@ -310,7 +331,7 @@ def append(t: Translator, items: Value, value: Value) -> Value:
 @emits(list.extend, deque.extend)
 def extend(t: Translator, items: Value, iterable: Value) -> Value:
     kind = iterable.type
-    if is_sequence(kind) and kind.cls is not str:
+    if is_sequence(kind) and kind.cls is not str and items.type.cls is not bytearray:
         note_change(t, items, "add", item_of(kind), shuffles=is_shuffled(kind))
         t.runtime(sequences.extend, items.register, t.box(iterable))
     else:
@@ -333,14 +354,14 @@ def _pop(t: Translator, items: Value, index: Value | None = None) -> Value:
     return t.unbox(t.runtime(sequences.pop, word, place), item_of(items.type))
 
 
-@emits(list.reverse, deque.reverse)
+@emits(list.reverse, deque.reverse, bytearray.reverse)
 def _reverse(t: Translator, items: Value) -> Value:
     note_change(t, items)
     t.runtime(sequences.reverse, items.register)
     return t.known(None)
 
 
-@emits(list.clear, deque.clear)
+@emits(list.clear, deque.clear, set.clear)
 def _clear(t: Translator, items: Value) -> Value:
     note_change(t, items)
     t.put(objects.Box, t.runtime(sequences.writable, items.register), "length", 0)
@@ -353,7 +374,7 @@ def _find(t: Translator, sequence: Value, wanted: Value, start: Value | None = N
     return Value(INDEX, find(t, sequence, wanted, _bound(t, start) if start else 0))
 
 
-@emits(tuple.index, list.index, deque.index, str.index, bytes.index, whole=1)
+@emits(tuple.index, list.index, deque.index, str.index, bytes.index, bytearray.index, whole=1)
 def _index(t: Translator, sequence: Value, wanted: Value, start: Value | None = None) -> Value:
     place = _find(t, sequence, wanted, start).register
     t.require(t.compare("sge", place, 0), ValueError)
