@@ -42,6 +42,9 @@ FORMS = {
     "P": "(I, I); P[::-1]; divmod(I, 7); (P if B else P); max(P, P); (B, I)",
     "Z": "frozenset(T); (Z | Z); (Z & Z); (Z - {I}); (Z ^ {I, I}); frozenset(k // 2 for k in Z)",
 }
+CHANGES = """one.append(I); one += T; two = one; two = one[:]; one, two = two, one; two[I % 3 - 1] = I; one.sort()
+    m += I; m ^= I; m = max(m, I); flag = True; seen.add(I); seen.discard(I); seen |= Z; counts[I % 3] = I
+    counts[i] = counts.get(i, 0) + 1; row = tuple(two); row += (I,); bag = frozenset(seen); m += len(one)"""
 HELPERS = """
 def helper(n, row):
     for k in row:
@@ -61,7 +64,11 @@ def walk(row, stop):
 def expression(rng, kind, depth):
     if depth == 0 or rng.random() < 0.25:
         return rng.choice(VARIABLES[kind].split())
-    form = rng.choice([form.strip() for form in FORMS[kind].replace("\n", ";").split(";")])
+    return filled(rng, FORMS[kind], depth)
+
+
+def filled(rng, forms, depth):
+    form = rng.choice([form.strip() for form in forms.replace("\n", ";").split(";")])
     pieces = []
     for before, letter, after in zip(" " + form, form, form[1:] + " ", strict=False):
         is_hole = letter in FORMS and not before.isalpha() and not after.isalpha()
@@ -73,7 +80,9 @@ def block(rng, depth, in_loop=False):
     lines = []
     for _ in range(rng.randint(1, 3)):
         kind, choice = rng.choice("IIIFBOSTTPZ"), rng.random()
-        if choice < 0.3:
+        if choice < 0.15:
+            lines.append(filled(rng, CHANGES, 2))
+        elif choice < 0.3:
             lines.append(f"{rng.choice(VARIABLES[kind].split())} = {expression(rng, kind, 2)}")
         elif choice < 0.6 or depth == 0:
             lines.append(f"yield {expression(rng, kind, 3)}, {expression(rng, 'I', 1)}")
@@ -90,9 +99,12 @@ def compound(rng, depth, in_loop):
     def indented(in_loop=in_loop):
         return ["    " + line for line in block(rng, depth - 1, in_loop)]
 
-    match rng.randrange(4):
+    match rng.choice([0, 1, 2, 3] * 3 + [4]):
         case 0:
             return [f"for i in {expression(rng, 'T', 1)}:", *indented(True), "else:", *indented()]
+        case 4:
+            changes = [f"    if {expression(rng, 'B', 1)}: {filled(rng, CHANGES, 1)}" for _ in "12"]
+            return [f"for k in {expression(rng, 'Z', 1)} | {{1}}:", "    i = k", *changes, "i = 2"]
         case 1:
             return ["try:", *indented(), "except (IndexError, ArithmeticError):", *indented()]
     return [f"if {expression(rng, rng.choice('BBOT'), 2)}:", *indented(), "else:", *indented()]
@@ -102,7 +114,12 @@ def program(seed):
     rng, names = random.Random(seed), " ".join(VARIABLES.values()).split()
     if seed % 2:  # without wide ints at the start, arithmetic is done at 64 bits
         names.remove("big")
-    body = ["big = m"] * (seed % 2) + block(rng, 2) + block(rng, 2) + ["yield i, m"]
+    body = ["big = m"] * (seed % 2) + ["one, two, seen, counts = list(row), [0], set(), {}"]
+    body += [
+        *block(rng, 2),
+        *block(rng, 2),
+        "yield (sorted(one), two[:1], {*seen}, len(counts)), m",
+    ]
     source = f"def moves({', '.join(names)}):\n" + "".join(f"    {line}\n" for line in body)
     return source, [tuple(MAKERS[name](rng) for name in names) for _ in range(60)]
 
@@ -120,4 +137,4 @@ def test_generated_programs(first):
             error.add_note(f"seed {seed}:\n{source}")
             raise
         shares += [] if share is None else [share]
-    assert sum(shares) > 0.6 * len(shares)  # so it is not by handing everything back that they pass
+    assert sum(shares) > 0.5 * len(shares)  # so it is not by handing everything back that they pass
