@@ -5,7 +5,8 @@ from typing import NamedTuple
 from unriddle._errors import InputError, one_of
 from unriddle.automata.grids import Grid, bounded
 from unriddle.automata.planes import Plane, unpack
-from unriddle.automata.rules import parse_rule
+from unriddle.automata.rules import AnyRule, Rule
+from unriddle.automata.rules.spellings import parse_rule
 from unriddle.automata.rules.topology import Topology
 from unriddle.automata.runs import RunBlocks, Runs, runs_in
 from unriddle.compute.gpu import wants_gpu
@@ -28,7 +29,11 @@ class GridMaker:
     """Makes grids for one rule, topology and mask, once it has checked that they go together."""
 
     def __init__(
-        self, rule: str, topology: Topology, settings: EngineSettings, mask: Plane | None = None
+        self,
+        rule: str | AnyRule,
+        topology: Topology,
+        settings: EngineSettings,
+        mask: Plane | None = None,
     ) -> None:
         self.rule, self.topology, self._mask = parse_rule(rule), topology, mask
         engine, device, self._threads, self.memory = settings
@@ -37,6 +42,10 @@ class GridMaker:
         choose_threads(self._threads, worthwhile=False)  # only to check it
         if self._on_gpu and (self._plain or not topology.bounded):
             raise InputError("the GPU runs only bounded grids, on the engine bitplanes")
+        if self._on_gpu and not isinstance(self.rule, Rule):
+            raise InputError(f"the GPU runs only B/S rules such as B3/S23, and not {self.rule}")
+        if self.rule.states > 2:
+            raise InputError(f"rule {self.rule} is a Generations rule")
         _, height, width = topology
         if topology.bounded:
             if not height or not width:
@@ -44,7 +53,7 @@ class GridMaker:
             require(bounded.bytes_needed(height, width), f"a {height}×{width} grid", self.memory)
         elif mask is not None:
             raise InputError("a mask needs edges that are 'dead' or 'wrap'")
-        elif 0 in self.rule.births:
+        elif self.rule.table[0]:
             raise InputError(
                 f"rule {self.rule} has B0, which would fill an unbounded grid at once; "
                 "it needs dead or wrapping edges (in a file, :P or :T after the rule)"
@@ -57,7 +66,7 @@ class GridMaker:
         if not self.topology.bounded:
             return self._unbounded_grid(plane)
         width, wrap = self.topology.width, self.topology.edges == "wrap"
-        if self._on_gpu:
+        if self._on_gpu and isinstance(self.rule, Rule):
             from unriddle.automata.grids.cuda import CudaGrid, life_like
 
             return CudaGrid(plane, width, life_like(self.rule), wrap, self._mask)

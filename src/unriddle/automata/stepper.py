@@ -15,7 +15,7 @@ from unriddle.automata.formats.pattern import Pattern
 from unriddle.automata.grids import Grid
 from unriddle.automata.grids.bounded import Rectangle
 from unriddle.automata.planes import Cells, checked_cells, pack
-from unriddle.automata.rules import LIFE
+from unriddle.automata.rules import LIFE, AnyRule
 from unriddle.automata.rules.topology import EDGES, Topology, split_topology
 from unriddle.automata.runs import Box, RunBlocks, overview
 from unriddle.compute.interrupts import HeldInterrupt
@@ -40,7 +40,7 @@ class Stepper:
     def __init__(
         self,
         cells: Any,
-        rule: str = LIFE,
+        rule: str | AnyRule = LIFE,
         *,
         edges: str = "dead",
         mask: Any = None,
@@ -242,7 +242,7 @@ def render(cells: Any, format: str | None = None) -> str:
 @out_of_memory_is_a_limit
 def evolve(
     cells: Any,
-    rule: str = LIFE,
+    rule: str | AnyRule = LIFE,
     *,
     generations: int = 1,
     edges: str = "dead",

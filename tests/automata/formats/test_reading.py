@@ -120,7 +120,6 @@ def test_bounded_grids_are_centred_as_in_golly():
         ("x = 3, y = 3\nbo$12", "cut short"),
         ("x = 3, y = three\no!", "line 1, column 1: a header"),
         ("x = 3, y = 3, rul = B2/S\no!", "line 1, column 15"),
-        ("x = 3, y = 3, rule = 345/3/6\n2B!", "Generations"),
         ("x = 3, y = 3, rule = B3/S23:K4*,4\no!", "Klein bottle"),
         ("x = 3, y = 3, rule = B3/S23:T4+1,4\no!", "shifted torus"),
         ("x = 3, y = 3, rule = B3/S23:T0,4\no!", "infinite tube"),

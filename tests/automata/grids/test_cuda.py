@@ -33,9 +33,9 @@ def test_the_gpu_kernel_on_a_card_or_the_simulator():
 def test_the_cuda_compiler_takes_a_rule_without_floats(python):
     code = """
 from tests.gpu_support import ptx
-from unriddle.automata import rules
+from unriddle.automata.rules import spellings
 from unriddle.automata.grids import cuda
-print(ptx(cuda.life_like(rules.parse_rule("B0/S0123")).kernel))
+print(ptx(cuda.life_like(spellings.parse_rule("B0/S0123")).kernel))
 """
     ran = python("-c", code, NUMBA_ENABLE_CUDASIM=0, PYTHONPATH=Path(__file__).parents[3])
     assert ".entry" in ran.out, ran.err

@@ -6,7 +6,8 @@ from itertools import product
 import pytest
 
 from unriddle import InputError
-from unriddle.automata.rules import Rule, adders, circuits, parse_rule
+from unriddle.automata.rules import Rule, adders, circuits
+from unriddle.automata.rules.spellings import parse_rule
 
 
 @pytest.mark.parametrize(
@@ -37,13 +38,16 @@ def test_empty_halves_and_von_neumann():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("345/3/6", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("B2-a/S12", "Hensel"),
-        ("B2cek3i_S12cei", "Hensel"),
-        ("B2/S34H", "hexagonal"),
+        ("345/3/1", "2 to 256"),
+        ("B2/S/C257", "2 to 256"),
+        ("B2z/S12", "has 2z, but here 2 takes the letters a, c, e, i, k, n"),
+        ("B2a/S12V", "no letters"),
+        ("B2-/S12x", "not a B/S rule"),
+        ("B7/S34H", "only 6"),
+        ("MAPAAAAAAAA", "needs 86, 22 or 6"),
+        ("B4/S345L", "triangular"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("LifeHistory", "History"),
+        ("LifeSuper", "Super"),
         ("WireWorld", "rule table"),
         ("B9/S23", "only 8"),
         ("B5/S2V", "only 4"),
@@ -60,10 +64,10 @@ def test_other_rules_are_refused_by_name(text, cause):
 
 def counts_of_every_neighbourhood(neighbours):
     """Each 3×3 block, with its middle cell's count from the engines' helpers on plain words."""
-    sums = adders.row_sums(neighbours)
+    sums = adders.ROW_SUMS[neighbours]
     for block in product((0, 1), repeat=9):
-        rows = [sums(block[i] << 63, block[i + 1] | block[i + 2] << 1, 0) for i in (0, 3, 6)]
-        yield block, adders.total(rows[0][1], rows[1][0], rows[2][1])
+        rows = [sums(*block[i : i + 3]) for i in (0, 3, 6)]
+        yield block, adders.total(rows[0][1], rows[1][0][1], rows[2][1])
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from unriddle._errors import InputError, LimitExceeded, one_of, warn
 from unriddle._text import Source, read_bytes, read_lines
 from unriddle.automata.formats import lif, plaintext, prose, rle
 from unriddle.automata.formats.pattern import Lines, Pattern, Sections
-from unriddle.automata.rules import parse_rule
+from unriddle.automata.rules.spellings import parse_rule
 from unriddle.automata.rules.topology import overridden, split_topology
 from unriddle.compute.memory import Memory, require
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from unriddle._errors import InputError, LimitExceeded, argument, warn
 from unriddle.automata.formats.pattern import Lines
-from unriddle.automata.rules import LIFE, parse_rule
+from unriddle.automata.rules import LIFE
+from unriddle.automata.rules.spellings import parse_rule
 
 LONGEST_LINE = 1000
 """For a header or a #CXRLE line."""

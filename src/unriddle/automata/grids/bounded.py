@@ -26,7 +26,8 @@ from unriddle.automata.planes import (
     unpack,
     word_count,
 )
-from unriddle.automata.rules import Rule
+from unriddle.automata.rules import AnyRule
+from unriddle.automata.rules.logic import gates_of, table_of
 from unriddle.automata.runs import Box, Runs, joined, runs_in
 from unriddle.compute.memory import Memory, allocate, require
 from unriddle.compute.threads import choose_threads, run_all
@@ -107,7 +108,7 @@ class BoundedGrid(Rectangle):
         self,
         plane: Plane,
         width: int,
-        rule: Rule,
+        rule: AnyRule,
         wrap: bool,
         mask: Plane | None,
         threads: int | None,
@@ -121,10 +122,10 @@ class BoundedGrid(Rectangle):
         self._mask[:, : mask.shape[1]] = mask
         cells = allocate(2 * WORDS.lanes + 2 * (height + 2) * stride, np.uint64)
         self._planes = PlanePair(
-            cells, self._mask.ravel(), mask_stride, height, width, stride, wrap
+            cells, self._mask.ravel(), mask_stride, height, width, stride, wrap, table_of(rule)
         )
         self.height, self.width, self._memory, self._current = height, width, memory, 0
-        self._kernel, self._threads = leap_kernel(rule).load(), threads
+        self._kernel, self._threads = leap_kernel(gates_of(rule)).load(), threads
         self.load(plane)
 
     def load(self, plane: Plane) -> None:

@@ -14,7 +14,15 @@ import numpy as np
 from unriddle.automata.grids.bounded import Rectangle
 from unriddle.automata.planes import Plane, full_row
 from unriddle.automata.rules import Rule
-from unriddle.automata.rules.adders import Sum, Word, next_state, row_sums, total
+from unriddle.automata.rules.adders import (
+    ROW_SUMS,
+    Sum,
+    Word,
+    from_east,
+    from_west,
+    next_state,
+    total,
+)
 from unriddle.compute.gpu import GpuKernel, gpu_kernel, open_gpu
 from unriddle.native import Array, Const, helper
 from unriddle.native.bits import ceil_div, i64, u32, u64
@@ -107,15 +115,15 @@ def _three_words(
 @cache
 def life_like(rule: Rule) -> StepKernel:
     """The kernel for one rule."""
-    sums, fate = row_sums(rule.neighbours), next_state(rule)
+    sums, fate = ROW_SUMS[rule.neighbours], next_state(rule)
 
     @helper
     def read_row(
         plane: Array[np.uint64], shape: PlaneShape, y: int, x: int
     ) -> tuple[Word, Sum, Sum]:
         previous, word, following = _three_words(plane, shape, y, x)
-        beside, across = sums(previous, word, following)
-        return word, beside, across
+        own, across = sums(from_west(word, previous), word, from_east(word, following))
+        return word, own[1], across
 
     @gpu_kernel
     def step(
@@ -135,7 +143,7 @@ def life_like(rule: Rule) -> StepKernel:
         for y in range(top, min(top + _STRIP_ROWS, shape.height)):
             next_word, next_beside, below = read_row(old, shape, y + 1, x)
             allowed = u64(mask[y * shape.mask_words + x])
-            alive = fate(word, total(above, beside, below)) & allowed
+            alive = u64(fate(word, total(above, beside, below))) & allowed
             new[y * shape.words + x] = alive
             changes |= alive ^ (word & allowed)
             above, word, beside, across = across, next_word, next_beside, below

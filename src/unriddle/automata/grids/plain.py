@@ -8,7 +8,7 @@ import numpy as np
 from unriddle.automata.grids import Grid
 from unriddle.automata.planes import Cells
 from unriddle.automata.reference import next_generation
-from unriddle.automata.rules import Rule
+from unriddle.automata.rules import AnyRule
 from unriddle.automata.rules.topology import Topology
 from unriddle.automata.runs import Box, Runs, joined
 from unriddle.compute.memory import Memory, require
@@ -20,7 +20,7 @@ class PlainGrid(Grid):
     """A grid of any topology, which starts with the cells of `runs`."""
 
     def __init__(
-        self, runs: Runs, rule: Rule, topology: Topology, mask: Cells | None, memory: Memory
+        self, runs: Runs, rule: AnyRule, topology: Topology, mask: Cells | None, memory: Memory
     ) -> None:
         self._rule, self._topology, self._mask, self._memory = rule, topology, mask, memory
         self._require_memory(int(runs[:, 2].sum()))

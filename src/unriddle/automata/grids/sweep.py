@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle.automata.rules import Rule
-from unriddle.automata.rules.adders import Sum, Word, next_state, row_sums, total
+from unriddle.automata.rules.adders import from_east, from_west
+from unriddle.automata.rules.logic import Gates, OwnRow, Pair, row_logic
 from unriddle.native import helper
 from unriddle.native.vectors import VectorType, load, store
 
@@ -24,27 +24,28 @@ class Walk(NamedTuple):
 
 
 @cache
-def strip_stepper(rule: Rule, lanes: int) -> Callable[[Any, Walk, int, Any, Walk, int], None]:
+def strip_stepper(gates: Gates, lanes: int) -> Callable[..., None]:
     """A helper that advances a strip, `lanes` words wide, by one generation."""
     words = VectorType(np.uint64, lanes)
-    sums, fate = row_sums(rule.neighbours), next_state(rule)
+    read, fate = row_logic(gates, np.uint64, lanes)
 
     @helper
-    def read_row(cells: Any, at: int) -> tuple[Word, Sum, Sum]:
-        row = load(words, cells, at)
-        beside, across = sums(load(words, cells, at - 1), row, load(words, cells, at + 1))
-        return row, beside, across
+    def read_row(cells: Any, at: int) -> tuple[OwnRow, Pair]:
+        row, previous = load(words, cells, at), load(words, cells, at - 1)
+        return read(from_west(row, previous), row, from_east(row, load(words, cells, at + 1)))
 
     @helper
-    def step_strip(cells: Any, old: Walk, new: int, mask: Any, allowed: Walk, rows: int) -> None:
+    def step_strip(
+        cells: Any, old: Walk, new: int, mask: Any, allowed: Walk, rows: int, table: Any
+    ) -> None:
         """Write `rows` rows from `cells[new]` on. The words all around the old strip must exist."""
-        above = read_row(cells, old.start - old.stride)[2]
-        row, beside, across = read_row(cells, old.start)
+        above = read_row(cells, old.start - old.stride)[1]
+        row, across = read_row(cells, old.start)
         for y in range(rows):
-            next_row, next_beside, below = read_row(cells, old.start + (y + 1) * old.stride)
-            alive = fate(row, total(above, beside, below))
+            next_row, below = read_row(cells, old.start + (y + 1) * old.stride)
+            alive = fate(above, row, below, table)
             alive &= load(words, mask, allowed.start + y * allowed.stride)
             store(cells, new + y * old.stride, alive)
-            above, row, beside, across = across, next_row, next_beside, below
+            above, row, across = across, next_row, below
 
     return step_strip

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unriddle.automata.grids.sweep import Walk, strip_stepper
-from unriddle.automata.rules import Rule
+from unriddle.automata.rules.logic import Gates
 from unriddle.native import Array, Array2D, Const, Kernel, helper, kernel
 from unriddle.native.bits import bit_length, popcount, trailing_zeros, u64
 from unriddle.native.hints import scratch
@@ -112,12 +112,13 @@ class TileBatch(NamedTuple):
     targets: Const[Array[np.int64]]
     changed: Array[np.bool_]
     generations: int
+    table: Const[Array[np.uint8]]
 
 
 @cache
-def leap_kernel(rule: Rule) -> Kernel[[TilePool, TileBatch, int, int], None]:
+def leap_kernel(gates: Gates) -> Kernel[[TilePool, TileBatch, int, int], None]:
     """The kernel for one rule, which must not give birth from nothing."""
-    step_strip = strip_stepper(rule, _ROW.lanes)
+    step_strip = strip_stepper(gates, _ROW.lanes)
 
     @kernel
     def leap(pool: TilePool, batch: TileBatch, first: int, stop: int) -> None:
@@ -133,7 +134,9 @@ def leap_kernel(rule: Rule) -> Kernel[[TilePool, TileBatch, int, int], None]:
                     break
                 top, bottom = max(top - 1, -margin), min(bottom + 1, SIDE + margin)
                 strip = Walk(old + 4 * top, 4)
-                step_strip(copies, strip, new + 4 * top, no_mask, Walk(0, 0), bottom - top)
+                step_strip(
+                    copies, strip, new + 4 * top, no_mask, Walk(0, 0), bottom - top, batch.table
+                )
                 old, new = new, old
             _copy_out(copies, old, top, bottom, pool.words, batch.targets[i])
             _summarise(pool, batch.targets[i])

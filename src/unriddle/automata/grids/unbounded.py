@@ -21,7 +21,8 @@ from unriddle.automata.grids.tiles import (
     TilePool,
 )
 from unriddle.automata.planes import Cells, Plane, row_blocks, unpack, word_count
-from unriddle.automata.rules import Rule
+from unriddle.automata.rules import AnyRule
+from unriddle.automata.rules.logic import gates_of, table_of
 from unriddle.automata.runs import RUN_BYTES, Box, RunBlocks, Runs, joined, paint, runs_in
 from unriddle.compute.memory import Memory, allocate, require
 from unriddle.compute.threads import choose_threads, run_all
@@ -38,10 +39,10 @@ class UnboundedGrid(Grid):
     """The whole plane. It starts with these cells, and a plane's first cell is at (0, 0)."""
 
     def __init__(
-        self, cells: Plane | RunBlocks, rule: Rule, threads: int | None, memory: Memory
+        self, cells: Plane | RunBlocks, rule: AnyRule, threads: int | None, memory: Memory
     ) -> None:
         self._rule, self._threads, self._memory = rule, threads, memory
-        tiles.leap_kernel(rule).load()  # compile now, while Ctrl-C is not held back
+        tiles.leap_kernel(gates_of(rule)).load()  # compile now, while Ctrl-C is not held back
         if not isinstance(cells, RunBlocks):
             self._start_with_plane(cells)
         elif shape := _dense_shape(cells):
@@ -155,7 +156,7 @@ class UnboundedGrid(Grid):
         threads = choose_threads(self._threads, len(keys) * generations >= _WORTH_THREADS)
         size = max(1, min(_TILES_PER_CALL, ceil_div(len(keys), 1 if threads == 1 else 8 * threads)))
 
-        kernel = tiles.leap_kernel(self._rule).load()
+        kernel = tiles.leap_kernel(gates_of(self._rule)).load()
 
         def advance(first: int) -> None:
             kernel(self._pool, batch, first, min(first + size, len(keys)))
@@ -178,7 +179,8 @@ class UnboundedGrid(Grid):
             free = np.ones(len(self._pool.summaries) - 1, bool)
             free[tiles.EMPTY] = free[self._index.slots] = False
             if len(targets := free.nonzero()[0][:count]) == count:
-                batch = tiles.TileBatch(around[:count], targets, np.empty(count, bool), generations)
+                changed, table = np.empty(count, bool), table_of(self._rule)
+                batch = tiles.TileBatch(around[:count], targets, changed, generations, table)
                 return keys[:count], batch
             self._move_to(self._new_pool((len(self._index.keys) + count) * 5 // 4 + 16))
 

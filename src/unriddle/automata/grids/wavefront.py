@@ -25,7 +25,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unriddle.automata.grids.sweep import Walk, strip_stepper
-from unriddle.automata.rules import Rule
+from unriddle.automata.rules.logic import Gates
 from unriddle.native import Array, Const, Kernel, helper, kernel, subroutine
 from unriddle.native.bits import low_bits, u64
 from unriddle.native.vectors import VectorType, any_lane, load, splat, store
@@ -34,7 +34,7 @@ WORDS = VectorType(np.uint64)
 
 
 class PlanePair(NamedTuple):
-    """Two planes in one array, and the mask of the cells that may live."""
+    """Two planes in one array, the mask of the cells that may live, and the rule's table."""
 
     cells: Array[np.uint64]
     mask: Const[Array[np.uint64]]
@@ -43,6 +43,7 @@ class PlanePair(NamedTuple):
     width: int
     stride: int
     wrap: bool
+    table: Const[Array[np.uint8]]
 
 
 class Band(NamedTuple):
@@ -61,9 +62,9 @@ def row_start(planes: PlanePair, plane: int, y: int) -> int:
 
 
 @cache
-def leap_kernel(rule: Rule) -> Kernel[[PlanePair, int, Band, Array[np.bool_]], None]:
+def leap_kernel(gates: Gates) -> Kernel[[PlanePair, int, Band, Array[np.bool_]], None]:
     """The kernel for one rule."""
-    step_strip = strip_stepper(rule, WORDS.lanes)
+    step_strip = strip_stepper(gates, WORDS.lanes)
 
     @subroutine
     def step_rows(planes: PlanePair, plane: int, top: int, bottom: int) -> None:
@@ -71,7 +72,9 @@ def leap_kernel(rule: Rule) -> Kernel[[PlanePair, int, Band, Array[np.bool_]], N
         for x in range(0, planes.stride - WORDS.lanes, WORDS.lanes):
             strip = Walk(old + x, planes.stride)
             allowed = Walk(top * planes.mask_stride + x, planes.mask_stride)
-            step_strip(planes.cells, strip, new + x, planes.mask, allowed, bottom - top)
+            step_strip(
+                planes.cells, strip, new + x, planes.mask, allowed, bottom - top, planes.table
+            )
         if planes.wrap:
             _copy_edges(planes, plane ^ 1, top, bottom)
 

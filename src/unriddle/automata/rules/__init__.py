@@ -1,43 +1,29 @@
-"""Life-like rules, and their spellings.
+"""Rules on the 3 × 3 block of cells.
 
-`topology` reads the grid that may follow a rule. `adders` counts neighbours on bit planes, and
-`circuits` turns a rule into gates on those counts.
+spellings    a rule's text, and `topology` the grid that may follow it
+tables       any rule as a table of 512 entries, from Hensel's letters or from a MAP
+adders       counting neighbours on bit planes; `circuits` makes a B/S rule's gates
+lookups      reading a table for every cell of a vector
+logic        the last two behind one interface, for the kernels
 """
 
-import re
-from typing import NamedTuple
-
-from unriddle._errors import InputError
+from typing import NamedTuple, TypeAlias
 
 LIFE = "B3/S23"
-MOORE = 8
-VON_NEUMANN = 4
+MOORE, HEXAGONAL, VON_NEUMANN = 8, 6, 4
 
-_LONGEST_SPELLING = 1000
-_NAMED = {"life": LIFE, "conway": LIFE, "highlife": "B36/S23"}
-_BIRTHS, _SURVIVALS = "(?P<births>[0-9]*)", "(?P<survivals>[0-9]*)"
-_SPELLINGS = (  # as in Golly, one of the letters B and S is enough
-    f"b(?=.){_BIRTHS}(?:[/_-]?s|/)?{_SURVIVALS}",
-    f"s(?=.){_SURVIVALS}(?:[/_-]?b|/)?{_BIRTHS}",
-    f"{_SURVIVALS}/b?{_BIRTHS}",
-    f"{_BIRTHS}/s{_SURVIVALS}",
-)
-_HENSEL_COUNTS = r"(?:[0-8]-?[aceijknqrtwyz]*)*"
-_OTHER_FAMILIES = (
-    (r"[bs]?\d*/[bs]?\d*/[cg]?\d+[vh]?|g\d+b\d*s\d*|b\d*s\d*[cg]\d+", "a Generations rule"),
-    (r"[bs]?\d*[/_]?[bs]?\d*(?<=.)h", "a rule on the hexagonal neighbourhood"),
-    (r"[bs]?\d*[/_]?[bs]?\d*(?<=.)l[ev]?", "a rule on a triangular neighbourhood"),
-    (rf"[bs]{_HENSEL_COUNTS}[/_]?[bs]{_HENSEL_COUNTS}", "a non-totalistic rule in Hensel letters"),
-    (r"r\d+,c\d+,.*", "a Larger than Life rule"),
-    (r"map[a-z0-9+/=]{6,}", "a MAP rule"),
-    (r"w\d+", "a one-dimensional Wolfram rule"),
-    (r".*(history|super)", "a multi-state History or Super rule"),
-    (r"(?![bs][0-9/])[a-z][\w-]*", "the name of a rule table"),
-)
+BLOCKS = range(512)
+"""A block is a number whose binary digits, highest first, are nine cells in reading order."""
+CENTRE = 0b000_010_000
+NEIGHBOURS = {MOORE: 0b111_101_111, HEXAGONAL: 0b110_101_011, VON_NEUMANN: 0b010_101_010}
+LETTERS = {MOORE: "", HEXAGONAL: "H", VON_NEUMANN: "V"}
 
 
 class Rule(NamedTuple):
-    """The counts of live neighbours at which a dead cell is born, and a live one survives."""
+    """The counts of live neighbours at which a dead cell is born, and a live one survives.
+
+    Each such rule is compiled, as gates. The neighbourhood is Moore's or von Neumann's.
+    """
 
     births: tuple[int, ...]
     survivals: tuple[int, ...]
@@ -45,38 +31,35 @@ class Rule(NamedTuple):
 
     def __str__(self) -> str:
         births, survivals = ("".join(map(str, counts)) for counts in self[:2])
-        return f"B{births}/S{survivals}{'V' if self.neighbours == VON_NEUMANN else ''}"
+        return f"B{births}/S{survivals}{LETTERS[self.neighbours]}"
+
+    @property
+    def table(self) -> bytes:
+        """As in `TableRule`."""
+        around = NEIGHBOURS[self.neighbours]
+        return bytes(
+            (block & around).bit_count() in (self.survivals if block & CENTRE else self.births)
+            for block in BLOCKS
+        )
+
+    @property
+    def states(self) -> int:
+        return 2
 
 
-def parse_rule(text: str) -> Rule:
-    """The rule spelled `B3/S23`, `b3s23`, `B3/23` or `23/3`, with a last `V` for von Neumann."""
-    if not isinstance(text, str):
-        raise InputError(f"a rule is a string such as 'B3/S23', not {type(text).__name__}")
-    if len(text) > _LONGEST_SPELLING:
-        raise InputError(f"the rule is over {_LONGEST_SPELLING} characters long")
-    plain = "".join(text.split()).lower()
-    plain = _NAMED.get(plain, plain).lower()
-    for spelling in _SPELLINGS:
-        if match := re.fullmatch(spelling + "(?P<shape>[mv]?)", plain):
-            neighbours = VON_NEUMANN if match["shape"] == "v" else MOORE
-            births, survivals = (_counts(match[part]) for part in ("births", "survivals"))
-            if (most := max((0, *births, *survivals))) > neighbours:
-                raise InputError(
-                    f"rule {text[:80]!r} counts {most} neighbours, but a cell has only {neighbours}"
-                )
-            return Rule(births, survivals, neighbours)
-    raise InputError(f"rule {text[:80]!r} {_reason_for_refusal(plain[:80])}")
+class TableRule(NamedTuple):
+    """Any rule, as the next state, 0 or 1, of the centre of each of the `BLOCKS`.
+
+    One kernel serves them all. More than two `states` make a Generations rule: a cell that does not
+    survive counts up from state 2, as no one's neighbour, until it is dead again.
+    """
+
+    name: str
+    table: bytes
+    states: int = 2
+
+    def __str__(self) -> str:
+        return self.name
 
 
-def _counts(digits: str) -> tuple[int, ...]:
-    return tuple(sorted(set(map(int, digits))))
-
-
-def _reason_for_refusal(plain: str) -> str:
-    """Why a spelling that is not B/S can't be run."""
-    if ":" in plain:
-        return "ends in a topology: give the rule alone, and choose the edges apart"
-    for pattern, family in _OTHER_FAMILIES:
-        if re.fullmatch(pattern, plain):
-            return f"is {family}; only two-state B/S rules such as B3/S23 are supported"
-    return "is not a B/S rule such as B3/S23, b3s23 or 23/3"
+AnyRule: TypeAlias = Rule | TableRule

@@ -18,7 +18,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeAlias
 
-from unriddle.automata.rules import MOORE, Rule
+from unriddle.automata.rules import MOORE, VON_NEUMANN, Rule
 from unriddle.native import helper
 from unriddle.native.bits import low_bits, u64
 from unriddle.native.cache import store
@@ -95,22 +95,18 @@ def _every_cell(bit: int) -> Word:
     return u64(low_bits(64 * (bit & 1)))
 
 
-@cache
-def row_sums(neighbours: int) -> Callable[[Word, Word, Word], tuple[Sum, Sum]]:
-    """A helper that sums the live cells of one row, given a word and those before and after it.
+@helper
+def _moore_sums(west: Word, row: Word, east: Word) -> tuple[tuple[Word, Sum], Sum]:
+    return (row, add2(west, east)), add3(west, east, row)
 
-    The first sum counts for that row's own cells, and the second for the rows above and below.
-    """
-    diagonals = neighbours == MOORE
 
-    @helper
-    def sums(previous: Word, word: Word, following: Word) -> tuple[Sum, Sum]:
-        west, east = from_west(word, previous), from_east(word, following)
-        if diagonals:
-            return add2(west, east), add3(west, east, word)
-        return add2(west, east), (word, word ^ word)
+@helper
+def _von_neumann_sums(west: Word, row: Word, east: Word) -> tuple[tuple[Word, Sum], Sum]:
+    return (row, add2(west, east)), (row, row ^ row)
 
-    return sums
+
+ROW_SUMS = {MOORE: _moore_sums, VON_NEUMANN: _von_neumann_sums}
+"""Helpers that give a row with the sum beside each cell, and the sum for the rows next to it."""
 
 
 @cache
@@ -120,7 +116,7 @@ def next_state(rule: Rule) -> Callable[[Word, Count], Word]:
 
     @helper
     def fate(alive: Word, count: Count) -> Word:
-        return u64(gates(alive, count[0], count[1], count[2], count[3]))
+        return gates(alive, count[0], count[1], count[2], count[3])
 
     return fate
 
