@@ -7,7 +7,8 @@ played on at random, and a *rank* is a tile's exponent: 11 for 2048.
     board, game, ranks   a board, a game in progress, and a board as compiled code has it
     parser, rendering    a board from text, and boards, hints and results as text
     engines              seven ways to make moves and play out games
-    players              Monte Carlo, expectimax, and the n-tuple network with its training
+    players              Monte Carlo, expectimax, the n-tuple network, the strongest, the perfect
+    layers               exact tables, of corner formations and of the whole 3x3 game
     solve, runs, gpu     the public functions, and their work on threads, a cluster or a card
     batch, gym           games stepped together, for reinforcement learning
     console              the game and its replay in a terminal, and the coloured tiles
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from unriddle.game2048.game import Game
     from unriddle.game2048.parser import parse, parse_all
     from unriddle.game2048.players.ntuple.training import Training, train
+    from unriddle.game2048.players.strongest.preparation import prepare
     from unriddle.game2048.runs.reviewing import Review
 
 __all__ = [
@@ -49,6 +51,7 @@ __all__ = [
     "parse",
     "parse_all",
     "playouts",
+    "prepare",
     "render",
     "review",
     "train",
@@ -60,6 +63,7 @@ _ON_DEMAND = {
     "parse": "parser",
     "parse_all": "parser",
     "Review": "runs.reviewing",
+    "prepare": "players.strongest.preparation",
     "Training": "players.ntuple.training",
     "train": "players.ntuple.training",
 }

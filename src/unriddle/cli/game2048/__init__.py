@@ -5,12 +5,13 @@ import click
 from unriddle.cli.game2048.auto import auto
 from unriddle.cli.game2048.hint import hint
 from unriddle.cli.game2048.play import play
+from unriddle.cli.game2048.prepare import prepare
 from unriddle.cli.game2048.replay import replay
 from unriddle.cli.game2048.review import review
 from unriddle.cli.game2048.train import train
 
 
-@click.group(commands=[play, auto, hint, train, replay, review])
+@click.group(commands=[play, auto, hint, prepare, train, replay, review])
 def command() -> None:
     """Play 2048, let the computer play it, or train a player.
 

@@ -56,7 +56,8 @@ _SETTINGS = (
     ),
     _setting(
         "milliseconds",
-        "in place of --plies, the most time to think about a move.",
+        "in place of --plies, the most time to think about a move. For strongest, a budget of "
+        "work. [default there: 1]",
         type=float,
         metavar="MS",
     ),

@@ -31,10 +31,12 @@ KINDS = {
     ),
     "expectimax": PlayerKind("players.expectimax.player", "Expectimax", ONLY_4X4, SEARCHING),
     "ntuple": PlayerKind("players.ntuple.player", "NTuple", ONLY_4X4, ("weights", *SEARCHING)),
+    "strongest": PlayerKind("players.strongest.player", "Strongest", ONLY_4X4, ("milliseconds",)),
+    "perfect": PlayerKind("players.perfect", "Perfect", range(3, 4), ()),
     "random": PlayerKind("players.uniform", "Uniform", SIZES, ()),
 }
 PLAYERS = tuple(KINDS)  # The first is the default.
-BEST_FIRST = ("expectimax", "monte-carlo")
+BEST_FIRST = ("perfect", "strongest", "expectimax", "monte-carlo")
 
 
 def make_player(size: int, player: str, memory: Memory = None, **chosen: Any) -> Player:
