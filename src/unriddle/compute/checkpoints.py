@@ -13,6 +13,7 @@ import warnings
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from unriddle._errors import InputError, InputWarning, UnriddleError
 from unriddle._files import read_record, write_record
@@ -24,7 +25,7 @@ _VERSION = 1
 class Checkpoints:
     """A folder of results for the `jobs` of one run. A job's name must determine its results.
 
-    A task's name becomes part of a file's name. A result is a whole number.
+    A task's name becomes part of a file's name. A result is a whole number or a list of them.
     """
 
     def __init__(self, folder: str | os.PathLike[str], jobs: Iterable[str]) -> None:
@@ -35,7 +36,7 @@ class Checkpoints:
         if any(name.partition("-")[0] not in ours for name in names):
             _warn(f"{self.folder} holds checkpoints of another job; they are kept, and not used")
 
-    def load(self, job: str, task: str) -> int | None:
+    def load(self, job: str, task: str) -> Any:
         """The task's result, if it was saved and is whole."""
         path = self._path(job, task)
         if not path.exists():
@@ -46,7 +47,7 @@ class Checkpoints:
             _warn(f"{error}; its work will be done again")
             return None
 
-    def save(self, job: str, task: str, result: int) -> None:
+    def save(self, job: str, task: str, result: int | list[int]) -> None:
         """Keep a result. If that fails, warn once: the run itself can still finish."""
         payload = json.dumps({"job": job, "task": task, "result": result})
         try:
@@ -60,14 +61,14 @@ class Checkpoints:
         return self.folder / f"{_digest(job)}-{task}.{_KIND}"
 
 
-def _result_in(path: Path, job: str, task: str) -> int:
+def _result_in(path: Path, job: str, task: str) -> int | list[int]:
     _, payload = read_record(path, _KIND, _VERSION)
     try:
         content = json.loads(payload)
     except (ValueError, RecursionError):
         content = None
     match content:
-        case {"job": str(its_job), "task": str(its_task), "result": int(result)}:
+        case {"job": str(its_job), "task": str(its_task), "result": int() | list() as result}:
             if (its_job, its_task) != (job, task):
                 raise InputError(f"{path} is from another job ({its_job}, task {its_task})")
             return result

@@ -4,8 +4,8 @@ A `Job` is a count that can be worked out modulo any prime. It is a small, pickl
 and `job.residue(prime, Workspace())` needs nothing else, so any thread or machine can run it.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ _CALL_SECONDS = 0.005  # a kernel is given about this much work at a time
 _SHARE_SECONDS = 2e-4  # a pass shorter than this gains nothing from more threads
 _THREAD_SECONDS = 2e-3  # nor does a job shorter than this
 _SHARE_BYTES = 256 << 20  # with this much memory each, threads lose little by sharing a residue
+
+_T = TypeVar("_T")
 
 RangeTask: TypeAlias = Callable[[int, int], Any]
 
@@ -37,6 +39,14 @@ class Workspace:
     def __init__(self, threads: int = 1, advance: Callable[[float], None] | None = None) -> None:
         self.threads, self.advance = threads, advance
         self._buffer: Array[np.uint32] | None = None
+        self._kept: dict[Hashable, Any] = {}
+
+    def kept(self, key: Hashable, make: Callable[[], _T]) -> _T:
+        """What `make` gives, unless the last residue left it here under the same key."""
+        if key not in self._kept:
+            self._kept.clear()  # never hold two
+            self._kept[key] = make()
+        return self._kept[key]
 
     def buffer(self, entries: int) -> Array[np.uint32]:
         """An uninitialised array. The next residue reuses it, since fresh pages are slow."""

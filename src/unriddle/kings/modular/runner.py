@@ -10,6 +10,7 @@ from unriddle.compute.progress import Meter, note
 from unriddle.compute.threads import run_all
 from unriddle.kings.modular.jobs import Job, Workspace, schedule
 from unriddle.kings.modular.primes import primes_for, rebuild
+from unriddle.kings.modular.series import Series, SeriesResidues
 
 if TYPE_CHECKING:
     from unriddle.compute.checkpoints import Checkpoints
@@ -52,13 +53,16 @@ class _Residues:
 class Runner:
     """Gives the counts of some jobs, each when it is asked for. Checkpoints are read at once."""
 
-    def __init__(self, jobs: Iterable[Job], resources: Resources) -> None:
+    def __init__(self, jobs: Iterable[Job | Series], resources: Resources) -> None:
         by_name, saved = {job.name(): job for job in jobs}, None
         if resources.checkpoint is not None:
             from unriddle.compute.checkpoints import Checkpoints
 
             saved = Checkpoints(resources.checkpoint, by_name)
-        self._residues = {name: _Residues(job, saved) for name, job in by_name.items()}
+        self._residues: dict[str, Any] = {
+            name: SeriesResidues(job, saved) if isinstance(job, Series) else _Residues(job, saved)
+            for name, job in by_name.items()
+        }
         self._resources = resources
         self._from_cluster: Generator[None, None, None] | None = None
 
@@ -66,11 +70,12 @@ class Runner:
         """The estimated time of the residues still to compute, which is the bar's unit."""
         return sum(len(each.waiting()) * each.needs.seconds for each in self._residues.values())
 
-    def count(self, job: Job, bar: Meter) -> int:
+    def count(self, job: Job | Series, bar: Meter) -> Any:
+        """A job's count, or a series' list of counts."""
         residues = self._residues[job.name()]
         if self._resources.client is None:
             self._run_here(residues, bar)
-        while len(residues.known) < len(residues.primes):
+        while residues.waiting():
             self._from_cluster = self._from_cluster or self._run_on_cluster(bar)
             next(self._from_cluster)
         return residues.count()
