@@ -17,8 +17,9 @@ from unriddle.kings.full.job import FullBoards
 from unriddle.kings.modular.arithmetic import add_mod, subtract_mod
 from unriddle.kings.modular.jobs import Needs, Workspace, schedule
 from unriddle.kings.modular.primes import primes_for, rebuild
+from unriddle.kings.symmetric.diagonal import DiagonalBoards
 from unriddle.kings.symmetric.half_turn import HalfTurnBoards
-from unriddle.kings.symmetric.square_boards import DiagonalBoards, QuarterTurnBoards
+from unriddle.kings.symmetric.quarter_turn import QuarterTurnBoards
 
 PRIME = 2**31 - 1
 GB = 10**9

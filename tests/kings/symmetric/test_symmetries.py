@@ -14,8 +14,9 @@ from unriddle.kings.problem import (
     capacity,
     symmetry_classes,
 )
+from unriddle.kings.symmetric.diagonal import DiagonalBoards
 from unriddle.kings.symmetric.half_turn import HalfTurnBoards
-from unriddle.kings.symmetric.square_boards import DiagonalBoards, QuarterTurnBoards
+from unriddle.kings.symmetric.quarter_turn import QuarterTurnBoards
 
 PRIME = 2**31 - 1
 

@@ -6,8 +6,9 @@ row by row, and what is left to enforce is the seam where it meets its images.
 
 from unriddle.kings.modular.jobs import Job
 from unriddle.kings.problem import HALF_TURN, QUARTER_TURN, Symmetry
+from unriddle.kings.symmetric.diagonal import DiagonalBoards
 from unriddle.kings.symmetric.half_turn import HalfTurnBoards
-from unriddle.kings.symmetric.square_boards import DiagonalBoards, QuarterTurnBoards
+from unriddle.kings.symmetric.quarter_turn import QuarterTurnBoards
 
 
 def job(width: int, length: int, symmetry: Symmetry) -> Job:
