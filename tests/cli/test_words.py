@@ -105,6 +105,7 @@ def test_verbose_says_what_was_skipped(cli):
 def test_an_output_never_destroys_anything(cli, path, tmp_path):
     assert cli("words", path, "-o", path).status == 2
     assert cli("words", tmp_path / "missing.txt", "-o", path).status == 2
+    assert cli("words", "-", "--exclude", path, "-o", path, stdin=LIST).status == 2
     assert path.read_text() == LIST
 
 
@@ -114,7 +115,12 @@ def test_an_output_never_destroys_anything(cli, path, tmp_path):
         (["-", "-f", "-"], 2, "give one word list"),
         (["-", "--max-seconds", 0], 3, "--max-seconds"),
         (["-", "--lengths", "5,x"], 2, "whole numbers"),
-        (["-", "--pangram", "--count", 5], 2, "do not go together"),
+        (["-", "--pangram", "--length", 5], 2, "do not go together"),
+        (["-", "--fewest"], 2, "goes with --pangram"),
+        (["-", "--best", 1, "--limit", 1], 2, "do not go together"),
+        (["-", "--score", "common"], 2, "goes with --best"),
+        (["-", "--exclude", "-"], 2, "only one list"),
+        (["-", "--exclude", "missing"], 2, "--exclude: cannot read missing"),
         (["-", "--min-length", 1], 2, "goes with --pangram"),
         (["-", "--input-format", "json", "--no-header"], 2, "no header"),
         (["-", "--count-only", "--limit", 1], 2, "do not go together"),
@@ -127,6 +133,26 @@ def test_mistakes_are_named(cli, arguments, status, message):
     outcome = cli("words", *arguments, stdin=LIST)
     assert (outcome.status, outcome.out) == (status, "")
     assert message in outcome.err
+
+
+def test_the_best_come_with_their_scores(cli, tmp_path):
+    (tmp_path / "answers").write_text("two\nwet\n")
+    arguments = ("words", "--lengths", 3, "--best", 1)
+    listed = cli(*arguments, stdin=ANAGRAMS).out
+    assert listed == "tow  (unused: abl)  (score: 9)\nthe best 1 solution, 1 with anagrams\n"
+    out = cli(*arguments, "--weights", tmp_path / "answers", "--json", stdin=ANAGRAMS).out
+    assert json.loads(out)["solutions"] == [{"words": [["tow"]], "unused": "abl", "score": 5}]
+    assert cli(*arguments, "--score", "common", stdin=ANAGRAMS).out.startswith("bat/tab ")
+
+
+def test_a_file_named_csv_gets_csv_that_a_spreadsheet_reads(cli, tmp_path):
+    (tmp_path / "rude").write_text("ça\n")
+    arguments = ("--pangram", "--fewest", "--as-listed", "--no-proper-nouns", "--top", 7)
+    arguments += ("--exclude", tmp_path / "rude", "-o", tmp_path / "out.CSV", "--fold-accents")
+    outcome = cli("words", *arguments, stdin="thé ça Ac à c t he teach")
+    assert outcome == (0, "1 solution, 1 with anagrams\n", "")
+    head, row = (tmp_path / "out.CSV").read_bytes().decode().splitlines()
+    assert (head, row) == ("\ufeffword1,word2,word3,unused,score", "c,à,thé,,8")
 
 
 def test_a_dash_is_standard_output(cli):

@@ -48,11 +48,13 @@ def test_progress_is_reported_up_to_the_end(small_slices):
 )
 def test_every_public_object_survives_pickling_and_copying(clone):
     puzzle = words.Puzzle(LINES, with_words="waltz", max_seconds=600)
+    choosy = words.Puzzle(LINES, count=2, top=5, score="common", as_listed=True, exclude="vibex")
+    assert clone(choosy).best() == choosy.best() == clone(choosy).best() != []
     unused = clone(puzzle)
     solutions, count, near = list(puzzle.solutions()), puzzle.count(), puzzle.near_miss()
     for twin in (unused, clone(puzzle)):
         assert (list(twin.solutions()), twin.count(), twin.near_miss()) == (solutions, count, near)
         assert (twin.reading, twin.alphabet) == (puzzle.reading, puzzle.alphabet)
-    for thing in (solutions[0], count, near, puzzle.reading, words.generate(20)):
+    for thing in (solutions[0], *puzzle.best(1), count, near, puzzle.reading, words.generate(20)):
         assert clone(thing) == thing
         assert type(clone(thing)) is type(thing)

@@ -19,7 +19,7 @@ from unriddle._text import suggesting_path
 from unriddle.compute.memory import out_of_memory_is_a_limit
 from unriddle.words.generator import Generated, generate
 from unriddle.words.output.lines import render
-from unriddle.words.output.objects import Solution
+from unriddle.words.output.objects import ScoredSolution, Solution
 from unriddle.words.puzzle import NearMiss, Options, Puzzle
 from unriddle.words.reading import Source, make_hints, read_entries
 from unriddle.words.reading.filtering import all_words
@@ -34,6 +34,7 @@ __all__ = [
     "NearMiss",
     "Puzzle",
     "Reading",
+    "ScoredSolution",
     "Solution",
     "count",
     "find",
@@ -46,7 +47,7 @@ __all__ = [
 def find(
     source: Source,
     length: int = 5,
-    count: int = 5,
+    count: int | None = None,
     fold_accents: bool = False,
     *,
     limit: int | None = None,
@@ -63,7 +64,7 @@ def find(
 def count(
     source: Source,
     length: int = 5,
-    count: int = 5,
+    count: int | None = None,
     fold_accents: bool = False,
     *,
     client: Any = None,

@@ -11,11 +11,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 MAX_LETTERS = 64  # in an alphabet: a set of letters is one int
+LONGEST_ENTRY = 4 * MAX_LETTERS  # code points, since a letter may be decomposed
 
 FINAL_FORMS = dict(zip("ςךםןףץ", "σכמנפצ", strict=True))
 """Each final form, and its letter. In a spelling, their codes follow those of the letters."""
-
-LAST_CODE = MAX_LETTERS + len(FINAL_FORMS)
 
 _ACCENT = re.compile("[\u0300-\u036f]")
 _LETTER = re.compile("(?s).[\u0300-\u036f]*")
@@ -36,9 +35,7 @@ class Spelling(NamedTuple):
         """`text` in NFC and lower case, without invisible characters and, if asked, accents."""
         if text.isascii() and not self.turkish:
             return text.lower()
-        for invisible in _INVISIBLE:
-            text = text.replace(invisible, "")
-        text = text.replace("\u02bc", "'")  # an apostrophe that Unicode calls a letter
+        text = _visible(text).replace("\u02bc", "'")  # an apostrophe that Unicode calls a letter
         text = unicodedata.normalize("NFC", text)
         if self.turkish:
             text = text.replace("I", "ı")
@@ -66,6 +63,23 @@ def without_final_forms(text: str) -> str:
     """Normalised `text` with each final form replaced by its letter."""
     for final, letter in FINAL_FORMS.items():
         text = text.replace(final, letter)
+    return text
+
+
+def plain_words(entries: list[str], spelling: Spelling) -> list[str]:
+    """Each entry normalised and without final forms, or "" if it is no word."""
+    words = spelling.normalise_all([e if len(e) <= LONGEST_ENTRY else "" for e in entries])
+    return [without_final_forms(w) if w.isalpha() or not flaw(w) else "" for w in words]
+
+
+def as_shown(entry: str) -> str:
+    """A word with its own capitals and accents, in NFC and without invisible characters."""
+    return entry if entry.isascii() else unicodedata.normalize("NFC", _visible(entry))
+
+
+def _visible(text: str) -> str:
+    for invisible in _INVISIBLE:
+        text = text.replace(invisible, "")
     return text
 
 

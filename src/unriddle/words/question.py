@@ -33,6 +33,10 @@ class Question(NamedTuple):
     banned: frozenset[str]
     spelling: Spelling
     typed: LetterOptions
+    pangram_words: int | None = (
+        None  # how many a pangram has besides the fixed ones, if that is set
+    )
+    fewest: bool = False
 
     def allows(self, letters: Iterable[str]) -> bool:
         """Whether all of `letters` may be used."""
@@ -52,14 +56,27 @@ class Question(NamedTuple):
         """The same question, with I as the capital of ı."""
         lengths = [len(letters_of(word)) for word in self.fixed]
         wanted = None if self.wanted is None else [*self.wanted, *lengths]
-        return make_question(self.usable, wanted, self.typed, turkish=True)
+        turkish = make_question(self.usable, wanted, self.typed, turkish=True)
+        return turkish._replace(pangram_words=self.pangram_words, fewest=self.fewest)
+
+    def with_pangram_size(self, count: int | None, fewest: bool) -> "Question":
+        """The same question, for pangrams of `count` words or of the `fewest`."""
+        if fewest and (self.wanted is not None or count is not None):
+            raise InputError(f"{argument('fewest')} goes with a pangram of no given count")
+        if self.wanted is not None:
+            return self
+        if count is not None and count < len(self.fixed):
+            raise InputError(f"{len(self.fixed)} words are fixed, and {argument('count')} is less")
+        words = None if count is None else int(count) - len(self.fixed)
+        return self._replace(pangram_words=words, fewest=bool(fewest))
 
 
 def check_lengths(
-    length: int, count: int, lengths: Iterable[int] | None, pangram: bool, min_length: int
+    length: int, count: int | None, lengths: Iterable[int] | None, pangram: bool, min_length: int
 ) -> tuple[frozenset[int], list[int] | None]:
     """The lengths that words may have, and those of a solution's words, or None for a pangram."""
-    shape = whole_number("length", length, 1, MAX_LETTERS), whole_number("count", count, 1, 64)
+    count = _DEFAULT_SHAPE[1] if count is None else whole_number("count", count, 1, MAX_LETTERS)
+    shape = whole_number("length", length, 1, MAX_LETTERS), _DEFAULT_SHAPE[1] if pangram else count
     min_length = whole_number("min_length", min_length, 1, MAX_LETTERS)
     if (shape != _DEFAULT_SHAPE) + (lengths is not None) + bool(pangram) > 1:
         raise InputError("ask for a length and count, or a list of lengths, or a pangram: only one")

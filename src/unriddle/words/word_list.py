@@ -29,6 +29,15 @@ class Reading(NamedTuple):
     usable: int  # entries that passed the filters, repeats included
 
 
+class Annotations(NamedTuple):
+    """What is known of the words only if it is asked for. Each array has a row for each word."""
+
+    listed: Array2D[np.uint8] | None = None  # the list's own spelling, in UTF-8, and then zeros
+    listed_fixed: tuple[str, ...] = ()
+    commonness: Array[np.int64] | None = None
+    fixed_commonness: int = 0
+
+
 class WordList(NamedTuple):
     """The words of a list that a question allows."""
 
@@ -36,6 +45,11 @@ class WordList(NamedTuple):
     letters: tuple[str, ...]  # in the order of their codes
     question: Question
     reading: Reading
+    annotations: Annotations = Annotations()
+
+    def fixed_words(self) -> tuple[str, ...]:
+        """The fixed words, as they are shown."""
+        return self.annotations.listed_fixed or self.question.fixed
 
     def set_of(self, letters: Iterable[str]) -> int:
         """The letter set of some different letters."""
@@ -55,6 +69,12 @@ class WordList(NamedTuple):
 def row_bytes(longest: int) -> int:
     """The width of `spellings` for words of up to `longest` letters."""
     return max(8, round_up(longest, 8))
+
+
+def as_rows(spellings: list[bytes]) -> Array2D[np.uint8]:
+    """A row for each spelling, padded with zeros."""
+    width = row_bytes(max(map(len, spellings), default=0))
+    return np.array(spellings, f"S{width}").view(np.uint8).reshape(-1, width)
 
 
 def check_entries(count: int) -> None:

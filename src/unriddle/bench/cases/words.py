@@ -6,7 +6,7 @@ from functools import partial
 from unriddle import words
 from unriddle._text import Source, read_bytes
 from unriddle.bench.runner import Case
-from unriddle.words.reading.plain_ascii import SIZE_LIMIT
+from unriddle.words.reading.scanners import SIZE_LIMIT
 
 SIZES = (500, 8_000)
 MOST_FOR_REFERENCE = 1_000  # usable words; it takes many seconds over a dictionary

@@ -16,6 +16,7 @@ class Report(NamedTuple):
     solutions: Count
     stopped_at_limit: bool
     near_miss: NearMiss | None
+    are_best: bool = False
 
     def fields(self) -> dict[str, Any]:
         """The report as a JSON object."""
@@ -36,8 +37,10 @@ class Report(NamedTuple):
         """The report in words."""
         sets, with_anagrams = self.solutions
         if sets:
-            stopped = " (stopped at the limit)" if self.stopped_at_limit else ""
-            return f"{_counted(sets, 'solution')}, {with_anagrams} with anagrams{stopped}"
+            counts = f"{_counted(sets, 'solution')}, {with_anagrams} with anagrams"
+            if not self.stopped_at_limit:
+                return counts
+            return f"the best {counts}" if self.are_best else f"{counts} (stopped at the limit)"
         if self.near_miss is None:
             return "no solutions, and no word of the list fits"
         solution, proven = self.near_miss
@@ -47,24 +50,22 @@ class Report(NamedTuple):
         )
 
 
-def report_of(puzzle: Puzzle, count: Count, limit: int | None) -> Report:
+def report_of(puzzle: Puzzle, count: Count, limit: int | None, are_best: bool = False) -> Report:
     """The report of a search that found `count`. If that is none, it looks for a near miss."""
     if count.letter_sets:
-        return Report(count, count.letter_sets == limit, None)
+        return Report(count, count.letter_sets == limit, None, are_best)
     with phase("near miss"):
         return Report(count, False, puzzle.near_miss())
 
 
-def list_as_lines(
-    puzzle: Puzzle, write: Write, style: str, expand: bool, limit: int | None
-) -> Report:
-    """Write a line for each solution."""
+def list_as_lines(puzzle: Puzzle, write: Write, style: str, listing: dict[str, Any]) -> Report:
+    """Write a line for each solution. `listing` has the further arguments of `Puzzle.write`."""
     with phase("search and write"):
-        count = puzzle.write(write, style, expand=expand, limit=limit)
-    return report_of(puzzle, count, limit)
+        count = puzzle.write(write, style, **listing)
+    return report_of(puzzle, count, listing["limit"] or listing["best"], bool(listing["best"]))
 
 
-def list_as_json(puzzle: Puzzle, write: Write, expand: bool, limit: int | None) -> Report:
+def list_as_json(puzzle: Puzzle, write: Write, listing: dict[str, Any]) -> Report:
     """Write one object whose solutions are streamed, and whose counts therefore come last."""
     opening = before = '{"solutions": ['
 
@@ -73,7 +74,7 @@ def list_as_json(puzzle: Puzzle, write: Write, expand: bool, limit: int | None) 
         write(before + _escaped(lines[:-1].replace("\n", ", ")))
         before = ", "
 
-    report = list_as_lines(puzzle, write_items, "jsonl", expand, limit)
+    report = list_as_lines(puzzle, write_items, "jsonl", listing)
     write(("" if report.solutions.letter_sets else opening) + "], " + report.json_line()[1:])
     return report
 
@@ -85,7 +86,7 @@ def note_reading(puzzle: Puzzle) -> None:
     for cause, times in skipped.items():
         note(f"skipped {times:,} with {cause}")
     unfit, alphabet = entries - sum(skipped.values()) - usable, puzzle.alphabet
-    note(f"passed over {unfit:,} for their length, or a repeated or banned letter")
+    note(f"passed over {unfit:,} for their length, a repeated or banned letter, or an option")
     note(f"kept {usable:,}, with {len(alphabet)} letters: {''.join(alphabet)}")
 
 

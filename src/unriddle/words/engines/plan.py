@@ -48,14 +48,23 @@ def for_lengths(lengths: tuple[int, ...], wanted: int) -> Plan:
     return _tabulate(tuple(sorted(lengths)), moves, needs)
 
 
-def for_cover(letters: int, lengths: Sequence[int]) -> Plan:
-    """The plan for words of the given lengths, any number of each, with `letters` in all."""
-    longest = max(lengths, default=1)
-    return _tabulate(
-        letters,
-        lambda left: ((length, left - length) for length in lengths if length <= left),
-        lambda left: (ceil_div(left, longest), left),
-    )
+def for_cover(letters: int, lengths: Sequence[int], words: range | None = None) -> Plan:
+    """The plan for words of the given lengths, with `letters` in all. `words` limits how many."""
+    shortest, longest = min(lengths, default=1), max(lengths, default=1)
+    Left = tuple[int, int, int]  # the letters, and the fewest and the most words
+
+    def goal(left: int, fewest: int, most: int) -> Left:
+        return left, max(fewest, ceil_div(left, longest)), min(most, left // shortest)
+
+    def moves(at: Left) -> Iterable[tuple[int, Left]]:
+        left, fewest, most = at
+        fewest = fewest - 1 if words else 0
+        most = most - 1 if words else left
+        after = ((n, goal(left - n, fewest, most)) for n in lengths if n <= left)
+        return ((length, rest) for length, rest in after if rest[1] <= rest[2])
+
+    start = goal(letters, words[0], words[-1]) if words else goal(letters, 0, letters)
+    return _tabulate(start, moves, lambda at: (at[1], max(at[:2])))
 
 
 def _tabulate(

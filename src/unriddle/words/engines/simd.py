@@ -102,7 +102,7 @@ def _fill_run(words: int, columns: Array[np.int64], rows: Array[np.int64]) -> No
 
 
 @helper
-def _push_fitting(sieve: Sieve, pieces: Pieces, free: int, pending: Any, top: int) -> int:
+def push_fitting(sieve: Sieve, pieces: Pieces, free: int, pending: Any, top: int) -> int:
     bucket, marks = bit_length(free), scratch(_MARKS)
     at, stop = sieve.blocks[bucket] * sieve.runs * _RUN_SIZE, pieces.buckets[bucket + 1]
     first = pieces.buckets[bucket]
@@ -152,4 +152,4 @@ def _push_marked(marks: int, first: int, pending: Any, top: int) -> int:
     return end
 
 
-walk = walk_with(Sieve, _push_fitting)
+walk = walk_with(Sieve, push_fitting)

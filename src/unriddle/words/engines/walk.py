@@ -62,6 +62,11 @@ class SolutionBatch(NamedTuple):
     unused: Array[np.int64]
 
 
+def empty_batch(rows: int, width: int) -> SolutionBatch:
+    """Room for so many solutions."""
+    return SolutionBatch(np.empty((rows, width), np.int32), np.empty(rows, np.int64))
+
+
 def walk_with(table_type: Any, push_fitting: Callable[..., int]) -> Kernel[..., tuple[int, int]]:
     """The walk for an engine.
 
@@ -69,18 +74,6 @@ def walk_with(table_type: Any, push_fitting: Callable[..., int]) -> Kernel[..., 
     rarest free letter's bucket that have only free letters, and give the new top. It may overwrite
     SLACK places above that.
     """
-
-    @helper
-    def push_children(
-        table: Any, tables: SearchTables, free: int, stage: int, pending: Any, base: int
-    ) -> int:
-        """Push the pieces that a state may go on with, its skip lowest. Returns the new top."""
-        spare = popcount(free) - tables.plan.letters[stage]
-        if spare < 0:
-            return base
-        pending[base] = skip_of(tables.pieces, free)
-        top = push_fitting(table, tables.pieces, free, pending, base + (spare > 0))
-        return _prune(tables, free, stage, pending, base, top)
 
     @kernel
     def walk(
@@ -106,11 +99,13 @@ def walk_with(table_type: Any, push_fitting: Callable[..., int]) -> Kernel[..., 
 
             top -= 1
             frames[depth, PIECE] = pending[top]
-            free, stage = _after(tables, frames[depth, FREE], frames[depth, STAGE], pending[top])
+            free, stage = state_after(
+                tables, frames[depth, FREE], frames[depth, STAGE], pending[top]
+            )
             if stage == DONE:
                 _add(tables.pieces, frames, depth, 1, 1)
                 if listing:
-                    _write(tables.pieces, frames, depth, batch, listed, free)
+                    write_row(tables.pieces, frames, depth, batch, listed, free)
                     listed += 1
                     if listed == len(batch.unused):
                         break
@@ -121,14 +116,14 @@ def walk_with(table_type: Any, push_fitting: Callable[..., int]) -> Kernel[..., 
                 _add(tables.pieces, frames, depth, sets, anagrams)
                 continue
 
-            base, top = top, push_children(table, tables, free, stage, pending, top)
-            steps -= _bucket_size(tables.pieces, free) >> 6
+            base, top = top, push_children(push_fitting, table, tables, free, stage, pending, top)
+            steps -= scan_steps(tables.pieces, free)
             if top == base:  # as for most states, which so need no frame
                 record(slots, free, stage, 0, 0)
                 stored += 1
             else:
                 depth += 1
-                _open(frames, depth, free, stage, base)
+                open_frame(frames, depth, free, stage, base)
                 _prefetch_children(tables, slots, free, stage, pending, base, top)
         stack.place[DEPTH], stack.place[TOP] = depth, top
         return listed, stored
@@ -137,10 +132,29 @@ def walk_with(table_type: Any, push_fitting: Callable[..., int]) -> Kernel[..., 
 
 
 @helper
-def _after(tables: SearchTables, free: int, stage: int, piece: int) -> tuple[int, int]:
+def state_after(tables: SearchTables, free: int, stage: int, piece: int) -> tuple[int, int]:
     """The state that `piece` leads to."""
     following = tables.plan.after[stage * LENGTHS + tables.pieces.lengths[piece]]
     return free ^ tables.pieces.sets[piece], following
+
+
+@helper
+def push_children(
+    push_fitting: Any,
+    table: Any,
+    tables: SearchTables,
+    free: int,
+    stage: int,
+    pending: Any,
+    base: int,
+) -> int:
+    """Push the pieces that a state may go on with, its skip lowest. Returns the new top."""
+    spare = popcount(free) - tables.plan.letters[stage]
+    if spare < 0:
+        return base
+    pending[base] = skip_of(tables.pieces, free)
+    top = push_fitting(table, tables.pieces, free, pending, base + (spare > 0))
+    return _prune(tables, free, stage, pending, base, top)
 
 
 @helper
@@ -151,7 +165,7 @@ def _prune(tables: SearchTables, free: int, stage: int, pending: Any, base: int,
         # Deciding first and moving afterwards keeps each test from waiting for the one before.
         viable = 0
         for i in range(min(first + 64, top) - 1, first - 1, -1):
-            rest, following = _after(tables, free, stage, pending[i])
+            rest, following = state_after(tables, free, stage, pending[i])
             fits = most_words(tables.capacity, table, rest) >= tables.plan.words[following]
             viable = 2 * viable + fits
         while viable:
@@ -161,12 +175,13 @@ def _prune(tables: SearchTables, free: int, stage: int, pending: Any, base: int,
 
 
 @helper
-def _bucket_size(pieces: Pieces, free: int) -> int:
-    return pieces.buckets[bit_length(free) + 1] - pieces.buckets[bit_length(free)]
+def scan_steps(pieces: Pieces, free: int) -> int:
+    """The steps that looking through a state's bucket counts for."""
+    return (pieces.buckets[bit_length(free) + 1] - pieces.buckets[bit_length(free)]) >> 6
 
 
 @helper
-def _open(frames: Array2D[np.int64], depth: int, free: int, stage: int, base: int) -> None:
+def open_frame(frames: Array2D[np.int64], depth: int, free: int, stage: int, base: int) -> None:
     frames[depth, FREE], frames[depth, STAGE], frames[depth, BASE] = free, stage, base
     frames[depth, SETS] = frames[depth, ANAGRAMS] = 0
 
@@ -195,12 +210,12 @@ def _prefetch_children(
     """Fetch the memo's slots for all of a state's children at once, if it is too big to cache."""
     if len(slots) > 1 << 16:
         for piece in pending[base:top]:
-            child, following = _after(tables, free, stage, piece)
+            child, following = state_after(tables, free, stage, piece)
             prefetch_slot(slots, child, following)
 
 
 @helper
-def _write(
+def write_row(
     pieces: Pieces, frames: Array2D[np.int64], depth: int, batch: SolutionBatch, row: int, free: int
 ) -> None:
     """Write down the solution that the frames have reached. Its last piece is always a word."""

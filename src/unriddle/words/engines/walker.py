@@ -22,7 +22,7 @@ TRIAL_SLICES = 4  # a search that takes no more is not worth sharing out
 CAPACITY_LETTERS = 16
 LONG_RUN_CAPACITY_LETTERS = 20
 
-_NO_ROWS = SolutionBatch(np.empty((0, 0), np.int32), np.empty(0, np.int64))
+_NO_ROWS = walk.empty_batch(0, 0)
 
 
 class State(NamedTuple):
@@ -79,6 +79,16 @@ class Search:
             choices.append(int(skip_of(pieces, state.free)))
         return Branch(path, tuple(choices))
 
+    def stack_for(self, branch: Branch) -> Stack:
+        """The stack of a walk that is about to start on `branch`."""
+        floor = len(branch.path)
+        frames = np.zeros((walk.MAX_DEPTH + 1, len(walk.FIELDS)), np.int64)
+        frames[:floor, walk.PIECE] = branch.path
+        frames[floor, walk.FREE : walk.STAGE + 1] = self.state_at(branch.path)
+        pending = np.empty(self.index.size + walk.MAX_DEPTH + walk.SLACK, np.int32)
+        pending[: len(branch.choices)] = branch.choices[::-1]
+        return Stack(frames, pending, np.array([floor, len(branch.choices), floor], np.int64))
+
     def cut(self, branch: Branch, about: int, whole_skips: bool = False) -> Iterator[Branch]:
         """A branch in `about` so many parts, in order.
 
@@ -104,13 +114,7 @@ class Walker:
     def __init__(self, search: Search, memo: Memo, branch: Branch) -> None:
         self._search, self._memo, self._floor = search, memo, len(branch.path)
         self._branch_is_part = branch is not search.whole
-        frames = np.zeros((walk.MAX_DEPTH + 1, len(walk.FIELDS)), np.int64)
-        frames[: self._floor, walk.PIECE] = branch.path
-        frames[self._floor, walk.FREE : walk.STAGE + 1] = search.state_at(branch.path)
-        pending = np.empty(search.index.size + walk.MAX_DEPTH + walk.SLACK, np.int32)
-        pending[: len(branch.choices)] = branch.choices[::-1]
-        place = np.array([self._floor, len(branch.choices), self._floor], np.int64)
-        self._stack = Stack(frames, pending, place)
+        self._stack = search.stack_for(branch)
 
     @property
     def finished(self) -> bool:

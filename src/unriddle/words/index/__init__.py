@@ -24,7 +24,7 @@ from unriddle.native.hints import unlikely
 from unriddle.words.index.ranks import rank_letters, renumber
 from unriddle.words.index.sorting import eight_codes, follows, sort_sets, sort_words
 from unriddle.words.letters import MAX_LETTERS
-from unriddle.words.word_list import WordList, Words
+from unriddle.words.word_list import WordList
 
 _BYTES_PER_WORD = 32
 
@@ -58,14 +58,16 @@ class Index(NamedTuple):
 
 def build_index(word_list: WordList, memory: Memory) -> Index:
     """The index of the words that go with the fixed ones, over the letters that those leave."""
-    words, question, more_letters = word_list.words, word_list.question, 0
-    require(_BYTES_PER_WORD * len(words.sets), "the index of this word list", memory)
+    (sets, spellings), question = word_list.words, word_list.question
+    more_letters, taken = 0, 0
+    require(_BYTES_PER_WORD * len(sets), "the index of this word list", memory)
     if question.fixed or question.letters:
         taken = word_list.set_of(question.fixed_letters())
-        apart = (words.sets & taken) == 0
-        words = Words(words.sets[apart], words.spellings[apart])
         more_letters = word_list.alphabet_set() & ~taken
-    room = len(words.sets) + 1 + MAX_LETTERS
+    if taken:
+        apart = np.flatnonzero((sets & taken) == 0)
+        sets, spellings = sets[apart], spellings[apart]
+    room = len(sets) + 1 + MAX_LETTERS
     pieces = Pieces(
         np.empty(room, np.int64),
         np.empty(room, np.uint8),
@@ -73,8 +75,12 @@ def build_index(word_list: WordList, memory: Memory) -> Index:
         np.zeros(MAX_LETTERS + 2, np.int64),
     )
     members, starts = np.empty(room, np.int32), np.empty(room, np.int32)
-    groups = Groups(members, starts, words.spellings, np.empty(MAX_LETTERS, np.uint8))
-    return Index(pieces, groups, *_arrange(words.sets, more_letters, pieces, groups))
+    groups = Groups(members, starts, spellings, np.empty(MAX_LETTERS, np.uint8))
+    size, letters = _arrange(sets, more_letters, pieces, groups)
+    if taken:  # members are rows of the whole list, as its annotations are
+        members[: len(sets)] = apart[members[: len(sets)]]
+        groups = groups._replace(spellings=word_list.words.spellings)
+    return Index(pieces, groups, size, letters)
 
 
 @helper

@@ -3,170 +3,212 @@ the search does to find it, and would hold the GIL, which the searching threads 
 
 Every line has one shape, and a style is only its punctuation:
 
-    opening  word ANAGRAM word  BETWEEN  word  BETWEEN  word  UNUSED letters CLOSING
-    opening  word ANAGRAM word  BETWEEN  word  BETWEEN  word  BARE           if none is unused
+    OPENING word ANAGRAM word BETWEEN word PADDING  UNUSED letters CLOSING  SCORE 123 SCORED  END
+
+PADDING stands for each word that a solution lacks. BARE replaces the part from UNUSED to CLOSING
+if no letter is unused, and the part from SCORE to SCORED is there only if the lines have scores.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.native import Array, Text, helper, kernel
-from unriddle.native.bits import has_bit
-from unriddle.native.vectors import VectorType, load, select, store
+from unriddle.native import Array, Const, helper, kernel
 from unriddle.words.engines.walk import SolutionBatch
-from unriddle.words.index import Groups, Index, Pieces
-from unriddle.words.letters import LAST_CODE, text_by_code
-from unriddle.words.output.objects import Solution
+from unriddle.words.index import Index
+from unriddle.words.index.scores import Scores
+from unriddle.words.output.objects import ScoredSolution, Solution, SolutionMaker
+from unriddle.words.output.spelling import (
+    SLACK,
+    Glyphs,
+    Spelled,
+    Speller,
+    glyphs_of,
+    put,
+    put_letters,
+    put_text,
+)
 from unriddle.words.word_list import WordList
 
-_CHUNK = VectorType(np.uint8, 16)
-_BUFFER_BYTES = 1 << 19
+_BUFFER_BYTES = 1 << 20
 _LINES_AT_ONCE = 1 << 13
+_MOST_DIGITS = 19
+_ZERO = ord("0")
+_NO_SCORES = np.empty(0, np.int64)
 
 
 class Style(NamedTuple):
-    """The punctuation of a line. An empty `anagram` or `unused` leaves those out."""
+    """The punctuation of a line. An empty `anagram`, `unused` or `score` leaves those out."""
 
-    opening: str
-    anagram: str
-    between: str
-    unused: str
-    closing: str
-    bare: str
+    opening: str = ""
+    anagram: str = ""
+    between: str = ""
+    padding: str = ""
+    unused: str = ""
+    closing: str = ""
+    bare: str = ""
+    score: str = ""
+    scored: str = ""
+    end: str = "\n"
 
-    def line(self, groups: Iterable[str], unused: str) -> str:
-        """The line for groups that are already joined."""
-        end = self.unused + unused + self.closing if unused and self.unused else self.bare
-        return self.opening + self.between.join(groups) + end
+    def line(
+        self, groups: Sequence[str], unused: str, score: int | None = None, width: int = 0
+    ) -> str:
+        """The line for groups that are already joined, and are padded to `width`."""
+        words = self.between.join(groups) + self.padding * (width - len(groups))
+        letters = self.unused + unused + self.closing if unused and self.unused else self.bare
+        number = f"{self.score}{score}{self.scored}" if score is not None and self.score else ""
+        return self.opening + words + letters + number + self.end
 
 
+# A word is all letters, so nothing in it needs an escape, and no cell starts as a formula does.
 STYLES = {
-    "text": Style("", "/", " ", "  (unused: ", ")\n", "\n"),
-    "v25": Style("", "", "\t", "", "", "  \n"),
-    # A word is all letters, so nothing in it needs an escape.
+    "text": Style("", "/", " ", unused="  (unused: ", closing=")", score="  (score: ", scored=")"),
+    "v25": Style(between="\t", end="  \n"),
     "jsonl": Style(
-        '{"words": [["', '", "', '"], ["', '"]], "unused": "', '"}\n', '"]], "unused": ""}\n'
+        '{"words": [["',
+        '", "',
+        '"], ["',
+        unused='"]], "unused": "',
+        closing='"',
+        bare='"]], "unused": ""',
+        score=', "score": ',
+        end="}\n",
     ),
+    "csv": Style("", "/", ",", padding=",", unused=",", bare=",", score=",", end="\r\n"),
 }
 
-_OPENING, _ANAGRAM, _BETWEEN, _UNUSED, _CLOSING, _BARE = range(LAST_CODE + 1, LAST_CODE + 7)
+_OPENING, _, _BETWEEN, _PADDING, _UNUSED, _CLOSING, _BARE, _SCORE, _SCORED, _END = range(10)
 
 
-class _Glyphs(NamedTuple):
-    """The UTF-8 of each *glyph*: a letter, by its code, or a piece of punctuation."""
+class _Texts(NamedTuple):
+    """All that a line is put together from."""
 
-    text: Text
-    starts: Array[np.int64]
-    in_order: Array[np.int64]  # the ranks of the letters, in alphabetical order
-    longest_line: int
+    punctuation: Glyphs
+    groups: Spelled
+    letters: Glyphs
+    codes: Array[np.uint8]  # the letter of each rank
+    most_besides_words: int  # bytes in a line
 
 
-def render(solution: Solution) -> str:
+def render(solution: Solution | ScoredSolution) -> str:
     """A solution as the command shows it: `bat/tab low/owl  (unused: x)`."""
-    return STYLES["text"].line(map("/".join, solution.words), solution.unused).rstrip()
+    return STYLES["text"].line([*map("/".join, solution.words)], *solution[1:]).rstrip()
 
 
-def grouped(
-    batches: Iterable[SolutionBatch], index: Index, word_list: WordList, style: Style
-) -> Iterator[str]:
-    """A line for each solution, many lines at a time."""
-    letters, fixed, out = word_list.letters, word_list.question.fixed, np.empty(0, np.uint8)
-    for batch in batches:
-        if not len(out):
-            lead = style.between.join([*fixed, ""] if batch.rows.size else fixed)
-            glyphs = _glyph_table(index, letters, style._replace(opening=style.opening + lead))
-            out = np.empty(_BUFFER_BYTES + glyphs.longest_line, np.uint8)
-        row = 0
-        while row < len(batch.unused):
-            row, size = _write(batch, row, index.pieces, index.groups, glyphs, out)
-            yield str(out.data[:size], "utf-8")
+def csv_header(word_list: WordList, width: int) -> str:
+    """The titles for `width` words. Without a byte order mark, Excel would misread accents."""
+    listed, fixed = word_list.annotations.listed, word_list.fixed_words()
+    is_ascii = "".join([*word_list.alphabet(), *fixed]).isascii()
+    is_ascii &= listed is None or listed.tobytes().isascii()
+    titles = [f"word{number + 1}" for number in range(len(fixed) + width)]
+    return "\ufeff" * (not is_ascii) + ",".join([*titles, "unused", "score"]) + STYLES["csv"].end
 
 
-def expanded(solutions: Iterable[Solution], style: Style) -> Iterator[str]:
-    """A line for each choice of anagrams in each solution, many lines at a time."""
-    lines = (style.line(words, each.unused) for each in solutions for words in each.expanded())
-    while text := "".join(islice(lines, _LINES_AT_ONCE)):
-        yield text
+class LineWriter:
+    """Turns batches into text, many lines at a time."""
+
+    def __init__(
+        self, index: Index, word_list: WordList, style: Style, scores: Scores | None
+    ) -> None:
+        self._index, self._list, self._style = index, word_list, style
+        self._scores = scores if style.score else None
+        self._speller = Speller(index, word_list, style.anagram)
+
+    def grouped(self, batch: SolutionBatch) -> Iterator[str]:
+        """A line for each solution. The thread that calls this writes the first megabyte."""
+        texts = self._grouped(batch)
+        return chain([*islice(texts, 1)], texts)
+
+    def expanded(self, batch: SolutionBatch) -> Iterator[str]:
+        """A line for each choice of anagrams in each solution, written as it is read."""
+        scores = self._scores_of(batch).tolist() or [None] * len(batch.unused)
+        width = len(self._list.question.fixed) + batch.rows.shape[1]
+        lines = (
+            self._style.line(words, solution.unused, score, width)
+            for solution, score in zip(self._make(batch) if scores else (), scores, strict=True)
+            for words in solution.expanded()
+        )
+        while text := "".join(islice(lines, _LINES_AT_ONCE)):
+            yield text
+
+    @cached_property
+    def _make(self) -> SolutionMaker:
+        return SolutionMaker(self._index, self._list)
+
+    def _scores_of(self, batch: SolutionBatch) -> Array[np.int64]:
+        return self._scores.of_rows(batch.rows) if self._scores else _NO_SCORES
+
+    def _grouped(self, batch: SolutionBatch) -> Iterator[str]:
+        speller, fixed, (count, width) = self._speller, self._list.fixed_words(), batch.rows.shape
+        speller.spell(batch.rows)
+        marks = _punctuation(self._style, (*fixed, "") if width else fixed)
+        besides = (width + 1) * len(marks.text) + len(speller.letters.text) + _MOST_DIGITS + SLACK
+        texts = _Texts(marks, speller.spelled, speller.letters, self._index.groups.codes, besides)
+        row, room, scores = 0, min(_BUFFER_BYTES, count * besides), self._scores_of(batch)
+        while row < count:
+            out = np.empty(room, np.uint8)
+            row, size = _write(batch, scores, row, texts, out)
+            if size:
+                yield str(out.data[:size], "utf-8")
+            else:
+                room *= 2
 
 
-def _glyph_table(index: Index, letters: Sequence[str], style: Style) -> _Glyphs:
-    encoded = [glyph.encode() for glyph in ("", *text_by_code(letters), *style)]
-    sizes = list(map(len, encoded))
-    # Each letter stands in one group, once for each of its anagrams, and before some punctuation.
-    most_anagrams = int(index.pieces.weights[: index.size + 1].max())
-    longest = sum(sizes[_OPENING:]) + _CHUNK.lanes
-    longest += most_anagrams * sum(size + _CHUNK.lanes for size in sizes[1 : 1 + len(letters)])
-    text = b"".join(encoded) + bytes(_CHUNK.lanes)
-    return _Glyphs(
-        text, np.cumsum([0, *sizes]), index.groups.codes[: index.letters].argsort(), longest
-    )
+@lru_cache(maxsize=8)
+def _punctuation(style: Style, lead: tuple[str, ...]) -> Glyphs:
+    style = style._replace(opening=style.opening + style.between.join(lead))
+    return glyphs_of(map(str.encode, style))
 
 
 @kernel
 def _write(
     batch: SolutionBatch,
+    scores: Const[Array[np.int64]],
     row: int,
-    pieces: Pieces,
-    groups: Groups,
-    glyphs: _Glyphs,
+    texts: _Texts,
     out: Array[np.uint8],
 ) -> tuple[int, int]:
     """Write lines from `row` on, while they surely fit. Returns the next row and the size."""
-    size = 0
-    while row < len(batch.unused) and size + glyphs.longest_line <= len(out):
-        before = _OPENING
-        if batch.rows.shape[1] == 0:
-            size = _put(glyphs, before, out, size)
+    marks, (numbers, text, starts), size = texts.punctuation, texts.groups, 0
+    while row < len(batch.unused):
+        needed = texts.most_besides_words
         for group in batch.rows[row]:
-            if pieces.lengths[group]:
-                size = _put(glyphs, before, out, size)
-                size = _put_group(glyphs, pieces, groups, group, out, size)
-                before = _BETWEEN
-        size = _put_ending(glyphs, groups, batch.unused[row], out, size)
-        row += 1
+            needed += starts[numbers[group] + 1] - starts[numbers[group]]
+        if size + needed > len(out):
+            break
+        size = put(marks, _OPENING, out, size)
+        for column in range(batch.rows.shape[1]):
+            number = numbers[batch.rows[row, column]]
+            if column:
+                size = put(marks, _BETWEEN if number else _PADDING, out, size)
+            if number:
+                size = put_text(text, starts[number], starts[number + 1] - 1, out, size)
+        size = _put_unused(texts, batch.unused[row], out, size)
+        if len(scores):
+            size = _put_number(scores[row], out, put(marks, _SCORE, out, size))
+            size = put(marks, _SCORED, out, size)
+        size, row = put(marks, _END, out, size), row + 1
     return row, size
 
 
 @helper
-def _put(glyphs: _Glyphs, glyph: int, out: Array[np.uint8], size: int) -> int:
-    """Append a glyph, a whole chunk at a time. Returns the new size."""
-    start, done = glyphs.starts[glyph], 0
-    length = glyphs.starts[glyph + 1] - start
-    while True:
-        store(out, size + done, load(_CHUNK, glyphs.text, start + done))
-        done += _CHUNK.lanes
-        if done >= length:
-            return size + length
+def _put_unused(texts: _Texts, unused: int, out: Array[np.uint8], size: int) -> int:
+    marks = texts.punctuation
+    if not unused or marks.starts[_UNUSED] == marks.starts[_UNUSED + 1]:
+        return put(marks, _BARE, out, size)
+    size = put_letters(texts.letters, texts.codes, unused, out, put(marks, _UNUSED, out, size))
+    return put(marks, _CLOSING, out, size)
 
 
 @helper
-def _has(glyphs: _Glyphs, glyph: int) -> bool:
-    return glyphs.starts[glyph + 1] > glyphs.starts[glyph]
-
-
-@helper
-def _put_group(
-    glyphs: _Glyphs, pieces: Pieces, groups: Groups, group: int, out: Array[np.uint8], size: int
-) -> int:
-    for anagram in range(pieces.weights[group] if _has(glyphs, _ANAGRAM) else 1):
-        if anagram:
-            size = _put(glyphs, _ANAGRAM, out, size)
-        word = groups.members[groups.starts[group] + anagram]
-        for i in range(pieces.lengths[group]):
-            size = _put(glyphs, groups.spellings[word, i], out, size)
-    return size
-
-
-@helper
-def _put_ending(
-    glyphs: _Glyphs, groups: Groups, unused: int, out: Array[np.uint8], size: int
-) -> int:
-    if not (unused and _has(glyphs, _UNUSED)):
-        return _put(glyphs, _BARE, out, size)
-    size = _put(glyphs, _UNUSED, out, size)
-    for rank in glyphs.in_order:
-        size = select(has_bit(unused, rank), _put(glyphs, groups.codes[rank], out, size), size)
-    return _put(glyphs, _CLOSING, out, size)
+def _put_number(number: int, out: Array[np.uint8], size: int) -> int:
+    end, rest = size + 1, number // 10
+    while rest:
+        end, rest = end + 1, rest // 10
+    for place in range(end - 1, size - 1, -1):
+        out[place], number = _ZERO + number % 10, number // 10
+    return end

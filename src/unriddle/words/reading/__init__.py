@@ -1,6 +1,6 @@
 """From a word list as somebody saved it to the words that a question allows.
 
-A file of ASCII letters and line ends goes straight to `plain_ascii`. Any other is decoded, cut into
+A file of ASCII letters and line ends goes straight to `scanners`. Any other is decoded, cut into
 entries by `forms`, and then passed through `filtering`.
 """
 
@@ -15,10 +15,11 @@ from unriddle._errors import InputError, argument, one_of, whole_number
 from unriddle.compute.memory import Memory, require
 from unriddle.words import word_list
 from unriddle.words.question import Question
-from unriddle.words.reading import plain_ascii
+from unriddle.words.reading import scanners
 from unriddle.words.reading.entries import Entries, Hints
 from unriddle.words.reading.filtering import usable_words
-from unriddle.words.reading.plain_ascii import SIZE_LIMIT
+from unriddle.words.reading.scanners import SIZE_LIMIT
+from unriddle.words.reading.selection import EVERY_WORD, Selection
 from unriddle.words.word_list import WordList
 
 Source: TypeAlias = _text.Source | Iterable[str]
@@ -48,7 +49,7 @@ def make_hints(
     name = os.fsdecode(name).removesuffix(".gz") if isinstance(name, str | os.PathLike) else ""
     suffix = os.path.splitext(name)[1].lower()  # noqa: PTH122 - a Path takes too long to make
     if encoding is None and suffix == ".dic":
-        from unriddle.words.reading.hunspell import declared_encoding
+        from unriddle.words.reading.forms.hunspell import declared_encoding
 
         encoding = declared_encoding(Path(name))
     codec = None if encoding is None else _text.codec_named(encoding)
@@ -56,17 +57,31 @@ def make_hints(
 
 
 def read_list(
-    source: Source, hints: Hints, question: Question, threads: int, memory: Memory
+    source: Source,
+    hints: Hints,
+    question: Question,
+    selection: Selection,
+    threads: int,
+    memory: Memory,
 ) -> WordList:
     """The words of `source` that `question` allows."""
-    if _is_saved(source) and plain_ascii.may_apply(hints, question):
-        if scanned := plain_ascii.scan(source, question, threads, memory):
+    if selection == EVERY_WORD and _is_saved(source) and scanners.may_apply(hints, question):
+        if scanned := scanners.scan(source, question, threads, memory):
             return scanned
         data = _text.read_bytes(source, SIZE_LIMIT)  # from a stream or a string, or unzipped
-        if data is not source and (scanned := plain_ascii.scan(data, question, threads, memory)):
+        if data is not source and (scanned := scanners.scan(data, question, threads, memory)):
             return scanned
         source = source if isinstance(source, str) else data
-    return usable_words(read_entries(source, hints, memory), question)
+    return usable_words(read_entries(source, hints, memory), question, selection)
+
+
+def read_other(name: str, source: Source, encoding: str | None, memory: Memory) -> Entries:
+    """The entries of the further list that the option `name` gives."""
+    try:
+        with _text.suggesting_path(source):
+            return read_entries(source, make_hints(source, "auto", None, None, encoding), memory)
+    except InputError as error:
+        raise InputError(f"{argument(name)}: {error}") from None
 
 
 def read_entries(source: Source, hints: Hints, memory: Memory) -> Entries:

@@ -12,6 +12,9 @@ SAMPLE = 400  # lines or values that detection looks at
 
 _MOST_NAMED = 6  # in a message
 
+Columns = dict[str, list[str]]
+"""Columns by their titles, each with a cell for every entry."""
+
 
 class Hints(NamedTuple):
     """What the user's options and the file's name say about a list."""
@@ -43,6 +46,8 @@ class Entries(NamedTuple):
 
     entries: list[str]
     form: str
+    beside: Callable[[], Columns] | None = None  # in a table or JSON, what stands beside each
+    has_digits: bool = False  # anywhere in its first lines
 
 
 def is_wordlike(cell: object) -> bool:

@@ -3,39 +3,66 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, filterfalse
+from typing import NamedTuple
 
 import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded, argument, warn
 from unriddle.words import letters
-from unriddle.words.letters import FINAL_FORMS, MAX_LETTERS, flaw, letters_of
+from unriddle.words.letters import FINAL_FORMS, LONGEST_ENTRY, MAX_LETTERS, flaw, letters_of
 from unriddle.words.question import Question
 from unriddle.words.reading.entries import Entries, listed
+from unriddle.words.reading.selection import EVERY_WORD, Selection, Selector
 from unriddle.words.word_list import Reading, WordList, Words, check_entries, row_bytes
 
-LONGEST_ENTRY = 4 * MAX_LETTERS  # code points, since a letter may be decomposed
+Flaws = dict[str | None, list[str]]
 
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _LOANWORDS = 200  # a foreign letter is a loan if at most one word in so many has it
 _LIKELY_MISREAD = ("a digit", "a symbol")  # unlike the apostrophes and hyphens of any dictionary
 
 
-def usable_words(found: Entries, question: Question) -> WordList:
+class Is(NamedTuple):
+    """How often a list has each form of the letter i."""
+
+    turkish: int  # ı and İ
+    small: int
+    capital: int
+
+
+def usable_words(found: Entries, question: Question, selection: Selection) -> WordList:
     """The usable words among entries in any script."""
     entries = _of_possible_length(found)
-    if question.letters is None and _is_turkish(text := "".join(entries)):
-        question = question.in_turkish()
-        if "I" in text:
-            warn(f"the list looks Turkish, so I is read as ı; {argument('letters')} overrules that")
-    entries, final_forms = _with_plain_endings(question.spelling.normalise_all(entries))
-    flaws = _flaws(entries)
+    if question.letters is None and not (text := "".join(entries)).isascii():
+        question = in_its_language(question, count_is(text))
+    words, finals = with_plain_endings(question.spelling.normalise_all(entries))
+    flaws = flaws_of(words)
     reading = _reading(found, flaws)
-    fitting: list[Sequence[str]] = [e for e in entries if len(e) in question.usable and e.isalpha()]
-    fitting += [word for word in map(letters_of, flaws[None]) if len(word) in question.usable]
-    usable = [word for word in fitting if len(set(word)) == len(word) and question.allows(word)]
-    alphabet = tuple(sorted(question.named_letters().union(*usable)))
+    selector = None if selection == EVERY_WORD else Selector(selection, found, question)
+    usable = fitting(selector.chosen(entries, words) if selector else words, flaws, question)
+    alphabet = checked_alphabet(set().union(*usable), question)
+    reading = reading._replace(usable=len(usable))
+    word_list = WordList(encode(usable, alphabet, finals), alphabet, question, reading)
+    warn_of_loanwords(word_list)
+    if selector:
+        return word_list._replace(annotations=selector.annotations(list(map("".join, usable))))
+    return word_list
+
+
+def fitting(words: list[str], flaws: Flaws, question: Question) -> list[Sequence[str]]:
+    """The letters of each of the normalised `words` that passes the question's filters."""
+    fit: list[Sequence[str]] = [w for w in words if len(w) in question.usable and w.isalpha()]
+    if marked := set(flaws[None]):
+        spelled = map(letters_of, filter(marked.__contains__, words))
+        fit += [word for word in spelled if len(word) in question.usable]
+    return [word for word in fit if len(set(word)) == len(word) and question.allows(word)]
+
+
+def checked_alphabet(used: Iterable[str], question: Question) -> tuple[str, ...]:
+    """The letters that usable words have or the question names, if they are not too many."""
+    alphabet = tuple(sorted(question.named_letters().union(used)))
     if len(alphabet) > MAX_LETTERS:
         folding = "" if question.spelling.fold_accents else f"{argument('fold_accents', True)}, "
         raise LimitExceeded(
@@ -43,18 +70,14 @@ def usable_words(found: Entries, question: Question) -> WordList:
             f"{MAX_LETTERS}: narrow them with {folding}{argument('letters')} or "
             + argument("without")
         )
-    words = _encode(usable, alphabet, final_forms)
-    word_list = WordList(words, alphabet, question, reading._replace(usable=len(usable)))
-    if question.letters is None:
-        _warn_of_loanwords(word_list)
-    return word_list
+    return alphabet
 
 
 def all_words(found: Entries) -> list[str]:
     """The entries that are words, as the list spells them."""
     entries = _of_possible_length(found)
     normalised = letters.Spelling().normalise_all(entries)
-    flaws = _flaws(normalised)
+    flaws = flaws_of(normalised)
     _reading(found, flaws)
     skipped = {entry for cause in flaws if cause for entry in flaws[cause]}
     return [entry for entry, word in zip(entries, normalised, strict=True) if word not in skipped]
@@ -66,13 +89,23 @@ def _of_possible_length(found: Entries) -> list[str]:
     return [entry for entry in found.entries if len(entry) <= LONGEST_ENTRY]
 
 
-def _is_turkish(text: str) -> bool:
-    """Whether ı and İ are among the list's own letters, and not only in a few foreign names."""
-    turkish = 0 if text.isascii() else text.count("ı") + text.count("İ") + text.count("I\u0307")
-    return turkish > 0 and 10 * turkish >= text.count("i") + text.count("I")
+def count_is(text: str) -> Is:
+    """The forms of the letter i in `text`."""
+    turkish = text.count("ı") + text.count("İ") + text.count("I\u0307")
+    return Is(turkish, text.count("i"), text.count("I"))
 
 
-def _with_plain_endings(entries: list[str]) -> tuple[list[str], dict[str, str]]:
+def in_its_language(question: Question, counts: Is) -> Question:
+    """The question in Turkish, if ı and İ are the list's own letters, and not in a few names."""
+    if not counts.turkish or 10 * counts.turkish < counts.small + counts.capital:
+        return question
+    question = question.in_turkish()
+    if counts.capital:
+        warn(f"the list looks Turkish, so I is read as ı; {argument('letters')} overrules that")
+    return question
+
+
+def with_plain_endings(entries: list[str]) -> tuple[list[str], dict[str, str]]:
     """The entries without final forms, and for those that ended in one, that form."""
     text = "\0".join(entries)
     if not any(final in text for final in FINAL_FORMS):
@@ -82,15 +115,15 @@ def _with_plain_endings(entries: list[str]) -> tuple[list[str], dict[str, str]]:
     return plain, {word: entry[-1] for word, entry in pairs if entry[-1:] in FINAL_FORMS}
 
 
-def _flaws(entries: list[str]) -> dict[str | None, list[str]]:
+def flaws_of(entries: list[str]) -> Flaws:
     """The entries that are not plainly letters, by their flaw. Words with marks are under None."""
-    flaws: dict[str | None, list[str]] = defaultdict(list)
+    flaws: Flaws = defaultdict(list)
     for entry, times in Counter(filterfalse(str.isalpha, entries)).items():
         flaws[flaw(entry)] += [entry] * times
     return flaws
 
 
-def _reading(found: Entries, flaws: dict[str | None, list[str]]) -> Reading:
+def _reading(found: Entries, flaws: Flaws) -> Reading:
     """The tally of the skipped entries, with a warning if they are many, or an error if all."""
     causes = Counter({cause: len(flaws[cause]) for cause in flaws if cause})
     entries, skipped = len(found.entries), dict(causes.most_common())
@@ -110,10 +143,10 @@ def _reading(found: Entries, flaws: dict[str | None, list[str]]) -> Reading:
     return Reading(found.form, entries, skipped, 0)
 
 
-def _warn_of_loanwords(word_list: WordList) -> None:
+def warn_of_loanwords(word_list: WordList) -> None:
     """Name the letters of a few loanwords: a pangram must use them, and others may."""
     sets, question, alphabet = word_list.words.sets, word_list.question, word_list.letters
-    if not len(sets) or "".join(alphabet).isascii():
+    if not len(sets) or question.letters is not None or "".join(alphabet).isascii():
         return
     uses = {each: np.count_nonzero(sets & word_list.set_of([each])) for each in alphabet}
     script = _script(max(uses, key=uses.__getitem__))
@@ -132,7 +165,7 @@ def _script(letter: str) -> str:
     return unicodedata.name(letter[0], "").partition(" ")[0]
 
 
-def _encode(
+def encode(
     words: list[Sequence[str]], alphabet: tuple[str, ...], final_forms: dict[str, str]
 ) -> Words:
     code_of = {letter: code for code, letter in enumerate(alphabet, 1)}

@@ -13,6 +13,7 @@ import numpy as np
 
 from unriddle.compute.progress import Meter
 from unriddle.compute.threads import Share, run_all, stop_if_cancelled
+from unriddle.native import Array, Array2D, Const, kernel
 from unriddle.words.engines.memo import Memo
 from unriddle.words.engines.plan import DONE
 from unriddle.words.engines.walk import SATURATED, SolutionBatch
@@ -97,7 +98,21 @@ def total(counts: Iterable[Count]) -> Count:
 
 def count_batch(batch: SolutionBatch, index: Index) -> Count:
     """The count of solutions that have been listed."""
-    weights = index.pieces.weights[batch.rows]
-    if len(weights) * int(weights.max(initial=1)) ** weights.shape[1] > SATURATED:
-        weights = weights.astype(object)
-    return Count(len(weights), int(np.prod(weights, axis=1).sum()))
+    anagrams = _count_anagrams(batch.rows, index.pieces.weights)
+    if anagrams == SATURATED:
+        anagrams = sum(map(prod, index.pieces.weights[batch.rows].tolist()))
+    return Count(len(batch.rows), anagrams)
+
+
+@kernel
+def _count_anagrams(rows: Const[Array2D[np.int32]], weights: Array[np.int64]) -> int:
+    """The sum of the products of each row's weights, or SATURATED if that might not fit."""
+    total = 0
+    for row in range(len(rows)):
+        product = 1
+        for group in rows[row]:
+            product *= weights[group]
+            if product >> 32:
+                return SATURATED
+        total += product
+    return total

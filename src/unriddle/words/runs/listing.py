@@ -6,18 +6,18 @@ ahead of the reader, and pause in one when they hold as many solutions as they m
 reaches a paused branch, its rest is shared out in turn.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import islice
-from typing import NamedTuple
-
-import numpy as np
+from typing import Any, NamedTuple, TypeVar
 
 from unriddle.compute.progress import Meter
 from unriddle.compute.threads import stop_if_cancelled, stream
 from unriddle.words.engines.memo import Memo
-from unriddle.words.engines.walk import SolutionBatch
+from unriddle.words.engines.walk import SolutionBatch, empty_batch
 from unriddle.words.engines.walker import TRIAL_SLICES, Branch, Search, Walker
+
+_T = TypeVar("_T")
 
 _FIRST_ROWS = 1 << 10
 _ROWS = 1 << 13
@@ -28,11 +28,13 @@ _PROGRESS_STEPS = 64  # the parts for a lone thread
 LISTING_MEMO_BYTES = 64 << 20
 
 
-def list_solutions(search: Search, width: int, threads: int) -> Iterator[SolutionBatch]:
-    """The solutions of `search`, in rows `width` wide. No batch is empty."""
-    listing = _Listing(search, Memo(search.memory, LISTING_MEMO_BYTES), width, threads)
+def list_solutions(
+    search: Search, width: int, threads: int, use: Callable[[SolutionBatch], _T]
+) -> Iterator[_T]:
+    """`use(batch)` for the solutions of `search`, in rows `width` wide. No batch is empty."""
+    listing = _Listing(search, Memo(search.memory, LISTING_MEMO_BYTES), width, threads, use)
     first = Walker(search, listing.memo, search.whole)
-    yield from _not_empty(islice(listing.slices(first, _FIRST_ROWS), TRIAL_SLICES))
+    yield from map(use, _not_empty(islice(listing.slices(first, _FIRST_ROWS), TRIAL_SLICES)))
     if not first.finished:
         search.prepare_for_long_run()
         cuts = tuple(parts * min(threads, _MOST_SHARES) for parts in _CUTS)
@@ -44,36 +46,37 @@ class _Listing(NamedTuple):
     memo: Memo
     width: int
     threads: int
+    use: Callable[[SolutionBatch], Any]
 
     def slices(self, walker: Walker, rows: int) -> Iterator[SolutionBatch]:
         """What each further slice of a walk finds, up to `rows` solutions."""
-        out = SolutionBatch(np.empty((rows, self.width), np.int32), np.empty(rows, np.int64))
+        out = empty_batch(rows, self.width)
         while not walker.finished:
             stop_if_cancelled()
             found = walker.advance(out)
             yield SolutionBatch(found.rows.copy(), found.unused.copy())
 
-    def shared_out(self, walker: Walker, cuts: tuple[int, ...]) -> Iterator[SolutionBatch]:
+    def shared_out(self, walker: Walker, cuts: tuple[int, ...]) -> Iterator[Any]:
         """The rest of a walk's solutions, found by the threads while `cuts` remain."""
         if not cuts or walker.finished:
-            yield from _not_empty(self.slices(walker, _ROWS))
+            yield from map(self.use, _not_empty(self.slices(walker, _ROWS)))
             return
         branches = [part for rest in walker.remainder() for part in self.search.cut(rest, cuts[0])]
         started = stream(self._head_start, branches, self.threads)
         with Meter("searching", len(branches)) as meter, closing(started):
-            for batches, paused in started:
-                yield from batches
+            for used, paused in started:
+                yield from used
                 yield from self.shared_out(paused, cuts[1:])
                 meter.advance()
 
-    def _head_start(self, branch: Branch) -> tuple[list[SolutionBatch], Walker]:
+    def _head_start(self, branch: Branch) -> tuple[list[Any], Walker]:
         """A branch's first solutions, and its paused walk. On one thread nothing is found ahead."""
-        walker, batches, held = Walker(self.search, self.memo, branch), [], 0
+        walker, used, held = Walker(self.search, self.memo, branch), [], 0
         for batch in _not_empty(self.slices(walker, _ROWS)) if self.threads > 1 else ():
-            batches.append(batch)
+            used.append(self.use(batch))
             if (held := held + len(batch.unused)) >= _BATCHES_AHEAD * _ROWS:
                 break
-        return batches, walker
+        return used, walker
 
 
 def _not_empty(batches: Iterable[SolutionBatch]) -> Iterator[SolutionBatch]:

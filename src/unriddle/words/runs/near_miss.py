@@ -8,13 +8,11 @@ depends on neither the threads nor the clock.
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from unriddle.compute.progress import Meter
 from unriddle.compute.threads import stop_if_cancelled
 from unriddle.words.engines.memo import Memo
 from unriddle.words.engines.plan import Plan, for_cover, for_lengths
-from unriddle.words.engines.walk import SolutionBatch
+from unriddle.words.engines.walk import SolutionBatch, empty_batch
 from unriddle.words.engines.walker import TRIAL_SLICES, Search, Walker
 from unriddle.words.runs.listing import LISTING_MEMO_BYTES
 from unriddle.words.runs.solver import Solver
@@ -40,8 +38,9 @@ def _easier_goals(solver: Solver) -> Iterator[Plan]:
     """The hardest first, without those that need more letters than there are."""
     wanted, letters = solver.question.wanted, solver.index.letters
     if wanted is None:
-        lengths = solver.lengths()
-        return (for_cover(covered, lengths) for covered in range(letters - 1, 0, -1))
+        lengths, most = solver.lengths(), solver.question.pangram_words
+        words = None if most is None else range(most + 1)
+        return (for_cover(covered, lengths, words) for covered in range(letters - 1, 0, -1))
     counts = range(len(wanted) - 1, 0, -1)
     return (for_lengths(wanted, count) for count in counts if sum(wanted[:count]) <= letters)
 
@@ -49,7 +48,7 @@ def _easier_goals(solver: Solver) -> Iterator[Plan]:
 def _first_solution(search: Search, width: int, slices: int) -> tuple[SolutionBatch | None, bool]:
     """A solution if one turns up within `slices`, and whether they settled the matter."""
     walker = Walker(search, Memo(search.memory, LISTING_MEMO_BYTES), search.whole)
-    out = SolutionBatch(np.empty((1, width), np.int32), np.empty(1, np.int64))
+    out = empty_batch(1, width)
     for done in range(slices):
         stop_if_cancelled()
         if done == TRIAL_SLICES:

@@ -6,13 +6,13 @@ import pytest
 
 from unriddle import words
 from unriddle.words import reading
-from unriddle.words.reading import plain_ascii
+from unriddle.words.reading import scanners
 
 
 @pytest.mark.shipped
 @pytest.mark.parametrize("seed", range(12))
 def test_the_scanner_agrees_with_the_parser(seed, monkeypatch):
-    monkeypatch.setattr(plain_ascii, "_TASK_BYTES", plain_ascii.STRIP)
+    monkeypatch.setattr(scanners, "_TASK_BYTES", scanners.STRIP)
     rng = random.Random(seed)
     letters = "abcdefghijklmnopqrstuvwxyZ"
     entries = ["".join(rng.sample(letters, rng.randint(1, 26))) for _ in range(2000)]

@@ -19,7 +19,7 @@ from unriddle.native import Array
 from unriddle.native.bits import ceil_div
 from unriddle.words.question import Question
 from unriddle.words.reading.entries import Hints
-from unriddle.words.reading.scanner import MOST_IN_STRIP, NOT_PLAIN, STRIP, scan_strips
+from unriddle.words.reading.scanners.ascii import MOST_IN_STRIP, NOT_PLAIN, STRIP, scan_strips
 from unriddle.words.word_list import Reading, WordList, Words, check_entries, row_bytes
 
 SIZE_LIMIT = 128 << 20

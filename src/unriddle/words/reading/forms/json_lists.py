@@ -17,9 +17,9 @@ from itertools import islice
 from typing import Any
 
 from unriddle._errors import InputError, argument, warn
-from unriddle.words.reading import tables
-from unriddle.words.reading.entries import SAMPLE, Hints, is_wordlike, listed, mostly
-from unriddle.words.reading.titles import LIKE_WORD, NOT_WORD, WORD
+from unriddle.words.reading.entries import SAMPLE, Columns, Hints, is_wordlike, listed, mostly
+from unriddle.words.reading.forms import tables
+from unriddle.words.reading.forms.titles import LIKE_WORD, NOT_WORD, WORD
 
 _MOST_FIELDS = 64  # an object with more keys is a dictionary
 
@@ -42,11 +42,36 @@ def entries(value: object, hints: Hints) -> list[str]:
     return list(map(str.strip, found))
 
 
+def numbers_beside(value: object, found: list[str]) -> Columns:
+    """The numbers that the entries are keys to, or share a record or a row with."""
+    columns: dict[str, dict[str, str]] = defaultdict(dict)
+    waiting = [("", value)]
+    for key, item in waiting:
+        if isinstance(item, float):
+            columns["value"].setdefault(key.strip(), _digits(item))
+        elif isinstance(item, list | dict):
+            fields = item if isinstance(item, dict) else dict(enumerate(item, 1))
+            names = [key, *(each for each in fields.values() if isinstance(each, str))]
+            for name, field in fields.items():
+                if isinstance(field, float) and len(fields) <= _MOST_FIELDS:
+                    title = name.lower() if isinstance(name, str) else f"column {name}"
+                    columns[title].update(dict.fromkeys(map(str.strip, names), _digits(field)))
+                if not isinstance(field, str):
+                    waiting.append((name if isinstance(name, str) else "", field))
+    filled = {t: cells for t, cells in columns.items() if mostly(cells.get, found[:SAMPLE])}
+    return {title: [cells.get(entry, "") for entry in found] for title, cells in filled.items()}
+
+
+def _digits(number: float) -> str:
+    """A number in a form that no one could take for thousands."""
+    return f"{number:.17e}"
+
+
 def _entries(values: list[Any], hints: Hints) -> list[str]:
     if len(values) == 1 and _is_rows(values[0]):
         cells = [[cell if isinstance(cell, str) else "0" for cell in row] for row in values[0]]
         if table := tables.find_column({",": cells[:SAMPLE]}, hints):
-            return table.read(cells).entries
+            return table.read(lambda: cells).entries
         if len(cells) > 1 and len(set(map(len, cells))) == 1 < len(cells[0]):
             warn(f"every cell of the rows is read; to choose one, use {argument('column')}")
     items = _items(values)

@@ -7,13 +7,13 @@ A header that has `word` decides. Without one, "apple,berry" is two words, but "
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from unriddle._errors import InputError, argument, warn
-from unriddle.words.reading.entries import Entries, Hints, is_wordlike, listed, mostly
-from unriddle.words.reading.titles import LIKE_WORD, NOT_WORD, WORD
+from unriddle.words.reading.entries import Columns, Entries, Hints, is_wordlike, listed, mostly
+from unriddle.words.reading.forms.titles import LIKE_WORD, NOT_WORD, WORD
 
 Row = list[str]
 
@@ -39,17 +39,27 @@ class WordColumn(NamedTuple):
     evidence: int
     is_guess: bool
 
-    def read(self, rows: Iterable[Row]) -> Entries:
-        """The column's cells in all the table's `rows`."""
+    def read(self, rows: Callable[[], Iterable[Row]]) -> Entries:
+        """The column's cells in all the rows that `rows` gives."""
         form = f"column {self.column + 1} of a table{' with a header' if self.top else ''}"
         if self.is_guess:
             advice = f"{argument('column')}, or {argument('input_format', 'words')} for every word"
             warn(f"the list is read as {form}; if that is wrong, use {advice}")
-        cells = (row[self.column] for row in islice(rows, self.top, None) if len(row) > self.column)
+        body = islice(rows(), self.top, None)
+        cells = (row[self.column] for row in body if len(row) > self.column)
         entries = list(filter(None, map(str.strip, cells)))
         if entries and entries[-1].lower() in ("total", "sum"):
             warn(f"the last row's {entries[-1]!r} is read as a word; delete it if it is a footer")
-        return Entries(entries, form)
+        return Entries(entries, form, lambda: self._other_columns(list(rows())))
+
+    def _other_columns(self, rows: list[Row]) -> Columns:
+        titles = dict(enumerate(rows[self.top - 1])) if self.top else {}
+        body = [row for row in rows[self.top :] if "".join(row[self.column :][:1]).strip()]
+        return {
+            titles.get(i, "").strip().lower() or f"column {i + 1}": list(map(str.strip, cells))
+            for i, cells in enumerate(zip_longest(*body, fillvalue=""))
+            if i != self.column
+        }
 
 
 def sample_rows(lines: list[str]) -> dict[str, list[Row]]:

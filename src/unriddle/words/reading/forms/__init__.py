@@ -1,12 +1,13 @@
 """Telling the form of a word list from its text, and passing it to the reader of that form."""
 
 import re
+from functools import partial
 from itertools import filterfalse
 
 from unriddle._errors import InputError, argument, warn
 from unriddle._json import json_values
-from unriddle.words.reading import hunspell, json_lists, plain_text, tables
 from unriddle.words.reading.entries import SAMPLE, Entries, Hints, is_wordlike, listed
+from unriddle.words.reading.forms import hunspell, json_lists, plain_text, tables
 
 MOST_BRACKETS = 5_000_000
 
@@ -33,6 +34,11 @@ _MARKED = re.compile(rf"[*+]*([^{_MARKS}:=(]{{2,}})(?:[{_MARKS}=]+\d*|:\d+|\(\d+
 
 def read_entries(text: str, hints: Hints) -> Entries:
     """The entries of a decoded list."""
+    has_digits = any(text.find(digit, 0, _SAMPLE_CHARACTERS) >= 0 for digit in "123456789")
+    return _entries(text, hints)._replace(has_digits=has_digits)
+
+
+def _entries(text: str, hints: Hints) -> Entries:
     form = hints.input_format
     bare = _COMMENT_LINE.sub("", text) if "#" in text else text
     if form == "words":
@@ -50,7 +56,7 @@ def read_entries(text: str, hints: Hints) -> Entries:
     if form == "headwords" or (not is_table and plain_text.has_definitions(sample)):
         found = plain_text.headwords(bare, hints)
     elif table:
-        found = table.read(tables.all_rows(text, table.delimiter))
+        found = table.read(partial(tables.all_rows, text, table.delimiter))
     else:
         found = plain_text.guessed_words(bare, hints)
     return _without_marks(found, text)
@@ -81,10 +87,11 @@ def _json_or_code(text: str, hints: Hints) -> Entries | None:
                 error.cause += f"; for a plain list, use {argument('input_format', 'words')}"
                 raise
         else:
-            return Entries(json_lists.entries(value, hints), "JSON")
+            entries = json_lists.entries(value, hints)
+            return Entries(entries, "JSON", partial(json_lists.numbers_beside, value, entries))
     if not is_code:
         return None
-    from unriddle.words.reading import source_code
+    from unriddle.words.reading.forms import source_code
 
     is_script = hints.suffix in _SCRIPT_SUFFIXES or _SCRIPT_SIGN.search(text[:_SAMPLE_CHARACTERS])
     return source_code.entries(text, bool(is_script) and hints.suffix != ".py", hints)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.words.reading.test_plain_text import HEADWORDS
-from tests.words.reading.test_source_code import PYTHON, SCRIPTS
+from tests.words.reading.forms.test_plain_text import HEADWORDS
+from tests.words.reading.forms.test_source_code import PYTHON, SCRIPTS
 from tests.words.support import (
     CLEAN,
     EXPECTED,

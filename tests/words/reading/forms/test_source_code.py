@@ -4,7 +4,7 @@ import pytest
 
 from tests.words.support import THREE, read, saved_as
 from unriddle import InputError, LimitExceeded
-from unriddle.words.reading import source_code
+from unriddle.words.reading.forms import source_code
 
 SCRIPTS = {
     "comments": "/* 'vibex' */ const x = [\n 'fjord', // 'gucks',\n"

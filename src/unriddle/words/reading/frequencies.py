@@ -1,0 +1,74 @@
+"""Putting a frequency list in order: by the counts beside its words, or else as it stands."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from unriddle._errors import InputError, argument, warn
+from unriddle.words.reading.entries import SAMPLE, Entries, listed, mostly
+
+_COUNT_TITLE = re.compile(r"count|freq|occurr|zipf|häufig|fréq|frec|частот").search
+_RANK_TITLE = re.compile(r"rank|rang").search
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.' \u00a0\u202f])\d{3}(?:\1\d{3})*)?|\d+").fullmatch
+_DECIMAL = re.compile(r"[#+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)? ?%?").fullmatch
+
+
+def commonest_first(found: Entries, words: list[str]) -> list[str]:
+    """The different `words`, which are the entries normalised, or "" where one is no word."""
+    columns = found.beside() if found.beside else {}
+    numeric = {title: cells for title, cells in columns.items() if _is_numeric(cells)}
+    if not numeric:
+        return _as_it_stands(found, words)
+    titles = [*filter(_COUNT_TITLE, numeric)] or [*filter(_RANK_TITLE, numeric)]
+    titles = titles or [title for title in numeric if not _are_ranks(numeric[title])] or [*numeric]
+    if len(titles) > 1:
+        warn(f"the words are ranked by {titles[0]!r}, and not by {listed(titles[1:])}")
+    title, cells = titles[0], numeric[titles[0]]
+    pairs = zip(words, _numbers(cells), strict=True)
+    numbered = [(word, number) for word, number in pairs if word and number is not None]
+    if missing := sum(map(bool, words)) - len(numbered):
+        warn(f"{missing:,} of the words have no number under {title!r}, and are ranked last")
+    if not _COUNT_TITLE(title) and (_RANK_TITLE(title) or _are_ranks(cells)):
+        ranked = [word for word, _ in sorted(numbered, key=lambda pair: pair[1])]
+    else:
+        counts: dict[str, float] = Counter()  # type: ignore[assignment]
+        for word, number in numbered:
+            counts[word] += number
+        ranked = sorted(counts, key=counts.__getitem__, reverse=True)
+    return list(dict.fromkeys(filter(None, ranked + words)))
+
+
+def _as_it_stands(found: Entries, words: list[str]) -> list[str]:
+    ranked = list(dict.fromkeys(filter(None, words)))
+    rises = sum(one < other for one, other in pairwise(ranked))
+    if len(ranked) > 10 and rises > 0.8 * len(ranked):  # a language may sort accents its own way
+        raise InputError(
+            "the list has no counts and is in alphabetical order, so it cannot tell which words "
+            f"are common; name a list that can with {argument('frequencies')}"
+        )
+    if found.has_digits:
+        warn("no column of counts was found, so the list's first word is taken as the commonest")
+    return ranked
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    filled = list(filter(None, cells[:SAMPLE]))
+    return mostly(lambda cell: _GROUPED(cell) or _DECIMAL(cell), filled)
+
+
+def _are_ranks(cells: list[str]) -> bool:
+    """Whether a column numbers the rows, in any order, or counts up from 1 with gaps."""
+    numbers = [number for number in _numbers(cells) if number is not None]
+    is_rising = numbers[0] == 1 and all(one < other for one, other in pairwise(numbers))
+    return is_rising or sorted(numbers) in ([*range(n, n + len(numbers))] for n in (0, 1))
+
+
+def _numbers(cells: list[str]) -> list[float | None]:
+    """A column's values. 1,234 and 1.234 are thousands, unless another cell is a decimal."""
+    if all(_GROUPED(cell) or not _DECIMAL(cell) for cell in cells):
+        return [float(re.sub(r"\D", "", cell)) if _GROUPED(cell) else None for cell in cells]
+    return [_decimal(cell) for cell in cells]
+
+
+def _decimal(cell: str) -> float | None:
+    return float(cell.strip("#% ").replace(",", ".")) if _DECIMAL(cell) else None
