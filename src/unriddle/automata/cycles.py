@@ -5,15 +5,29 @@ in length, and after each one takes single steps for a short while, to see if it
 the period is known, the start of the cycle is found by bisection.
 """
 
+from collections.abc import Iterator
 from math import isqrt
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, Self, TypeVar
 
-from unriddle.automata.grids import Grid
 from unriddle.compute.progress import Meter
 
 _FIRST_STRETCH = 64
 _PROBED_SHARE = 8  # single steps take this share of a stretch
 _WORTH_SCREENING = 64  # single steps
+
+
+class Steppable(Protocol):
+    """A `Grid`, or its like in any number of dimensions."""
+
+    def leaps(self, generations: int) -> Iterator[int]: ...
+    def population(self) -> int: ...
+    def looks_like(self, other: Self) -> bool: ...
+    def copy(self) -> Self: ...
+    def box(self) -> tuple[int, ...]:
+        """The place of its first cell, and then its shape."""
+
+
+Grid = TypeVar("Grid", bound=Steppable)
 
 
 class Cycle(NamedTuple):
@@ -25,7 +39,7 @@ class Cycle(NamedTuple):
 
     start: int
     period: int
-    shift: tuple[int, int]
+    shift: tuple[int, ...]
 
 
 Cycle.__module__ = "unriddle.automata"
@@ -55,7 +69,7 @@ def first_cycle(grid: Grid, limit: int) -> Cycle | None:
                 return None
 
 
-def _return_to(grid: Grid, longest: int) -> tuple[int, tuple[int, int]] | None:
+def _return_to(grid: Grid, longest: int) -> tuple[int, tuple[int, ...]] | None:
     """The grid's period and shift, if it repeats itself within `longest` generations."""
     if longest >= _WORTH_SCREENING and not _may_return(grid, longest):
         return None
@@ -63,7 +77,7 @@ def _return_to(grid: Grid, longest: int) -> tuple[int, tuple[int, int]] | None:
     for period in range(1, longest + 1):
         if advanced(probe, 1).looks_like(grid):
             here, there = grid.box(), probe.box()
-            return period, (there.top - here.top, there.left - here.left)
+            return period, tuple(there[k] - here[k] for k in range(len(here) // 2))
     return None
 
 
@@ -75,8 +89,9 @@ def _may_return(grid: Grid, longest: int) -> bool:
     """
     stride, probe = isqrt(longest) + 1, grid.copy()
 
-    def outline_after(generations: int) -> tuple[int, tuple[int, int]]:
-        return advanced(probe, generations).population(), probe.box()[2:]
+    def outline_after(generations: int) -> tuple[int, tuple[int, ...]]:
+        box = advanced(probe, generations).box()
+        return probe.population(), box[len(box) // 2 :]
 
     seen = {outline_after(1) for _ in range(stride)}
     advanced(probe, stride)

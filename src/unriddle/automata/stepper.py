@@ -1,13 +1,15 @@
 """The public interface: it checks arguments, and keeps track of places and generations."""
 
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Set
+from functools import wraps
+from typing import Any, TypeVar
 
 import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded, one_of, whole_number
 from unriddle._text import Source, suggesting_path
 from unriddle.automata import formats
-from unriddle.automata.cycles import Cycle, advanced, first_cycle
+from unriddle.automata.cycles import Cycle, Steppable, advanced, first_cycle
 from unriddle.automata.engines import ENGINES as ENGINES
 from unriddle.automata.engines import EngineSettings, GridMaker
 from unriddle.automata.formats import plaintext
@@ -23,6 +25,8 @@ from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
 from unriddle.compute.progress import Meter, Reporter, supervised
 from unriddle.native.bits import ceil_div
 
+_G = TypeVar("_G", bound=Steppable)
+
 _FARTHEST = 1 << 60
 
 
@@ -31,6 +35,10 @@ class Stepper:
 
     Places are (row, column), and the first of the cells given is at (0, 0). Only the cells where
     `mask` is true may live, from the start on.
+
+    The rule may be a `function(cell, neighbours)` that gives a cell's next state, from 0 to 255.
+    Its `neighbourhood` is "moore", "von-neumann", "hex" or a list of offsets. Cells may be text
+    with a `legend`, or coordinates. Those that are `fixed` keep their states.
     """
 
     __module__ = "unriddle.automata"
@@ -40,15 +48,20 @@ class Stepper:
     def __init__(
         self,
         cells: Any,
-        rule: str | AnyRule = LIFE,
+        rule: Any = LIFE,
         *,
         edges: str = "dead",
         mask: Any = None,
+        neighbourhood: str | Iterable[Any] | None = None,
+        legend: str | Mapping[str, int] | None = None,
+        fixed: Any = None,
         engine: str | None = None,
         device: str = "cpu",
         threads: int | None = None,
         memory: Memory = None,
     ) -> None:
+        if callable(rule) or any(given is not None for given in (neighbourhood, legend, fixed)):
+            raise InputError("a subclass of Stepper takes only an array and a named rule")
         cells = checked_cells("cells", cells)
         if mask is not None:
             if (mask := checked_cells("mask", mask)).shape != cells.shape:
@@ -62,6 +75,16 @@ class Stepper:
         )
         self._grid = self._maker.of_plane(pack(cells))
         self._offset, self._generation = (0, 0), 0
+
+    @wraps(__init__, assigned=())  # for `help`
+    def __new__(cls, cells: Any = None, rule: Any = LIFE, *_: Any, **options: Any) -> Any:
+        """What the bit planes can't hold goes to a subclass."""
+        given = (options.get(name) is not None for name in ("neighbourhood", "legend", "fixed"))
+        if cls is Stepper and (callable(rule) or isinstance(cells, Set | Mapping) or any(given)):
+            from unriddle.automata.functions.stepper import FunctionStepper
+
+            return object.__new__(FunctionStepper)
+        return object.__new__(cls)
 
     @classmethod
     @out_of_memory_is_a_limit
@@ -173,19 +196,28 @@ class Stepper:
         If none of the next `limit` does, or time runs out, this raises `LimitExceeded` and the
         grid is unchanged.
         """
+        self._grid, cycle = self._to_first_repeat(self._grid, limit, progress, max_seconds)
+        return cycle
+
+    def _to_first_repeat(
+        self, grid: _G, limit: int, progress: Reporter, max_seconds: float | None
+    ) -> tuple[_G, Cycle]:
         with supervised(progress, max_seconds):
-            cycle = first_cycle(self._grid, whole_number("limit", limit, 1, _FARTHEST))
+            cycle = first_cycle(grid, whole_number("limit", limit, 1, _FARTHEST))
             if cycle is None:
                 raise LimitExceeded(f"the pattern does not repeat within {limit:,} generations")
-            grid = advanced(self._grid.copy(), cycle.start + cycle.period)
+            grid = advanced(grid.copy(), cycle.start + cycle.period)
         start = self._generation + cycle.start
-        self._grid, self._generation = grid, start + cycle.period
-        return cycle._replace(start=start)
+        self._generation = start + cycle.period
+        return grid, cycle._replace(start=start)
 
     @out_of_memory_is_a_limit
     def to_rle(self) -> str:
         """Like `render(self, "rle")`, without the comments."""
         return formats.write(self._pattern()._replace(comments=()), "rle")
+
+    def _drawn(self) -> str:
+        return _drawn(self.cells)
 
     def _pattern(self) -> Pattern:
         topology = self._maker.topology
@@ -234,7 +266,10 @@ def render(cells: Any, format: str | None = None) -> str:
     if format is not None:
         stepper = cells if isinstance(cells, Stepper) else Stepper(cells, edges="unbounded")
         return formats.write(stepper._pattern(), format).removesuffix("\n")
-    cells = cells.cells if isinstance(cells, Stepper) else checked_cells("cells", cells)
+    return cells._drawn() if isinstance(cells, Stepper) else _drawn(checked_cells("cells", cells))
+
+
+def _drawn(cells: Cells) -> str:
     require(3 * cells.size, "these cells as text")
     return plaintext.as_rows(cells)
 
@@ -242,19 +277,22 @@ def render(cells: Any, format: str | None = None) -> str:
 @out_of_memory_is_a_limit
 def evolve(
     cells: Any,
-    rule: str | AnyRule = LIFE,
+    rule: str | AnyRule | Callable[[int, tuple[int, ...]], Any] = LIFE,
     *,
     generations: int = 1,
     edges: str = "dead",
     mask: Any = None,
+    neighbourhood: str | Iterable[Any] | None = None,
+    legend: str | Mapping[str, int] | None = None,
+    fixed: Any = None,
     engine: str | None = None,
     device: str = "cpu",
     threads: int | None = None,
     memory: Memory = None,
     progress: Reporter = None,
     max_seconds: float | None = None,
-) -> Cells:
-    """The cells after so many generations, as a new array of the same type.
+) -> Any:
+    """The cells after so many generations, in the same form: for an array, one of the same type.
 
     With `edges="unbounded"`, it is the box around the live cells. See `Stepper` for the rest.
     """
@@ -263,14 +301,17 @@ def evolve(
         rule,
         edges=edges,
         mask=mask,
+        neighbourhood=neighbourhood,
+        legend=legend,
+        fixed=fixed,
         engine=engine,
         device=device,
         threads=threads,
         memory=memory,
     )
-    kind = cells.dtype if isinstance(cells, np.ndarray) else np.uint8
-    stepper.step(generations, progress=progress, max_seconds=max_seconds)
-    return stepper.cells.astype(kind, copy=False)
+    later = stepper.step(generations, progress=progress, max_seconds=max_seconds).cells
+    is_of_planes = type(stepper) is Stepper and isinstance(cells, np.ndarray)
+    return later.astype(cells.dtype, copy=False) if is_of_planes else later
 
 
 @out_of_memory_is_a_limit

@@ -117,7 +117,9 @@ class _Switch:
             ):
                 self._hand_over(takeover, frontier)
             elif takeover.entries.may_have_effects:
-                self._stay_plain(takeover.entries.untranslated[0])  # or its tables could go stale
+                self._stay_plain(
+                    takeover.entries.program.untranslated[0]
+                )  # or tables could go stale
             elif is_due and not takeover.entries.keeps_order:
                 self._hand_over(takeover, frontier)
 

@@ -57,7 +57,8 @@ class PythonCall:
 
 
 class Facts:
-    def __init__(self) -> None:
+    def __init__(self, is_straight: bool = False) -> None:
+        self.is_straight = is_straight  # loops are unrolled and tables written in, for `lanes`
         self.int_bits = 64  # arithmetic that needs more fails
         self.shares_displays = True  # see `language.expressions`
         self.asks_for_default_keys = False  # see `library.containers.dicts`

@@ -6,13 +6,19 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from unriddle.translate.facts import Facts, Remark
+from unriddle.translate.facts import TOO_WIDE, Facts, Remark
 from unriddle.translate.language.translator import Translator
+from unriddle.translate.runtime.machine import MISFIT, OVERFLOW, REASON_BITS, SIDE_EFFECT
 from unriddle.translate.session import RUNTIME
 from unriddle.translate.types import is_too_deep
 from unriddle.translate.values import Untranslatable
 
 _MOST_WORK, _WORK_OF_A_PASS = 40_000, 500  # in basic blocks: about a second in all
+_CAUSES = {
+    SIDE_EFFECT: "it changes a cached result",
+    OVERFLOW: TOO_WIDE,
+    MISFIT: "its values keep having other types than before",
+}
 
 
 class Refused(Exception):
@@ -48,6 +54,18 @@ class Program(NamedTuple):
     gaps: list[Remark]
     python_calls: list[Remark]
     unseen: list[Remark]  # other places where Python may do what compiled code knows nothing of
+
+    @property
+    def untranslated(self) -> list[Remark]:
+        return self.gaps + self.unseen
+
+    def remark_on(self, failure: int) -> Remark:
+        """Why the code has failed, given the machine's `reason`."""
+        place, reason = divmod(failure, 1 << REASON_BITS)
+        line = self.lines[place]
+        here = [remark for remark in self.untranslated if remark.line == line]
+        cause = _CAUSES.get(reason, "it keeps meeting a case that only Python handles")
+        return (*here, *self.gaps, Remark(cause, line))[0]
 
 
 def translate(facts: Facts, define: Callable[[Translator], None]) -> Program:

@@ -6,7 +6,7 @@ pack        writes a boxed state
 unpack      gives that state boxed
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -17,7 +17,7 @@ from unriddle.search.problem import Problem, State, wants_context
 from unriddle.translate import packing
 from unriddle.translate.emitter.boxing import describe, from_registers, llvm_types, registers_of
 from unriddle.translate.emitter.writer import VM
-from unriddle.translate.facts import Facts, Remark
+from unriddle.translate.facts import Facts
 from unriddle.translate.language import calls, unpacking
 from unriddle.translate.language.translator import Translator
 from unriddle.translate.library.containers.common import require_definite
@@ -64,15 +64,11 @@ class Entries:
             raise Refused(self.program.gaps[0])
 
     @property
-    def untranslated(self) -> list[Remark]:
-        return self.program.gaps + self.program.unseen
-
-    @property
     def may_have_effects(self) -> bool:
         """Whether the user's functions, run in Python, might change what has been translated."""
         problem, facts = self.problem, self.facts
         functions = filter(None, (problem.successors, problem.is_goal, problem.heuristic))
-        if not self.untranslated:
+        if not self.program.untranslated:
             return False
         return facts.asks_for_default_keys or not all(map(facts.is_pure, functions))
 
@@ -101,8 +97,7 @@ class Entries:
     def _call(self, t: Translator, function: Any, state: Value, natively: bool = False) -> Value:
         context = self.problem.context
         arguments = [state, *[t.known(context, varies=True)] * wants_context(function, context)]
-        t.scope = t.scope._replace(line=_first_line(function))
-        return calls.call(t, t.known(function), arguments, {}, natively)
+        return calls.call_from_outside(t, function, arguments, natively)
 
     def _expand(self, t: Translator, state: Value) -> None:
         goal, onward = t.label(), t.label()
@@ -129,11 +124,6 @@ class Entries:
             _write(t, child, kind)
             t.split(partial(_end_move, t), cost)
         return t.known(None)
-
-
-def _first_line(function: Callable[..., Any]) -> tuple[str, int]:
-    code = getattr(function, "__code__", None)
-    return (code.co_filename, code.co_firstlineno) if code else ("", 0)
 
 
 def _write(t: Translator, state: Value, kind: Type) -> None:

@@ -15,7 +15,6 @@ from unriddle.search.compiled.entries import Entries
 from unriddle.search.compiled.loops.records import Search
 from unriddle.search.plain.bfs import first_cost
 from unriddle.search.problem import Cost, Move, State, checked_cost, checked_estimate
-from unriddle.translate.facts import TOO_WIDE, Remark
 from unriddle.translate.program import Refused
 from unriddle.translate.runtime.machine import MISFIT, OVERFLOW, REASON_BITS, SIDE_EFFECT
 from unriddle.translate.types import is_numpy, is_set, parts
@@ -23,11 +22,6 @@ from unriddle.translate.types import is_numpy, is_set, parts
 _OVERFLOWS_TO_WIDEN = 8
 _EXPANSIONS_A_HAND_BACK = 16  # with fewer, the plain engine is as quick
 _FIRST_CREDIT, _MOST_CREDIT = 100, 2000  # hand-backs in a row
-_CAUSES = {
-    SIDE_EFFECT: "it changes a cached result",
-    OVERFLOW: TOO_WIDE,
-    MISFIT: "its values keep having other types than before",
-}
 
 
 class TooNarrow(Exception):
@@ -71,7 +65,7 @@ class HandBack:
     def _judge(self) -> None:
         """Returns if Python should do this one step."""
         facts, expanded = self._entries.facts, self._vm.expanded
-        place, reason = divmod(self._vm.reason, 1 << REASON_BITS)
+        reason = self._vm.reason % (1 << REASON_BITS)
         earned = max(expanded - self._credited, 0) / _EXPANSIONS_A_HAND_BACK
         self._credit, self._credited = min(self._credit + earned, _MOST_CREDIT) - 1, expanded
         self._overflows += reason == OVERFLOW
@@ -84,18 +78,11 @@ class HandBack:
         if not can_go_on:
             if reason == MISFIT and facts.look_closer():
                 raise TooNarrow
-            raise Refused(self._explain(reason, place))
+            raise Refused(self._entries.program.remark_on(self._vm.reason))
         self.count += 1
 
     def _is_safe(self) -> bool:
         """Python must get the state as it would have had it, and must change nothing."""
         entries, kinds = self._entries, list(parts(self._entries.state))
-        may_show_order = bool(entries.untranslated) and any(map(is_set, kinds))
+        may_show_order = bool(entries.program.untranslated) and any(map(is_set, kinds))
         return not (entries.may_have_effects or may_show_order or any(map(is_numpy, kinds)))
-
-    def _explain(self, reason: int, place: int) -> Remark:
-        program = self._entries.program
-        line = program.lines[place]
-        here = [remark for remark in self._entries.untranslated if remark.line == line]
-        cause = _CAUSES.get(reason, "it keeps meeting a case that only Python handles")
-        return (*here, *program.gaps, Remark(cause, line))[0]

@@ -1,1 +1,1 @@
-"""What can be read off a function's source, without translating it."""
+"""What can be read off a function, without translating it."""

@@ -23,7 +23,7 @@ def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_PURE_MODULES = _names("""
+PURE_MODULES = _names("""
     math cmath itertools functools operator string re bisect heapq collections copy dataclasses
     enum fractions decimal statistics struct typing json base64 binascii zlib unicodedata textwrap
     hashlib md5 sha1 sha2 sha256
@@ -41,7 +41,7 @@ _CHANGING_METHODS = _names("""
     add discard update subtract setdefault difference_update intersection_update
     symmetric_difference_update
 """)
-_PURE_METHODS = _names("""
+PURE_METHODS = _names("""
     get keys values items fromkeys most_common elements total _replace _asdict _make hexdigest
     digest match fullmatch search findall finditer sub group groups span start end sum any all min
     max item tolist tobytes astype reshape nonzero
@@ -99,7 +99,7 @@ class _Judge:
         if isinstance(thing, BuiltinMethodType) and not isinstance(
             thing.__self__, ModuleType | None
         ):
-            return thing.__name__ in _PURE_METHODS
+            return thing.__name__ in PURE_METHODS
         if isinstance(thing, type) and is_users(thing):
             makers = (name for name in _MAKING if is_written_by_hand(thing, name))
             return all(self.allows(getattr(thing, name)) for name in makers)
@@ -107,7 +107,7 @@ class _Judge:
             return self._allows_function(thing, owner)
         if hasattr(thing, "__wrapped__") and not isinstance(thing, FunctionType):
             return self.allows(thing.__wrapped__, owner)  # a cache, or Numba
-        return _is_pure_in_the_library(thing)
+        return is_pure_in_the_library(thing)
 
     def _allows_function(self, function: FunctionType, owner: Any) -> bool:
         node, names = definition_of(function), outer_names(function)
@@ -130,12 +130,12 @@ class _Judge:
         return [function for function in functions if callable(function) and is_users(function)]
 
 
-def _is_pure_in_the_library(thing: Any) -> bool:
+def is_pure_in_the_library(thing: Any) -> bool:
     name = getattr(thing, "__name__", "")
     if hasattr(thing, "__objclass__"):  # such as str.lower
-        return name in _PURE_METHODS
+        return name in PURE_METHODS
     module = (getattr(thing, "__module__", None) or "").lstrip("_").partition(".")[0]
-    return name not in _IMPURE and (module == "builtins" or module in _PURE_MODULES)
+    return name not in _IMPURE and (module == "builtins" or module in PURE_MODULES)
 
 
 class _Body:
@@ -227,7 +227,7 @@ class _Body:
         if isinstance(callee, ast.Attribute):
             if callee.attr in _CHANGING_METHODS:
                 return self._freshness(callee.value) > 0
-            return callee.attr in _PURE_METHODS or bool(self._judge.attributes(callee.attr))
+            return callee.attr in PURE_METHODS or bool(self._judge.attributes(callee.attr))
         sources = (
             self.bindings.get(callee.id, [callee]) if isinstance(callee, ast.Name) else [callee]
         )

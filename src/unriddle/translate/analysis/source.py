@@ -49,7 +49,7 @@ def _parse(text: str) -> tuple[dict[Any, list[Definition]], dict[Any, list[CodeT
     compiled: dict[Any, list[CodeType]] = {}
     with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
         tree = ast.parse(text)
-        for code in _codes_in(compile(text, "", "exec", dont_inherit=True)):
+        for code in codes_in(compile(text, "", "exec", dont_inherit=True)):
             compiled.setdefault((code.co_name, code.co_firstlineno), []).append(code)
         for node in ast.walk(tree):
             if isinstance(node, ast.FunctionDef):
@@ -60,11 +60,11 @@ def _parse(text: str) -> tuple[dict[Any, list[Definition]], dict[Any, list[CodeT
     return definitions, compiled
 
 
-def _codes_in(code: CodeType) -> Iterator[CodeType]:
+def codes_in(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes_in(constant)
+            yield from codes_in(constant)
 
 
 def _spans(node: Definition, code: CodeType) -> bool:

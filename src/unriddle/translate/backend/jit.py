@@ -68,6 +68,13 @@ def load_program(ir: str, names: tuple[str, ...], modules: tuple[ModuleType, ...
         return loader.link([code], {**runtime.addresses, **_outside_symbols()}, names)
 
 
+@lru_cache(64)
+def load_alone(ir: str, names: tuple[str, ...]) -> Any:
+    """The same for a program that calls no routine, and so need not wait for them."""
+    with LLVM_LOCK:
+        return loader.link([_machine().emit_object(_tidied(_parse(ir)))], {}, names)
+
+
 def _module_code(source: ModuleType) -> bytes:
     return _machine().emit_object(_optimised(_parse(routines.compile_module(source))))
 

@@ -128,6 +128,7 @@ class Writer:
     # Constants
 
     def known(self, value: Any, varies: bool = False) -> Known:
+        varies = varies and not self.facts.is_straight
         return Known(self._type_of(value, varies), value, varies)
 
     def _type_of(self, value: Any, varies: bool) -> Type:

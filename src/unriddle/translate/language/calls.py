@@ -60,7 +60,8 @@ def call(
     function = callee.value
     if unbound := _unbind(t, function):
         return call(t, unbound[0], (*unbound[1], *arguments), {**unbound[2], **keywords}, natively)
-    if not is_users(function) and (result := folding.fold(t, function, arguments, keywords)):
+    is_pythons = not is_users(function) or (t.facts.is_straight and function is dict.get)
+    if is_pythons and (result := folding.fold(t, function, arguments, keywords)):
         return result
     translated = partial(_call_natively, t, function, arguments, keywords)
     # The prelude can't run in Python, so it is the user's own call that is asked of Python.
@@ -69,6 +70,15 @@ def call(
     return python.or_else(
         t, translated, partial(python.plan_call, t, function, arguments, keywords)
     )
+
+
+def call_from_outside(
+    t: Translator, function: Any, arguments: Arguments, natively: bool = False
+) -> Value:
+    """A call that the user has not written, so the function's first line stands for it."""
+    code = getattr(function, "__code__", None)
+    t.scope = t.scope._replace(line=(code.co_filename, code.co_firstlineno) if code else ("", 0))
+    return call(t, t.known(function), arguments, {}, natively)
 
 
 def positional_count(callee: Value) -> int:

@@ -57,7 +57,9 @@ def each(t: Translator, iterable: Value, body: Body) -> None:
 
     def over(value: Value) -> Value:
         site, items = t.new_site(), _few_items(t, value)
-        if items is not None and (len(items) < 2 or site in t.facts.unrolled):
+        if items is not None and (
+            len(items) < 2 or t.facts.is_straight or site in t.facts.unrolled
+        ):
             for item in items:
                 in_own_scope(item)
         else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 import sys
 from collections import defaultdict
 from collections.abc import Callable
@@ -226,7 +227,8 @@ def _is_found(t: Translator, container: Value, wanted: Value) -> Register:
 
 def _few_items(t: Translator, container: Value, wanted: Value) -> tuple[Value, ...]:
     kind = container.type
-    if isinstance(kind, Record) and is_sequence(kind) and len(kind.fields) <= _FEW:
+    most = math.inf if t.facts.is_straight else _FEW
+    if isinstance(kind, Record) and is_sequence(kind) and len(kind.fields) <= most:
         return t.lower(container).fields
     is_text = kind.cls is str and wanted.type == CHARACTER
     if is_text and isinstance(container, Known) and len(container.value) <= _FEW:

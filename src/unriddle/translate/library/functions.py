@@ -52,6 +52,8 @@ def _extreme(
     key: Value | None = None,
     default: Value | None = None,
 ) -> Value:
+    if not others and best.type.cls is tuple and len(best.fields) > 1:
+        best, others = best.fields[0], best.fields[1:]
     if key or not others:
         items = record(best, *others) if others else best
         options = key or t.known(None), default or t.known(builtins.ABSENT), t.known(is_greatest)

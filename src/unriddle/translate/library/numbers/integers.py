@@ -196,7 +196,11 @@ def _divide_by_positive(t: Translator, a: Value, b: Value) -> tuple[Value, Value
     bits = _width(x, y) if y.bits == 64 else max(_width(x, y), _LIBRARY_FREE_DIVISION)
     dividend, divisor = t.resize(a, bits), t.resize(b, bits)
     sign = t.emit(f"ashr i{bits} {dividend}, {bits - 1}") if x.low < 0 else "0"
-    size = t.emit(f"xor i{bits} {dividend}, {sign}")
+
+    def flipped(register: Register) -> Register:
+        return t.emit(f"xor i{bits} {register}, {sign}") if x.low < 0 else register
+
+    size = flipped(dividend)
     if bits > 64 and y.bits == 64:
         limbs = t.code.stack_slot(f"i{bits}")
         t.code.do(f"store i{bits} {size}, ptr {limbs}")
@@ -205,8 +209,11 @@ def _divide_by_positive(t: Translator, a: Value, b: Value) -> tuple[Value, Value
         whole = t.emit(f"load i{bits}, ptr {limbs}")
     else:
         whole = t.emit(f"udiv i{bits} {size}, {divisor}")
-    quotient = t.emit(f"xor i{bits} {whole}, {sign}")
-    rest = t.emit(f"sub i{bits} {dividend}, {t.emit(f'mul i{bits} {quotient}, {divisor}')}")
+    quotient = flipped(whole)
+    if bits == 64 and x.low >= 0:
+        rest = t.emit(f"urem i64 {dividend}, {divisor}")
+    else:
+        rest = t.emit(f"sub i{bits} {dividend}, {t.emit(f'mul i{bits} {quotient}, {divisor}')}")
     smallest = max(y.low, 1)
     kind = Int(int, min(x.low // smallest, 0), max(x.high // smallest, 0))
     return (
