@@ -1,7 +1,7 @@
 """The public interface: it checks arguments, and keeps track of places and generations."""
 
 from collections.abc import Callable, Iterable, Mapping, Set
-from functools import wraps
+from functools import update_wrapper
 from typing import Any, TypeVar
 
 import numpy as np
@@ -76,8 +76,7 @@ class Stepper:
         self._grid = self._maker.of_plane(pack(cells))
         self._offset, self._generation = (0, 0), 0
 
-    @wraps(__init__, assigned=())  # for `help`
-    def __new__(cls, cells: Any = None, rule: Any = LIFE, *_: Any, **options: Any) -> Any:
+    def __new__(cls, cells: Any = None, rule: Any = LIFE, *_: Any, **options: Any) -> "Stepper":
         """What the bit planes can't hold goes to a subclass."""
         given = (options.get(name) is not None for name in ("neighbourhood", "legend", "fixed"))
         if cls is Stepper and (callable(rule) or isinstance(cells, Set | Mapping) or any(given)):
@@ -253,6 +252,7 @@ class Stepper:
         return f"<Stepper {self.rule}, {self.edges}, at generation {self.generation}>"
 
 
+update_wrapper(Stepper.__new__, Stepper.__init__, assigned=())  # so `help` shows its arguments
 parse = Stepper.read
 
 
