@@ -8,15 +8,18 @@ import sys
 import time
 from contextlib import suppress
 from decimal import Decimal
+from xml.etree import ElementTree
 
 import click
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from unriddle import LimitExceeded, kings
 from unriddle.cli.kings import sizes
 from unriddle.kings.full.job import FullBoards
+from unriddle.kings.questions import Linear
 
 
 @pytest.mark.parametrize(
@@ -40,6 +43,17 @@ from unriddle.kings.full.job import FullBoards
         ("--table 2..3 --board 4x2n", "2 79\n3 408\n"),
         ("--table 2..3 --board nxn --any", "2 5\n3 35\n"),
         ("--board 1x4 --show", "3\n\nK . K .\n\nK . . K\n\n. K . K\n"),
+        ("--board 3x3 --kings all", "0 1\n1 9\n2 16\n3 8\n4 1\n"),
+        ("--table 1..2 --board nxn --kings ALL", "1 1\n2 1\n3 1\n4 4\n"),
+        ("--table 2..4 --board nxn --kings n", "2 0\n3 8\n4 79\n"),
+        ("--table 1..2 --board 3x3 --kings 2n-1", "1 9\n2 8\n"),
+        ("--table 0..2 --board 2x2n+1", "0 2\n1 4\n2 8\n"),
+        ("--table 1..2 --board (2*n-1)x(1+1n)", "1 2\n2 1\n"),
+        ("2 --edges cylinder", "32\n"),
+        ("--board 3x2 --edges cylinder --any", "11\n"),
+        ("--board 2x3 --edges cylinder --any", "7\n"),
+        ("--board 1x4 --edges torus --show", "2\n\nK . K .\n\n. K . K\n"),
+        ("--board 3x3 --edges torus --kings 2 --show", "0\n"),
         ("1 --show --distinct", "1\n\nK .\n. .\n"),
     ],
 )
@@ -101,6 +115,28 @@ def test_estimate_counts_nothing(cli, monkeypatch):
         ("3 --kings -1", 2, "at least 0"),
         ("3 --seed 1", 2, "--show"),
         ("3 --estimate --checkpoint saved", 2, "do not go together"),
+        ("3 --kings n", 2, "only with --table"),
+        ("--table 1..3 --kings n^2", 2, "such as 2n+1"),
+        ("--table 0..3 --board 4x2n-1", 2, "2n-1 is negative at n = 0"),
+        ("3 --edges torus --distinct", 2, "--distinct needs a plane board"),
+        ("3 --edges cylinder --device cuda", 2, "use --device cpu"),
+        ("3 --kings all --device cuda", 2, "use --device cpu"),
+        ("3 --kings all --show", 2, "one number of kings"),
+        ("3 --recurrence", 2, "such as 4xn"),
+        ("--board nxn --recurrence", 2, "one side fixed"),
+        ("--board 4xn --kings n --recurrence", 2, "that has no n"),
+        ("--board 4xn --recurrence --table 1..3", 2, "do not go together"),
+        ("--board 4xn --recurrence --device cuda", 2, "--device cpu"),
+        ("--board 40xn --any --recurrence", 3, "past the limit of 18"),
+        ("--board 6xn --recurrence --engine naive", 3, "naive"),
+        ("--table 1..3 --png kings.png", 2, "do not go together"),
+        ("20 --png no/such/folder.png", 2, "does not exist"),
+        ("0 --svg kings.svg", 2, "no squares"),
+        ("2 --kings 5 --svg kings.svg", 1, "at most 4 kings"),
+        ("--board 29x29 --edges torus --show", 3, "sampling a torus"),
+        ("--board 60x60 --kings all", 3, "of memory"),
+        ("10^9 --kings all", 3, "one for each number of kings"),
+        ("--board 999x999 --edges torus", 3, "bytes of memory"),
         ("40", 3, "TiB of memory"),
         ("1000000000", 3, "bytes of memory"),
         ("10^9", 3, "bytes of memory"),
@@ -123,6 +159,7 @@ def test_any_text_is_a_size_or_a_usage_error(text):
         (sizes.size, int),
         (sizes.board_formula, sizes.BoardFormula),
         (sizes.terms, range),
+        (sizes.number_of_kings, Linear | str),
     ):
         with suppress(click.UsageError, LimitExceeded):
             assert isinstance(parse(text), kind)
@@ -178,3 +215,49 @@ def test_a_b_file_has_lf_line_ends_where_the_default_is_crlf(cli, monkeypatch):
 def test_one_side_is_a_square_board(cli):
     assert cli("kings", "--board", 4).out == "79\n"
     assert cli("kings", "--board", "n", "--table", "3..4").out == "3 1\n4 79\n"
+
+
+def test_json_of_every_number_and_of_a_number_in_n(cli):
+    row = json.loads(cli("kings", "--board", "3x4", "--kings", "all", "--json").out)
+    assert row["counts"] == ["1", "12", "37", "34", "9"] and row["count"] == "93"
+    out = cli(*["kings", "--table", "1..2", "--kings", "n+1", "--edges", "torus", "--json"]).out
+    lines = [json.loads(line) for line in out.splitlines()]
+    assert [(line["kings"], line["count"], line["edges"]) for line in lines] == [
+        (2, "0", "torus"),
+        (3, "48", "torus"),
+    ]
+
+
+def test_a_recurrence_as_text_and_as_json(cli):
+    assert cli("kings", "--board", "3xn", "--any", "--recurrence").out.splitlines()[:2] == [
+        "a(n) = 2*a(n-1) + 3*a(n-2) - 2*a(n-3) for n >= 3.",
+        "G.f.: (1 + 3*x - 2*x^2)/(1 - 2*x - 3*x^2 + 2*x^3).",
+    ]
+    found = json.loads(cli("kings", "--board", "4x2n", "--recurrence", "--json").out)
+    assert found["recurrence"] == ["9", "-28", "33", "-9"]
+
+
+def test_a_table_at_one_width_is_estimated_as_one_sweep(cli):
+    def seconds(*size):
+        return json.loads(cli("kings", *size, "--any", "--estimate", "--json").out)["seconds"]
+
+    assert seconds("--table", "1..999", "--board", "12xn") < 2 * seconds("--board", "12x999")
+
+
+@pytest.mark.parametrize("line", ["--board 5x8 --any", "--board 6x8 --edges torus"])
+def test_pictures_have_the_first_placement_shown(cli, tmp_path, line):
+    png, svg = tmp_path / "kings.png", tmp_path / "kings.svg"
+    drawing = ("--samples", 2, "--png", png, "--svg", svg, "--json")
+    answer = json.loads(cli("kings", *line.split(), *drawing).out)
+    expected = [tuple(square) for square in answer["placements"][0]]
+    image = Image.open(png).convert("L")
+    side = image.width // answer["columns"]
+    assert image.size == (side * answer["columns"], side * answer["rows"])
+    assert expected == [
+        (row, column)
+        for row in range(answer["rows"])
+        for column in range(answer["columns"])
+        if image.getpixel((column * side + side // 2, row * side + side // 2)) < 100
+    ]
+    crowns = ElementTree.parse(svg).iterfind(".//{*}polygon")
+    assert [c.get("transform") for c in crowns] == [f"translate({c} {r})" for r, c in expected]

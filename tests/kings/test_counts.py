@@ -80,7 +80,13 @@ def test_published_terms(shared_data, sequence):
     assert [count for count, _ in checked] == [value for _, value in checked]
 
 
-def test_the_b_file_of_our_terms_starts_as_the_command_writes_it(cli):
-    lines = (Path(__file__).parents[2] / "results/A319096.txt").read_text().splitlines()
-    assert [int(line.split()[0]) for line in lines] == list(range(1, len(lines) + 1))
-    assert cli("kings", "--table", "1..14", "--distinct").out.splitlines() == lines[:14]
+@pytest.mark.parametrize(
+    ("sequence", "line"),
+    [("A319096", "--table 1..14 --distinct"), ("A063443", "--table 1..25 --board n-1 --any")],
+)
+def test_the_b_files_of_our_terms_start_as_the_command_writes_them(cli, sequence, line):
+    lines = (Path(__file__).parents[2] / f"results/{sequence}.txt").read_text().splitlines()
+    indices = [int(line.split()[0]) for line in lines]
+    assert indices == list(range(indices[0], indices[0] + len(lines)))
+    written = cli("kings", *line.split()).out.splitlines()
+    assert written == lines[indices.index(1) :][: len(written)] != []

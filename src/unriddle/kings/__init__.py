@@ -2,6 +2,7 @@
 
 Every function takes the board as `n`, for 2n by 2n squares, or as `board=(rows, columns)`.
 `kings` is "most" for as many kings as fit (a *full* placement), "any", or an exact number.
+`edges="cylinder"` joins the left and right sides, and "torus" the top and bottom as well.
 With `distinct`, placements that a symmetry of the board makes alike count as one.
 
 A count goes from here to `plans`, which picks a formula or a folder's job for each of its parts,
@@ -18,23 +19,29 @@ from unriddle.compute.gpu import wants_gpu
 from unriddle.compute.memory import Memory, budget, out_of_memory_is_a_limit
 from unriddle.compute.progress import Reporter, supervised, supervised_items
 from unriddle.compute.threads import choose_threads
-from unriddle.kings import counting, limits, plans
-from unriddle.kings.counting import Estimate
+from unriddle.kings import limits, plans, questions, recurrences
+from unriddle.kings.counting import Agenda, Estimate
 from unriddle.kings.modular.primes import CheckFailed
 from unriddle.kings.modular.runner import Resources
-from unriddle.kings.problem import Placement, Problem, capacity, trivial_count
+from unriddle.kings.problem import Placement, Problem, trivial_count
+from unriddle.kings.questions import EDGES
+from unriddle.kings.recurrences import Recurrence
 from unriddle.kings.rendering import digits, render
 
 __all__ = [
+    "EDGES",
     "ENGINES",
     "CheckFailed",
     "Estimate",
     "Placement",
+    "Recurrence",
     "count",
+    "counts",
     "digits",
     "draw",
     "estimate",
     "placements",
+    "recurrence",
     "render",
     "samples",
     "table",
@@ -54,6 +61,7 @@ def count(
     *,
     board: _Board | None = None,
     kings: _Kings = "most",
+    edges: str = "plane",
     distinct: bool = False,
     engine: str | None = None,
     threads: int | None = None,
@@ -69,16 +77,18 @@ def count(
     A `checkpoint` folder lets an interrupted count go on. `device="cuda"` counts on a GPU, and
     a Dask `client` sends the work to its cluster.
     """
+    problem = questions.problem(n, board, kings, edges, distinct)
     resources = Resources(threads, memory, checkpoint, client)
     with supervised(progress, max_seconds):
-        (answer,) = _counts([_problem(n, board, kings)], distinct, engine, device, resources)
+        (answer,) = _answers([problem], False, distinct, engine, device, resources)
     return answer
 
 
-def table(
-    boards: Iterable[int | _Board],
+def counts(
+    n: int | None = None,
     *,
-    kings: _Kings = "most",
+    board: _Board | None = None,
+    edges: str = "plane",
     distinct: bool = False,
     engine: str | None = None,
     threads: int | None = None,
@@ -88,37 +98,100 @@ def table(
     client: Any = None,
     progress: Reporter = None,
     max_seconds: float | None = None,
-) -> Iterator[int]:
-    """The count for each `n` or board, as it is ready. One too large is refused at once."""
-    if not isinstance(boards, Iterable):
-        raise InputError(f"boards must be a range or a list, not {boards!r}")
-    problems = [
-        _problem(None, size, kings)
-        if isinstance(size, tuple | list)
-        else _problem(size, None, kings)
-        for size in islice(boards, limits.MOST_TERMS + 1)
-    ]
-    limits.check_terms(len(problems))
+) -> list[int]:
+    """The numbers of placements of 0, 1, 2, … kings, up to as many as fit, from one sweep."""
+    problem = questions.problem(n, board, "most", edges, distinct)
     resources = Resources(threads, memory, checkpoint, client)
-    counts = _counts(problems, distinct, engine, device, resources)
-    return supervised_items(counts, progress, max_seconds)
+    with supervised(progress, max_seconds):
+        return list(_answers([problem], True, distinct, engine, device, resources))
+
+
+def table(
+    boards: Iterable[int | _Board],
+    *,
+    kings: _Kings | Literal["all"] | Iterable[int] = "most",
+    edges: str = "plane",
+    distinct: bool = False,
+    engine: str | None = None,
+    threads: int | None = None,
+    memory: Memory = None,
+    checkpoint: _Folder = None,
+    device: str = "cpu",
+    client: Any = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
+) -> Iterator[Any]:
+    """The count for each `n` or board, as it is ready. One too large is refused at once.
+
+    Boards of one width share a sweep. `kings` may give a number for each board. If it is "all",
+    each board has a list, as from `counts`.
+    """
+    problems, by_number = questions.table(boards, kings, edges, distinct)
+    resources = Resources(threads, memory, checkpoint, client)
+    answers = _answers(problems, by_number, distinct, engine, device, resources)
+    items: Iterable[Any] = _in_rows(answers, problems) if by_number else answers
+    return supervised_items(items, progress, max_seconds)
+
+
+def recurrence(
+    board: str | tuple[int | str, int | str],
+    *,
+    kings: _Kings = "most",
+    edges: str = "plane",
+    distinct: bool = False,
+    engine: str | None = None,
+    threads: int | None = None,
+    memory: Memory = None,
+    progress: Reporter = None,
+    max_seconds: float | None = None,
+) -> Recurrence:
+    """The shortest linear recurrence of the counts a(n) on a `board` such as "4x2n" or (4, "2n").
+
+    The sequence starts at n = 0, and is 0 while a side is negative.
+    """
+    rows, columns = questions.fixed_width(board)
+    width = (columns if rows.per_n else rows).fixed
+    offset = (rows if rows.per_n else columns).fixed
+
+    def problem_at(n: int) -> Problem:
+        return questions.problem(None, (rows.at(n), columns.at(n)), kings, edges, distinct)
+
+    def first_terms(terms: int) -> list[int]:
+        problems = [problem_at(n) for n in range(terms) if min(rows.at(n), columns.at(n)) >= 0]
+        found = _answers(problems, False, distinct, engine, "cpu", Resources(threads, memory))
+        return [0] * (terms - len(problems)) + list(found)
+
+    settled = width + max(-offset, 0)
+    settled += 2 * (problem_at(settled).kings or 0) * (not isinstance(kings, str))
+    limits.check_recurrence(problem_at(settled + limits.MOST_TERMS))
+    with supervised(progress, max_seconds):
+        return recurrences.shortest(first_terms, settled)
 
 
 def estimate(
     n: int | None = None,
     *,
     board: _Board | None = None,
-    kings: _Kings = "most",
+    boards: Iterable[int | _Board] | None = None,
+    kings: _Kings | Literal["all"] | Iterable[int] = "most",
+    edges: str = "plane",
     distinct: bool = False,
     threads: int | None = None,
     memory: Memory = None,
     device: str = "cpu",
 ) -> Estimate:
-    """What `count` would take on the default engine, even if that is more memory than there is."""
+    """What `count` would take on the default engine, even if that is more memory than there is.
+
+    With `boards`, it is what `table` would take, and with `kings="all"` what `counts` would.
+    """
     _check_resources(threads, memory)
+    if boards is None:
+        boards = [questions.problem(n, board, "any", edges, distinct)[:2]]
+    elif n is not None or board is not None:
+        raise InputError("give only one of n, board and boards")
+    problems, by_number = questions.table(boards, kings, edges, distinct)
     engine = "cuda" if wants_gpu(device) else "simd"
-    terms = plans.plan(_problem(n, board, kings), distinct, engine, memory)
-    return counting.estimate_plan(terms, Resources(threads, memory))
+    return _agenda(problems, by_number, distinct, engine, Resources(threads, memory)).estimate()
 
 
 def placements(
@@ -126,12 +199,13 @@ def placements(
     *,
     board: _Board | None = None,
     kings: _Kings = "most",
+    edges: str = "plane",
     distinct: bool = False,
 ) -> Iterator[Placement]:
     """Every placement, lazily and in order, as its kings' (row, column) pairs from (0, 0)."""
     from unriddle.kings.plain import naive
 
-    problem = _problem(n, board, kings)
+    problem = questions.problem(n, board, kings, edges, distinct)
     limits.check_squares(problem, limits.MOST_SQUARES_LISTED, "listing")
     return naive.placements(problem, distinct)
 
@@ -141,6 +215,7 @@ def samples(
     *,
     board: _Board | None = None,
     kings: _Kings = "most",
+    edges: str = "plane",
     distinct: bool = False,
     seed: int | None = None,
     memory: Memory = None,
@@ -150,22 +225,30 @@ def samples(
     from random import Random
 
     from unriddle.kings import sampling
+    from unriddle.kings.joined import sampling as joined
 
-    problem = _problem(n, board, kings)
+    problem = questions.problem(n, board, kings, edges, distinct)
     _check_resources(None, memory)
     limits.check_squares(problem, limits.MOST_SQUARES_SAMPLED, "sampling")
-    if trivial_count(problem) == 0:
-        most = capacity(problem.rows, problem.columns)
-        raise NoSolution(f"{limits.board_name(problem)} holds at most {most} kings")
+    if (trivial := trivial_count(problem)) == 0:
+        raise NoSolution(f"{limits.board_name(problem)} holds at most {problem.capacity} kings")
     rng = Random(None if seed is None else whole_number("seed", seed))
-    drawn = sampling.samples(problem, distinct, rng, memory)
+    if problem.is_flat or trivial:
+        drawn = sampling.samples(problem, distinct, rng, memory)
+    else:
+        drawn = joined.samples(problem, rng, memory)
     return supervised_items(iter(out_of_memory_is_a_limit(drawn.__next__), None), None, max_seconds)
 
 
-def _counts(
-    problems: list[Problem], distinct: bool, engine: str | None, device: str, resources: Resources
+def _answers(
+    problems: list[Problem],
+    by_number: bool,
+    distinct: bool,
+    engine: str | None,
+    device: str,
+    resources: Resources,
 ) -> Iterator[int]:
-    """Check everything now, and then count lazily."""
+    """Check everything now, and then count lazily: for each problem, or each of its numbers."""
     threads, memory, checkpoint, client = resources
     _check_resources(threads, memory)
     on_gpu = wants_gpu(device)
@@ -176,30 +259,30 @@ def _counts(
     if engine == "naive":
         from unriddle.kings.plain import naive
 
+        problems = questions.by_number(problems) if by_number else problems
         for problem in problems:
             naive.check_enumerable(problem, memory)
         return (naive.count(problem, distinct) for problem in problems)
-    planned = []
-    for problem in problems:
-        planned.append(plans.plan(problem, distinct, "cuda" if on_gpu else engine, memory))
-        counting.check_memory(planned[-1], limits.board_name(problem), resources)
-    return counting.answers(planned, resources)
+    agenda = _agenda(problems, by_number, distinct, "cuda" if on_gpu else engine, resources)
+    agenda.check_memory()
+    return agenda.answers()
 
 
-def _problem(n: int | None, board: _Board | None, kings: _Kings) -> Problem:
-    if (n is None) == (board is None):
-        raise InputError("give either n or board=(rows, columns)")
-    if board is None:
-        rows = columns = 2 * whole_number("n", n)
-    elif isinstance(board, tuple | list) and len(board) == 2:
-        rows, columns = whole_number("rows", board[0]), whole_number("columns", board[1])
+def _agenda(
+    problems: list[Problem], by_number: bool, distinct: bool, engine: str, resources: Resources
+) -> Agenda:
+    if by_number:
+        problems = questions.by_number(problems)
+        planned = [plans.plan(p, distinct, engine, resources.memory, True) for p in problems]
     else:
-        raise InputError(f"board must be a pair (rows, columns), not {board!r}")
-    if not isinstance(kings, str):
-        return Problem(rows, columns, whole_number("kings", kings))
-    if kings not in ("most", "any"):
-        raise InputError(f'kings must be "most", "any" or a whole number, not {kings!r}')
-    return Problem(rows, columns, capacity(rows, columns) if kings == "most" else None)
+        planned = plans.plan_table(problems, distinct, engine, resources.memory)
+    return Agenda(planned, list(map(limits.board_name, problems)), resources)
+
+
+def _in_rows(answers: Iterator[int], problems: list[Problem]) -> Iterator[list[int]]:
+    for problem in problems:
+        yield list(islice(answers, problem.capacity + 1))
+    next(answers, None)  # to let it finish
 
 
 def _check_resources(threads: int | None, memory: Memory) -> None:

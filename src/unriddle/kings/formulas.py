@@ -25,9 +25,18 @@ def count_fixed(problem: Problem, symmetry: Symmetry) -> int | None:
     return None
 
 
+def count_joined(problem: Problem) -> int | None:
+    """The full placements on a cylinder or a torus, or None if no formula gives them."""
+    rows, ring, _, is_torus, _ = problem if problem.joins_columns else problem.transposed()
+    if is_torus:  # rows of blocks slide sideways, or columns up and down, but never both
+        return None if problem.has_odd_side else (2 << (rows // 2)) + (2 << (ring // 2)) - 4
+    # Kings fill every other row, and each of those turns freely.
+    return int((ring if ring % 2 else 2) ** halves(rows)) if rows % 2 else None
+
+
 def _with_an_odd_side(problem: Problem, symmetry: Symmetry) -> int:
     """With an odd number of rows, kings fill every other row, and each picks its split freely."""
-    rows, columns, _ = problem
+    rows, columns = problem[:2]
     flips_rows, flips_columns, _ = symmetry
     if rows % 2 == 1 and columns % 2 == 1:
         return 1

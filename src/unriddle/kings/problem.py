@@ -9,11 +9,30 @@ Placement: TypeAlias = tuple[Square, ...]  # the kings' squares, in reading orde
 
 
 class Problem(NamedTuple):
-    """The placements of `kings` kings on a board, or of any number if that is None."""
+    """The placements of `kings` kings on a board, or of any number if that is None.
+
+    A board may join its last row to its first, and likewise its columns. Only a side of three or
+    more squares is ever joined, since on a shorter one that would make no new neighbours.
+    """
 
     rows: int
     columns: int
     kings: int | None
+    joins_rows: bool = False
+    joins_columns: bool = False
+
+    @property
+    def is_flat(self) -> bool:
+        return not self.joins_rows and not self.joins_columns
+
+    @property
+    def capacity(self) -> int:
+        """The most kings that fit. On a torus, that is Hales's formula."""
+        down = self.rows // 2 if self.joins_rows else halves(self.rows)
+        across = self.columns // 2 if self.joins_columns else halves(self.columns)
+        if self.joins_rows and self.joins_columns:
+            return min(self.rows * across, self.columns * down) // 2
+        return down * across
 
     @property
     def short_side(self) -> int:
@@ -26,7 +45,7 @@ class Problem(NamedTuple):
     @property
     def is_full(self) -> bool:
         """Whether it asks for as many kings as fit."""
-        return self.kings == capacity(self.rows, self.columns)
+        return self.kings == self.capacity
 
     @property
     def has_odd_side(self) -> bool:
@@ -34,11 +53,22 @@ class Problem(NamedTuple):
 
     def upright(self) -> "Problem":
         """The same problem on a board that is no wider than it is tall."""
-        return Problem(self.long_side, self.short_side, self.kings)
+        return self if self.rows >= self.columns else self.transposed()
+
+    def narrowest(self) -> "Problem":
+        """The same problem, turned so that counting row by row has the fewest states.
+
+        If the rows are joined, the first must be remembered too, but its states come cheaper.
+        """
+        ways = (self.upright(), self.upright().transposed())
+        return min(ways, key=lambda way: 2 * way.columns - 4 if way.joins_rows else way.columns)
+
+    def transposed(self) -> "Problem":
+        return Problem(self.columns, self.rows, self.kings, self.joins_columns, self.joins_rows)
 
 
 def capacity(rows: int, columns: int) -> int:
-    """The most kings that fit: one in each 2 x 2 block, counting blocks cut by the edge."""
+    """The most kings on a flat board: one in each 2 x 2 block, even if the edge cuts it."""
     return halves(rows) * halves(columns)
 
 
@@ -47,18 +77,28 @@ def halves(length: int) -> int:
     return (length + 1) // 2
 
 
+def neighbours(square: Square, problem: Problem) -> set[Square]:
+    """The squares that a king attacks."""
+
+    def near(place: int, side: int, is_joined: bool) -> list[int]:
+        return [p % side for p in (place - 1, place, place + 1) if is_joined or 0 <= p < side]
+
+    rows = near(square[0], problem.rows, problem.joins_rows)
+    return set(product(rows, near(square[1], problem.columns, problem.joins_columns))) - {square}
+
+
 def trivial_count(problem: Problem) -> int | None:
     """The count, if there are no kings to place or too many."""
-    most = capacity(problem.rows, problem.columns)
+    most = problem.capacity
     if problem.kings is not None and problem.kings > most:
         return 0
     return 1 if problem.kings == 0 or most == 0 else None
 
 
 def upper_bound(problem: Problem) -> int:
-    """A proved upper bound on the count."""
-    rows, columns, kings = problem
-    if problem.is_full:
+    """A proved upper bound on the count. Joining edges only takes placements away."""
+    rows, columns, kings = problem[:3]
+    if kings == capacity(rows, columns):
         # A full placement is fixed by where its kings change sides, along each row of
         # blocks and down each column of blocks.
         return int((halves(columns) + 1) ** halves(rows) * (halves(rows) + 1) ** halves(columns))
@@ -82,6 +122,11 @@ class Symmetry(NamedTuple):
     flips_columns: bool = False
     transposes: bool = False
 
+    @property
+    def name(self) -> str:
+        """Of one symmetry in `symmetry_classes`. Checkpoints are filed under it."""
+        return _NAMES[self]
+
     def image(self, square: Square, problem: Problem) -> Square:
         row, column = square
         if self.flips_rows:
@@ -97,6 +142,14 @@ MIRROR = Symmetry(flips_columns=True)
 HALF_TURN = Symmetry(flips_rows=True, flips_columns=True)
 DIAGONAL = Symmetry(transposes=True)
 QUARTER_TURN = Symmetry(flips_rows=True, transposes=True)
+
+_NAMES = {
+    UPSIDE_DOWN: "a flip of the ends",
+    MIRROR: "a flip of the sides",
+    HALF_TURN: "a half turn",
+    DIAGONAL: "a diagonal",
+    QUARTER_TURN: "a quarter turn",
+}
 
 
 def symmetry_classes(problem: Problem) -> dict[Symmetry, int]:

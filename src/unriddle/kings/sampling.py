@@ -14,7 +14,6 @@ import numpy as np
 
 from unriddle.compute.memory import Memory, require
 from unriddle.compute.threads import stop_if_cancelled
-from unriddle.kings.any_count.profiles import weights_for
 from unriddle.kings.full.numpy_step import Layer, next_layer
 from unriddle.kings.limits import board_name
 from unriddle.kings.problem import Placement, Problem, halves, images, trivial_count, upper_bound
@@ -80,7 +79,7 @@ def _in_free_lines(problem: Problem, rng: Random) -> Iterator[Placement]:
         blocks = halves(squares)
         return [blocks if squares % 2 else rng.randint(0, blocks) for _ in range(halves(lines))]
 
-    rows, columns, _ = problem
+    rows, columns = problem[:2]
     while True:
         yield _from_splits(splits(rows, columns), splits(columns, rows))
 
@@ -136,10 +135,12 @@ def _by_blocks(problem: Problem, rng: Random, memory: Memory) -> Iterator[Placem
 
 def _by_squares(problem: Problem, rng: Random, memory: Memory) -> Iterator[Placement]:
     """Choose rows of squares. A count has a field of bits for each number of kings."""
-    length, width, kings = problem
+    length, width, kings = problem[:3]
     field = upper_bound(problem._replace(kings=None)).bit_length()
     gain, fields = (0, 1) if kings is None else (field, kings + 1)
-    _require((length + 2 * width) * weights_for(width)[width], field * fields // 2, problem, memory)
+    _require(
+        (length + 2 * width) * _pattern_counts(width)[width], field * fields // 2, problem, memory
+    )
     rows = _patterns(width)
     ways = list(_ways_into_rows(width, length, gain, (1 << (field * fields)) - 1))
     while True:
@@ -153,6 +154,14 @@ def _by_squares(problem: Problem, rng: Random, memory: Memory) -> Iterator[Place
         yield tuple(placement)
 
 
+def _pattern_counts(width: int) -> list[int]:
+    """How many patterns there are on 0 to `width` positions: 1, 2, 3, 5, 8, ..."""
+    counts = [1, 2]
+    while len(counts) <= width:
+        counts.append(counts[-1] + counts[-2])
+    return counts
+
+
 def _patterns(positions: int) -> Layer:
     """The numbers of so many bits with no two adjacent ones, in order."""
     shorter, patterns = np.zeros(1, np.int64), np.zeros(1, np.int64)
@@ -162,8 +171,11 @@ def _patterns(positions: int) -> Layer:
 
 
 def _ways_into_rows(width: int, length: int, gain: int, kept: int) -> Iterator[Layer]:
-    """The transfer that `profiles` describes, always rightwards. A king shifts by `gain`."""
-    patterns, weights = _patterns(width + 1), weights_for(width)
+    """Decide a square at a time, by the pattern of the last width + 1. A king shifts by `gain`.
+
+    A king at position p adds the number of patterns on p positions to a pattern's index.
+    """
+    patterns, weights = _patterns(width + 1), _pattern_counts(width)
     with_king = [np.flatnonzero(patterns & (1 << position)) for position in range(width + 1)]
     as_row_above = np.searchsorted(patterns, patterns[: weights[width]] << 1)
     row = np.zeros(weights[width], object)

@@ -11,6 +11,12 @@ def test_a_table(client, what):
     assert list(kings.table(range(7), client=client, **what)) == list(kings.table(range(7), **what))
 
 
+@pytest.mark.parametrize("what", [{"kings": "all"}, {"edges": "torus"}, {"edges": "cylinder"}])
+def test_a_sweep(client, what):
+    boards = [(4, length) for length in range(40)]
+    assert list(kings.table(boards, client=client, **what)) == list(kings.table(boards, **what))
+
+
 def test_the_work_is_not_done_here(client, monkeypatch):
     monkeypatch.delattr(FullBoards, "residue")
     assert kings.count(12, client=client) == 4963704194366362387891227

@@ -12,11 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unriddle import LimitExceeded, kings
-from unriddle.kings.any_count.job import Transfer
 from unriddle.kings.full.job import FullBoards
 from unriddle.kings.modular.arithmetic import add_mod, subtract_mod
 from unriddle.kings.modular.jobs import Needs, Workspace, schedule
 from unriddle.kings.modular.primes import primes_for, rebuild
+from unriddle.kings.modular.series import Reading
+from unriddle.kings.strips.squares import SquareStrip
+from unriddle.kings.strips.sweep import Sweep
 from unriddle.kings.symmetric.diagonal import DiagonalBoards
 from unriddle.kings.symmetric.half_turn import HalfTurnBoards
 from unriddle.kings.symmetric.quarter_turn import QuarterTurnBoards
@@ -111,7 +113,8 @@ def test_a_residue_needs_only_a_pickled_job_and_a_prime():
 
 def test_jobs_keep_the_names_that_their_checkpoints_are_filed_under():
     jobs = [FullBoards(2, 3), HalfTurnBoards(2, 3), DiagonalBoards(4), QuarterTurnBoards(2)]
-    assert [job.name() for job in (*jobs, Transfer(3, 5, None), Transfer(3, 5, 2))] == [
+    sweeps = [Sweep(SquareStrip(3, bool(number)), (Reading(5, number),)) for number in (None, 2)]
+    assert [job.name() for job in (*jobs, *sweeps)] == [
         "full placements on 4x6",
         "full placements on 4x6 fixed by a half turn",
         "full placements on 8x8 fixed by a diagonal",

@@ -1,15 +1,15 @@
 """`unriddle kings`: count, tabulate and draw placements of non-attacking kings."""
 
-from collections.abc import Iterable
-from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import click
 
 from unriddle import kings
-from unriddle.cli.kings import sizes
+from unriddle.cli.kings import report, sizes
+from unriddle.cli.kings.drawing import Drawing
 from unriddle.cli.shared.options import (
-    COUNT,
+    OUTPUT_FILE,
     CountRange,
     device_option,
     engine_option,
@@ -22,14 +22,11 @@ from unriddle.cli.shared.options import (
     threads_option,
     verbose_option,
 )
-from unriddle.cli.shared.output import complain, format_seconds, say, say_json
-from unriddle.compute.memory import budget, format_size
-from unriddle.compute.progress import Meter, supervised
+from unriddle.compute.memory import budget
+from unriddle.compute.progress import supervised
+from unriddle.kings import questions
 
-_MOST_SHOWN = 5000  # `--show` draws every placement up to this many
-_MOST_SQUARES_SHOWN = 10_000
 _MOST_SAMPLES = 1_000_000
-_YEAR = 365.25 * 86400
 
 
 class _Command(click.Command):
@@ -47,14 +44,33 @@ class _Command(click.Command):
 @click.option(
     "--board", type=sizes.board_formula, metavar="RxC", help="R rows and C columns, or one side."
 )
+@click.option(
+    "--edges",
+    type=click.Choice(kings.EDGES),
+    default="plane",
+    show_default=True,
+    help="A cylinder joins the left and right sides, and a torus the top and bottom too.",
+)
 @click.option("--any", "any_number", is_flag=True, help="Place any number of kings.")
-@click.option("--kings", "exactly", type=COUNT, metavar="K", help="Place exactly K kings.")
+@click.option(
+    "--kings",
+    "exactly",
+    type=sizes.number_of_kings,
+    metavar="K",
+    help="Place exactly K kings. `all` gives a count for each number.",
+)
 @click.option("--distinct", is_flag=True, help="Count up to rotation and reflection.")
 @click.option(
     "--table",
     type=sizes.terms,
     metavar="A..B",
-    help="Print an OEIS b-file for N from A to B. With it, --board may use n, as in 4x2n.",
+    help="Print an OEIS b-file for N from A to B. With it, --board and --kings may use n, as in "
+    "4x2n+1.",
+)
+@click.option(
+    "--recurrence",
+    is_flag=True,
+    help="Find the shortest linear recurrence and the generating function for a --board like 4xn.",
 )
 @click.option("--show", is_flag=True, help="Draw all placements, or a random one if they are many.")
 @click.option(
@@ -63,6 +79,8 @@ class _Command(click.Command):
     metavar="COUNT",
     help="Draw this many uniformly random placements.",
 )
+@click.option("--png", type=OUTPUT_FILE, metavar="FILE", help="Save a picture of a placement.")
+@click.option("--svg", type=OUTPUT_FILE, metavar="FILE", help="The same, as an SVG.")
 @click.option("--seed", type=CountRange(0), metavar="S", help="Make random draws repeatable.")
 @click.option("--estimate", is_flag=True, help="Give the memory and rough time, without counting.")
 @click.option(
@@ -82,12 +100,16 @@ class _Command(click.Command):
 def command(
     n: int | None,
     board: sizes.BoardFormula | None,
+    edges: str,
     any_number: bool,
-    exactly: int | None,
+    exactly: questions.Linear | str | None,
     distinct: bool,
     table: range | None,
+    recurrence: bool,
     show: bool,
     samples: int | None,
+    png: Path | None,
+    svg: Path | None,
     seed: int | None,
     estimate: bool,
     checkpoint: str | None,
@@ -106,80 +128,59 @@ def command(
       unriddle kings 8
       unriddle kings --board 8x8 --kings 5 --distinct
       unriddle kings --table 0..20 --checkpoint saved
-      unriddle kings 4 --show --seed 1
+      unriddle kings --table 1..12 --board nxn --kings n --edges torus
+      unriddle kings --board 4x2n --recurrence
+      unriddle kings 4 --show --seed 1 --png kings.png
     """
     show = show or samples is not None
-    refuse_together("--any", "--kings")
-    refuse_together("--table", "--show", "--samples")
-    refuse_together("--estimate", "--show", "--samples", "--scheduler", "--checkpoint")
-    refuse_unless(engine == "simd", ["--estimate"], "the default engine")
-    refuse_unless(show, ["--seed"], "--show or --samples")
-
-    boards = sizes.boards(n, board, table)
-    how_many = "any" if any_number else "most" if exactly is None else exactly
+    _refuse_clashes(engine, draws=bool(show or png or svg), by_number=exactly == "all")
+    grows = isinstance(exactly, questions.Linear) and exactly.per_n > 0
+    how_many: Any = "any" if any_number else exactly or "most"
+    if isinstance(exactly, questions.Linear):
+        how_many = sizes.values(exactly, table) if table and grows else exactly.fixed
     what: dict[str, Any] = {"kings": how_many, "distinct": distinct}
-    if estimate:
-        costs = [kings.estimate(board=size, **what, **where) for size in boards]
-        _print_estimate(
-            costs, budget(where["memory"]) if where["device"] == "cpu" else None, as_json
-        )
-        return
+    what |= {} if edges == "plane" else {"edges": edges}
     click.get_current_context().with_resource(supervised(None, max_seconds))
+
+    if recurrence:
+        if board is None or n is not None or grows:
+            raise click.UsageError(
+                "--recurrence needs a --board such as 4xn, and a number of kings that has no n"
+            )
+        if where.pop("device") != "cpu":
+            raise click.UsageError("--recurrence goes with --device cpu")
+        found = kings.recurrence(
+            (str(board.rows), str(board.columns)), engine=engine, **what, **where
+        )
+        report.print_recurrence(found, what, as_json)
+        return
+    boards = sizes.boards(n, board, table, grows)
+    if estimate:
+        allowed = budget(where["memory"]) if where["device"] == "cpu" else None
+        report.print_estimate(kings.estimate(boards=boards, **what, **where), allowed, as_json)
+        return
     where |= {"engine": engine, "checkpoint": checkpoint, "client": client}
-    if table is not None:
-        counts = kings.table(boards, **what, **where)
-        for index, size, count in zip(table, boards, counts, strict=True):
-            if as_json:
-                say_json({"n": index, **_answer(count, size, what)})
-            else:
-                say(f"{index} {kings.digits(count)}")
+    answers = kings.table(boards, **what, **where)
+    if table is not None or exactly == "all":
+        report.print_table(answers, boards, table, what, as_json)
         return
     (size,) = boards
-    count = kings.count(board=size, **what, **where)
-    shown = _chosen(size, count, what, samples, seed, where["memory"]) if show else ()
-    if as_json:
-        say_json(_answer(count, size, what) | ({"placements": list(shown)} if show else {}))
-    else:
-        say(kings.digits(count))
-        for placement in shown:
-            say("\n" + kings.render(placement, size))
+    drawing = Drawing(size, what, seed, where["memory"]) if show or png or svg else None
+    if drawing and (png or svg):
+        drawing.save(png, svg)
+    (count,) = answers
+    shown = drawing.shown(count, samples) if drawing and show else None
+    report.print_count(count, size, shown, what, as_json)
 
 
-def _answer(count: int, board: tuple[int, int], what: dict[str, Any]) -> dict[str, Any]:
-    return {"count": kings.digits(count), "rows": board[0], "columns": board[1], **what}
-
-
-def _chosen(
-    board: tuple[int, int],
-    count: int,
-    what: dict[str, Any],
-    samples: int | None,
-    seed: int | None,
-    memory: str | None,
-) -> Iterable[kings.Placement]:
-    """The placements to draw: all of a few, unless random ones were asked for."""
-    if count == 0:
-        return
-    is_small = count <= _MOST_SHOWN and board[0] * board[1] <= _MOST_SQUARES_SHOWN
-    if is_small and samples is None and seed is None:
-        yield from kings.placements(board=board, **what)
-        return
-    with Meter("Drawing placements", samples) as bar:
-        drawn = kings.samples(board=board, seed=seed, memory=memory, **what)
-        for placement in islice(drawn, samples or 1):
-            bar.advance()
-            yield placement
-
-
-def _print_estimate(costs: list[kings.Estimate], allowed: int | None, as_json: bool) -> None:
-    peak, seconds = max(cost.memory for cost in costs), sum(cost.seconds for cost in costs)
-    residues = sum(cost.residues for cost in costs)
-    if as_json:
-        fields = {"memory": peak, "seconds": seconds, "residues": residues}
-        say_json({"count": None, **fields, "fits": None if allowed is None else peak <= allowed})
-        return
-    time = f"{seconds / _YEAR:.2g} years" if seconds > _YEAR else format_seconds(seconds)
-    time = f"about {time}" if seconds else "none, since a formula gives the count"
-    say(f"memory: {format_size(peak)}\ntime: {time}\nresidues: {residues}")
-    if allowed is not None and peak > allowed:
-        complain(f"that is more than the {format_size(allowed)} of memory that it may use")
+def _refuse_clashes(engine: str, draws: bool, by_number: bool) -> None:
+    drawing = ("--show", "--samples", "--png", "--svg")
+    refuse_together("--any", "--kings")
+    refuse_together("--table", *drawing)
+    refuse_together("--estimate", *drawing, "--scheduler", "--checkpoint")
+    refuse_together(
+        "--recurrence", *drawing, "--table", "--estimate", "--scheduler", "--checkpoint"
+    )
+    refuse_unless(not by_number, [*drawing, "--recurrence"], "one number of kings, not with all")
+    refuse_unless(engine == "simd", ["--estimate"], "the default engine")
+    refuse_unless(draws, ["--seed"], "--show or --samples, or with --png or --svg")

@@ -1,4 +1,4 @@
-"""How `unriddle kings` reads sizes: N, `--board RxC` and `--table A..B`."""
+"""How `unriddle kings` reads sizes: N, `--board RxC`, `--kings K` and `--table A..B`."""
 
 import re
 from typing import NamedTuple
@@ -7,40 +7,45 @@ import click
 
 from unriddle.cli.shared.options import COUNT
 from unriddle.kings.limits import check_terms
+from unriddle.kings.questions import Linear, linear_in_n
 
 _MOST_DIGITS = 100
-
-
-class SideFormula(NamedTuple):
-    """A length of `per_n` times n, plus `fixed`."""
-
-    per_n: int
-    fixed: int
 
 
 class BoardFormula(NamedTuple):
     """A board, whose sides may grow with a table's n."""
 
-    rows: SideFormula
-    columns: SideFormula
-
-    def at(self, n: int) -> tuple[int, int]:
-        rows, columns = (side.per_n * n + side.fixed for side in self)
-        return rows, columns
+    rows: Linear
+    columns: Linear
 
 
-_SQUARE = BoardFormula(SideFormula(2, 0), SideFormula(2, 0))
+_SQUARE = BoardFormula(Linear(2, 0), Linear(2, 0))
 
 
-def boards(n: int | None, board: BoardFormula | None, table: range | None) -> list[tuple[int, int]]:
+def boards(
+    n: int | None, board: BoardFormula | None, table: range | None, kings_grow: bool
+) -> list[tuple[int, int]]:
     """The boards that the arguments ask for."""
     if n is not None and (board is not None or table is not None):
         raise click.UsageError(f"give N or {'--board' if board else '--table'}, not both")
     if n is None and board is None and table is None:
         raise click.UsageError("give a size: N, --board RxC or --table A..B")
-    if board is not None and any(side.per_n for side in board) != (table is not None):
-        raise click.UsageError("--board takes n, as in 4x2n, with --table and only with it")
-    return [(board or _SQUARE).at(index) for index in table or [n or 0]]
+    grows = board is not None and any(side.per_n for side in board)
+    if table is None and grows:
+        raise click.UsageError("--board takes n, as in 4x2n, only with --table or --recurrence")
+    if table is None and kings_grow:
+        raise click.UsageError("--kings takes n only with --table")
+    if table is not None and board is not None and not grows and not kings_grow:
+        raise click.UsageError("with --table, --board or --kings must use n, as in 4x2n")
+    rows, columns = (values(side, table or [n or 0]) for side in board or _SQUARE)
+    return list(zip(rows, columns, strict=True))
+
+
+def values(formula: Linear, indices: range | list[int]) -> list[int]:
+    """The formula at each n."""
+    if formula.per_n and formula.at(indices[0]) < 0:
+        raise click.UsageError(f"{formula} is negative at n = {indices[0]}; start --table later")
+    return list(map(formula.at, indices))
 
 
 def size(text: str) -> int:
@@ -54,15 +59,26 @@ def size(text: str) -> int:
     return number
 
 
-def _side(text: str) -> SideFormula:
-    if grows := re.fullmatch(r"(\d*)n", text):
-        return SideFormula(size(grows[1] or "1"), 0)
-    return SideFormula(0, size(text))
+def _in_n(text: str) -> Linear | None:
+    """The formula, if the text has an n of its own."""
+    if (formula := linear_in_n(text)) is None and re.search("(?<![a-z])n(?![a-z])", text.lower()):
+        raise click.BadParameter(f"{text!r} is not a multiple of n plus a number, such as 2n+1")
+    return formula
+
+
+def _side(text: str) -> Linear:
+    return _in_n(text) or Linear(0, size(text))
+
+
+def number_of_kings(text: str) -> Linear | str:
+    """A number, a formula in n, or "all"."""
+    return "all" if text.strip().lower() == "all" else _in_n(text) or Linear(0, COUNT(text))
 
 
 def board_formula(text: str) -> BoardFormula:
-    """Rows by columns, such as 8x12 or 4x2n, or the side of a square."""
-    sides = re.split(r"\s*(?:[x×]|(?<!\*)\*(?!\*))\s*", text.strip().lower())
+    """Rows by columns, such as 8x12 or 4x2n+1, or the side of a square."""
+    by = "[x×]" if re.search("[x×]", text.lower()) else r"(?<!\*)\*(?!\*)"  # 4x2*n has two sides
+    sides = re.split(rf"\s*{by}\s*", text.strip().lower())
     is_pair = len(sides) == 1 and "," in text  # 3,101 must not become a square of 3101
     if len(sides) > 2 or not all(sides) or is_pair:
         raise click.BadParameter(f"{text!r} is not rows and columns, such as 8x12")

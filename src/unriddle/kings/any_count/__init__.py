@@ -1,4 +1,5 @@
-"""Any number of kings, or an exact number: a transfer that decides one square at a time.
+"""Short cuts for any number of kings, or exactly k, where a plain sweep of `strips` would be slow.
 
-`job` runs the kernel in `profiles`. For a few kings, `interpolation` shrinks the board first.
+halves         any number on a wide board, with the kernel in `tiles`
+interpolation  a few kings on a large board, from the counts on small ones
 """

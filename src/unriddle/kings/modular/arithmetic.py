@@ -6,7 +6,7 @@ from unriddle.native.vectors import minimum
 
 
 @helper
-def add_mod(x: Bits, y: Bits, prime: int) -> Bits:
+def add_mod(x: Bits, y: Bits, prime: Bits | int) -> Bits:
     """x + y. Of the sum and the sum less the prime, the one out of range is the larger."""
     total = u32(x + y)
     return minimum(total, u32(total - prime))

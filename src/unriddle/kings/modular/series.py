@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from math import prod
-from typing import TYPE_CHECKING, Protocol, TypeAlias, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, runtime_checkable
+from zlib import crc32
 
 import numpy as np
 
@@ -19,6 +20,20 @@ if TYPE_CHECKING:
 Primes: TypeAlias = tuple[int, ...]  # those of one task, each between 2^30 and 2^31
 
 _REBUILT_AT_ONCE = 200
+
+
+class Reading(NamedTuple):
+    """One count of a series: that for a board of this length, and so many kings or any number."""
+
+    length: int
+    kings: int | None = None
+
+
+def name_of(last: str, readings: Sequence[object]) -> str:
+    """A series' name: what its `last` count is, and a digest of the readings if there are more."""
+    if len(readings) == 1:
+        return last
+    return f"{last}, with {len(readings) - 1} more ({crc32(repr(readings).encode()):08x})"
 
 
 @runtime_checkable

@@ -14,17 +14,24 @@ class PlainCount(NamedTuple):
     problem: Problem
     symmetry: Symmetry
 
-    def needs(self) -> Needs:
-        width, length = self.problem.short_side, self.problem.long_side
+    def states(self) -> int:
+        """About how many it holds at once. The board is as `Problem.narrowest` turns it."""
+        width, kings = self.problem.columns, self.problem.kings
         if self._is_path_count():
-            states = (width // 2 + 1) << (width // 2)
-            seconds = 1e-7 * width * length * states
-            return Needs(states * (100 + length), seconds, shareable=False)
-        tallies = 1 if self.problem.kings is None or self.problem.is_full else self.problem.kings
+            return (width // 2 + 1) << (width // 2)
         across = halves(width) if self.symmetry == MIRROR else width
-        states = int(2 * _GOLDEN_RATIO ** (across + 2)) * tallies
-        seconds = 2e-7 * width * length * states
-        return Needs(states * (400 + width * length // 3), seconds, shareable=False)
+        in_a_row = int(2 * _GOLDEN_RATIO ** (across + 2))
+        if self.problem.is_full and not self.problem.is_flat and not self.problem.has_odd_side:
+            in_a_row = width << (width // 2)
+        first_rows = int(_GOLDEN_RATIO**width) // 2 + 1 if self.problem.joins_rows else 1
+        tallies = 1 if kings is None or self.problem.is_full else kings
+        return in_a_row * first_rows * tallies
+
+    def needs(self) -> Needs:
+        states, squares = self.states(), self.problem.rows * self.problem.columns
+        if self._is_path_count():
+            return Needs(states * (100 + self.problem.rows), 1e-7 * squares * states, False)
+        return Needs(states * (400 + squares // 3), 2e-7 * squares * states, shareable=False)
 
     def evaluate(self) -> int:
         from unriddle.kings import reference
@@ -35,4 +42,6 @@ class PlainCount(NamedTuple):
         return orbits.count_fixed(self.problem, self.symmetry)
 
     def _is_path_count(self) -> bool:
-        return self.symmetry == IDENTITY and self.problem.is_full and not self.problem.has_odd_side
+        problem = self.problem
+        is_in_blocks = problem.is_full and problem.is_flat and not problem.has_odd_side
+        return is_in_blocks and self.symmetry == IDENTITY

@@ -21,10 +21,13 @@ class Bitboards:
     """The operations on sets of squares, for one problem's board."""
 
     def __init__(self, problem: Problem) -> None:
-        rows, columns, self._kings = problem
+        rows, columns, self._kings, joins_rows, joins_columns = problem
         self._stride = columns + 2 - columns % 2
         self.everything = self.pack(product(range(rows), range(columns)))
         self._corners = self.pack(product(range(0, rows, 2), range(0, columns, 2)))
+        # The first column or row if it is joined, and how many bits on the last one lies.
+        self._sides = self.pack(product(range(rows), [0])) * joins_columns, max(columns - 1, 0)
+        self._ends = ((1 << columns) - 1) * joins_rows, max(rows - 1, 0) * self._stride
 
     def pack(self, squares: Iterable[Square]) -> Squares:
         return sum(1 << (row * self._stride + column) for row, column in squares)
@@ -38,8 +41,9 @@ class Bitboards:
 
     def covered(self, kings: Squares) -> Squares:
         """The squares that these kings stand on or attack."""
-        across = kings | (kings << 1) | (kings >> 1)
-        return across | (across << self._stride) | (across >> self._stride)
+        across = kings | (kings << 1) | (kings >> 1) | _over_join(kings, *self._sides)
+        beyond = _over_join(across, *self._ends)
+        return across | (across << self._stride) | (across >> self._stride) | beyond
 
     def is_hopeless(self, placed: int, free: Squares) -> bool:
         """Whether the wanted number of kings is out of reach: each free block can take only one."""
@@ -48,6 +52,11 @@ class Bitboards:
         across = free | (free >> 1)
         free_blocks = ((across | (across >> self._stride)) & self._corners).bit_count()
         return not placed <= self._kings <= placed + free_blocks
+
+
+def _over_join(squares: Squares, edge: Squares, apart: int) -> Squares:
+    """The squares on an edge or on the opposite one, each moved to the other."""
+    return edge and ((squares & edge) << apart) | ((squares >> apart) & edge)
 
 
 def first(squares: Squares) -> Squares:

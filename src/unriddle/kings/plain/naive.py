@@ -20,7 +20,10 @@ def placements(problem: Problem, distinct: bool) -> Iterator[Placement]:
     """Every placement; or, if `distinct`, the first of each set that symmetries make alike."""
     # Across an odd side, a full placement uses only every other line. Backtracking would find
     # that out at the far edge, after exponentially many dead ends.
-    rows, columns = (range(0, n, 2 if problem.is_full and n % 2 else 1) for n in problem[:2])
+    rows, columns = (
+        range(0, side, 2 if problem.is_full and side % 2 and not is_joined else 1)
+        for side, is_joined in zip(problem[:2], problem[3:], strict=True)
+    )
     return _backtrack(problem, product(rows, columns), distinct)
 
 

@@ -8,32 +8,49 @@ It knows nothing of splits or paths, so it is a second opinion on every fast cou
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
+from typing import TypeAlias
 
 from unriddle.compute.threads import stop_if_cancelled
-from unriddle.kings.plain.bitboards import Bitboards, first
+from unriddle.kings.plain.bitboards import Bitboards, Squares, first
 from unriddle.kings.problem import Problem, Square, Symmetry
+
+State: TypeAlias = tuple[int, Squares]  # the kings placed, and the squares still free
 
 
 def count_fixed(problem: Problem, symmetry: Symmetry) -> int:
     """The placements that `symmetry` maps to themselves."""
     bitboards = Bitboards(problem)
-    ways = Counter({(0, bitboards.everything): 1})  # by the kings placed and the squares still free
+    ways = Counter({(0, bitboards.everything): 1})
     for squares in orbits(problem, symmetry):
         stop_if_cancelled()
-        orbit = bitboards.pack(squares)
-        covered = bitboards.covered(orbit)
-        attacks_itself = bitboards.covered(first(orbit)) & orbit != first(orbit)
-        gain = 0 if problem.kings is None else len(squares)  # more states merge without a tally
+        choices = choices_at(squares, problem, bitboards)
         before, ways = ways, Counter()
-        for (placed, free), count in before.items():
-            if bitboards.is_hopeless(placed, free):
-                continue
-            ways[placed, free & ~orbit] += count
-            if not attacks_itself and free & orbit == orbit:
-                ways[placed + gain, free & ~covered] += count
+        for state, count in before.items():
+            for after in choices(state):
+                ways[after] += count
     return ways[problem.kings or 0, 0]
+
+
+def choices_at(
+    squares: list[Square], problem: Problem, bitboards: Bitboards
+) -> Callable[[State], tuple[State, ...]]:
+    """A function from a state to those with this orbit empty and, if it can be, filled."""
+    orbit = bitboards.pack(squares)
+    covered = bitboards.covered(orbit)
+    attacks_itself = bitboards.covered(first(orbit)) & orbit != first(orbit)
+    gain = 0 if problem.kings is None else len(squares)  # more states merge without a tally
+
+    def choices(state: State) -> tuple[State, ...]:
+        placed, free = state
+        if bitboards.is_hopeless(placed, free):
+            return ()
+        if attacks_itself or free & orbit != orbit:
+            return ((placed, free & ~orbit),)
+        return (placed, free & ~orbit), (placed + gain, free & ~covered)
+
+    return choices
 
 
 def orbits(problem: Problem, symmetry: Symmetry) -> Iterator[list[Square]]:

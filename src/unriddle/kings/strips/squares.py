@@ -1,0 +1,190 @@
+"""Rows of squares as circuits, decided one square at a time.
+
+A state is the set of undecided squares that kings already attack. Between two rows, it has bit c
+for column c of the next row. Rows that attack the same squares, such as K..K..K and K.K.K.K, are
+one state, so the states grow only as 1.562^width where the rows grow as 1.618^width.
+
+Under a symmetry, a square is decided together with its images.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from unriddle.kings.modular.series import Reading
+from unriddle.kings.plain.orbits import orbits
+from unriddle.kings.problem import (
+    HALF_TURN,
+    IDENTITY,
+    MIRROR,
+    UPSIDE_DOWN,
+    Problem,
+    Symmetry,
+    halves,
+    neighbours,
+    upper_bound,
+)
+from unriddle.kings.strips.circuits import ONE_KING, ZERO, Circuit, CircuitBuilder, States, Wires
+from unriddle.kings.strips.sweep import Route, StripCircuits, StripSize
+from unriddle.native.bits import lowest_bit
+
+NO_KINGS: States = np.zeros(1, np.int64)  # only the state after an empty row, which is number 0
+
+_GROWTH = 1.562
+
+
+class SquareStrip(NamedTuple):
+    """The placements that `symmetry` fixes, on boards of this width."""
+
+    width: int
+    counts_kings: bool
+    ring: bool = False  # whether the sides are joined
+    closed: bool = False  # whether the ends are
+    symmetry: Symmetry = IDENTITY
+    seam: int = 0  # the middle rows, between the upper rows and their images
+
+    @classmethod
+    def of(cls, problem: Problem, symmetry: Symmetry = IDENTITY) -> "SquareStrip":
+        """The strip whose rows are this problem's."""
+        seam = 2 - problem.rows % 2 if symmetry.flips_rows else 0
+        return cls(
+            problem.columns,
+            problem.kings is not None,
+            problem.joins_columns,
+            problem.joins_rows,
+            symmetry,
+            problem.rows if symmetry.transposes else seam,
+        )
+
+    def describe(self, reading: Reading) -> str:
+        kings = "any number of" if reading.kings is None else reading.kings
+        return (
+            f"placements of {kings} kings on {self.width}x{reading.length}"
+            + ", sides joined" * self.ring
+            + ", ends joined" * self.closed
+            + ("" if self.symmetry == IDENTITY else f" fixed by {self.symmetry.name}")
+        )
+
+    def bound(self, reading: Reading) -> int:
+        whole = Problem(reading.length, self.width, reading.kings, self.closed, self.ring)
+        if self.symmetry == MIRROR:
+            return min(
+                upper_bound(whole), upper_bound(Problem(whole.rows, halves(self.width), None))
+            )
+        rows = halves(whole.rows) if self.symmetry.flips_rows else whole.rows
+        return min(upper_bound(whole), upper_bound(Problem(rows, self.width, None)))
+
+    def steps(self, length: int) -> int:
+        return (length - self.seam) // 2 if self.seam else length if self.closed else length + 1
+
+    def window(self, readings: tuple[Reading, ...]) -> tuple[list[int], int]:
+        steps = np.arange(self.steps(readings[-1].length) + 1)
+        if not self.counts_kings:
+            return [0] * len(steps), 1
+        # Two rows hold at most a `line` of kings. Before a seam, a row's image doubles its kings.
+        line, copies = self.width // 2 if self.ring else halves(self.width), 2 if self.seam else 1
+        goals = [(length, kings or 0) for length, kings in readings]
+        spare = max((length + 1) * line - 2 * kings for length, kings in goals)
+        fewest = np.maximum((copies * steps * line - spare) // 2, 0)
+        most = np.minimum(copies * (steps // 2 + 1) * line, max(kings for _, kings in goals))
+        at_the_end = max(kings - int(fewest[self.steps(length)]) for length, kings in goals)
+        return fewest.tolist(), max(int((most - fewest).max()), at_the_end) + 1
+
+    def size(self) -> StripSize:
+        width = halves(self.width) if self.symmetry == MIRROR else self.width
+        states = states_in(width)
+        row = states * (width + 2) // 2
+        gates = row * (2 if self.symmetry.transposes else 1) + self.seam * 2 * states
+        routes = states // (width if self.ring else 2) + 1 if self.closed else 1
+        return StripSize((4 if self.seam else 3) * states, gates, routes)
+
+    def build(self) -> StripCircuits:
+        if self.symmetry.transposes:  # the whole board is seam
+            states, step = NO_KINGS, CircuitBuilder(1).finish(np.ones(1, np.int64))
+        else:
+            states = self.row(NO_KINGS)[0]
+            step = self.row(states)[1]
+        routes = self._closed_routes(states) if self.closed else [Route(NO_KINGS, NO_KINGS)]
+        return StripCircuits(step, self._seam(states) if self.seam else None, routes)
+
+    def row(
+        self, states: States, first_king: bool | None = None, into: States | None = None
+    ) -> tuple[States, Circuit]:
+        """The states after one more row, in order, and the circuit from these states to those.
+
+        `first_king` may say whether the row's first square has a king. `into` may give the
+        states after it, if those are to include some that it cannot reach.
+        """
+        board = Problem(2, self.width, None, joins_columns=self.ring)
+        front = _Front(board, MIRROR if self.symmetry == MIRROR else IDENTITY, states)
+        copies = 2 if self.symmetry in (UPSIDE_DOWN, HALF_TURN) else 1
+        for number in range(len(front.orbits) // 2):
+            front.decide(number, copies * self.counts_kings, None if number else first_king)
+        after = front.by_column()
+        into = np.sort(after) if into is None else into
+        outputs = np.full(len(into), ZERO, np.int64)
+        outputs[np.searchsorted(into, after)] = front.wires
+        return into, front.builder.finish(outputs)
+
+    def _seam(self, states: States) -> Circuit:
+        front = _Front(Problem(self.seam, self.width, None), self.symmetry, states)
+        for number in range(len(front.orbits)):
+            front.decide(number, self.counts_kings)
+        return front.builder.finish(front.wires)
+
+    def _closed_routes(self, states: States) -> list[Route]:
+        """A route from each state back to itself, but only one for states that are alike."""
+        columns, least = range(self.width), states
+        mirrored = sum(((states >> column) & 1) << (self.width - 1 - column) for column in columns)
+        for image in (states, mirrored):
+            for turn in columns if self.ring else [0]:
+                wrapped = (image & ((1 << turn) - 1)) << (self.width - turn)
+                least = np.minimum(least, (image >> turn) | wrapped)
+        _, firsts, sizes = np.unique(least, return_index=True, return_counts=True)
+        return [Route(one, one, size) for one, size in zip(firsts[:, None], sizes, strict=True)]
+
+
+def states_in(width: int) -> int:
+    """About how many states there are between two rows."""
+    return int(1.05 * _GROWTH**width) + 1
+
+
+class _Front:
+    """The states while a board's orbits are decided in order. Their bits are reused."""
+
+    def __init__(self, board: Problem, symmetry: Symmetry, states: States) -> None:
+        self.board, self.orbits = board, list(orbits(board, symmetry))
+        self.builder = CircuitBuilder(len(states))
+        self.states: States = states
+        self.wires: Wires = self.builder.inputs
+        self._numbers = {square: i for i, orbit in enumerate(self.orbits) for square in orbit}
+        self._bits: dict[int, int] = {}  # by an orbit's number: any of these says it is attacked
+        for column in range(board.columns):
+            number = self._numbers[0, column]
+            self._bits[number] = self._bits.get(number, 0) | (1 << column)
+
+    def decide(self, number: int, gain: int, has_kings: bool | None = None) -> None:
+        """Fill an orbit or leave it empty, or do as `has_kings` says. A king counts as `gain`."""
+        orbit, own = self.orbits[number], self._bits.pop(number, 0)
+        touched = {self._numbers[square] for square in neighbours(orbit[0], self.board)}
+        attacked = sum(self._bit(other) for other in sorted(touched) if other > number)
+        choices = [] if has_kings else [(self.states & ~own, self.wires)]
+        if has_kings is not False and number not in touched:
+            fits = self.states & own == 0
+            kings = gain * len(orbit) * ONE_KING
+            choices.append((self.states[fits] | attacked, self.wires[fits] + kings))
+        self.states, self.wires = self.builder.merge(
+            *map(np.concatenate, zip(*choices, strict=True))
+        )
+
+    def by_column(self) -> States:
+        """The states with each undecided orbit's bit moved to its first square's column."""
+        moved = np.zeros_like(self.states)
+        for number, bit in self._bits.items():
+            moved |= (self.states & bit != 0).astype(np.int64) << self.orbits[number][0][1]
+        return moved
+
+    def _bit(self, number: int) -> int:
+        if number not in self._bits:
+            self._bits[number] = lowest_bit(~sum(self._bits.values()))
+        return lowest_bit(self._bits[number])
