@@ -49,7 +49,7 @@ SHIFT_WEIGHT = 300 * WEIGHTS[9]  # What a table's failure costs on a sparse boar
 CROWDING_WEIGHT = 4000 * WEIGHTS[9]  # and on a crowded one.
 LEAVING_COST = 20 * WEIGHTS[9]  # For a move that the table rules out.
 
-TABLE_MEMORY = 3 << 30  # All the layers, which a long run comes to hold.
+TABLE_MEMORY = 4 << 30  # All the layers, which a long run comes to hold.
 
 _of_thread = threading.local()
 
