@@ -101,3 +101,13 @@ def gpu_on_cpu(monkeypatch):
     from unriddle.compute.gpu import discovery
 
     monkeypatch.setattr(discovery, "first_card", CompiledOnCpu)
+
+
+@pytest.fixture
+def team(monkeypatch):
+    """Give even the shortest job a team, of up to four members however few the cores are."""
+    monkeypatch.setattr("unriddle.compute.team._WORTH_STARTING", 0)
+    monkeypatch.setattr("unriddle.compute.team.usable_cores", lambda: 4)
+    from unriddle.compute.team import _workers
+
+    _workers._asked_for = _workers._members
