@@ -8,6 +8,7 @@ from math import prod
 from typing import NamedTuple
 
 from unriddle._errors import InputError, LimitExceeded, argument, whole_number
+from unriddle.native.bits import i64
 from unriddle.words.letters import MAX_LETTERS, Spelling, flaw, letters_of, without_final_forms
 
 _DEFAULT_SHAPE = (5, 5)
@@ -43,6 +44,10 @@ class Question(NamedTuple):
         return (
             self.banned.isdisjoint(letters) if self.letters is None else self.letters >= {*letters}
         )
+
+    def length_bits(self) -> int:
+        """Bit n - 1 for each usable length n, as a signed word."""
+        return i64(sum(1 << (length - 1) for length in self.usable))
 
     def fixed_letters(self) -> frozenset[str]:
         """The letters of the fixed words."""

@@ -12,12 +12,14 @@ from unriddle.words.question import Question
 
 ENTRY_LIMIT = 20_000_000
 
+_BITS_OF_BYTE = (np.arange(256)[:, None] >> np.arange(8)) & 1
+
 
 class Words(NamedTuple):
     """Words that have passed the filters, in the list's order. They may repeat."""
 
     sets: Array[np.int64]  # bit i stands for the letter whose code is i + 1
-    spellings: Array2D[np.uint8]  # a row for each word: its codes, and zeros up to a multiple of 8
+    spellings: Array2D[np.uint8]  # a row for each word: its codes, and then zeros
 
 
 class Reading(NamedTuple):
@@ -69,6 +71,16 @@ class WordList(NamedTuple):
 def row_bytes(longest: int) -> int:
     """The width of `spellings` for words of up to `longest` letters."""
     return max(8, round_up(longest, 8))
+
+
+def letter_uses(sets: Array[np.int64]) -> list[int]:
+    """For each of the 64 bits, how many of the sets have it."""
+    by_byte = sets.view(np.uint8).reshape(-1, 8)
+    used = (int(np.bitwise_or.reduce(sets.view(np.uint64))).bit_length() + 7) // 8
+    counts = [np.bincount(by_byte[:, byte], minlength=256) for byte in range(used)]
+    return (np.array(counts, np.int64).reshape(-1, 256) @ _BITS_OF_BYTE).ravel().tolist() + [0] * (
+        64 - 8 * used
+    )
 
 
 def as_rows(spellings: list[bytes]) -> Array2D[np.uint8]:

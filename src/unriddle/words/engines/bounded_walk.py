@@ -2,7 +2,8 @@
 
 It lists only the solutions that score more than a `floor`, which its caller raises as they come in.
 A state is passed over if its score so far, and a *bound* on the rest, come to no more than that.
-The first bound is the worth of the free letters, less the lightest of those that are to spare.
+The first bound is the worth of the free letters, less the lightest of those that are to spare,
+and no more than the best word's score for each word still wanted.
 Searching a state gives a tighter one, the greatest over its children, and the memo keeps that.
 
 A state's children are tried in an order that no floor changes, so equal scores keep one order too.
@@ -43,6 +44,7 @@ class Bounds(NamedTuple):
 
     scores: Scores
     lightest_first: Array[np.int64]  # the ranks, by their letters' worth
+    per_word: int  # the highest score of a word, or 0 if the number of words is open
 
 
 @kernel
@@ -81,6 +83,8 @@ def walk_above(
 
         spare = popcount(free) - tables.plan.letters[stage]
         bound, skips_first = _letter_bound(bounds, free, spare)
+        if bounds.per_word:
+            bound = min(bound, bounds.per_word * tables.plan.words[stage])
         if score + bound > floor:
             known, tighter = look_up(slots, free, stage)
             bound = bound if known == UNKNOWN else min(bound, tighter)

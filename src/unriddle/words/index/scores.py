@@ -10,7 +10,7 @@ from unriddle._errors import InputError, argument
 from unriddle.native import Array
 from unriddle.words.index import Index
 from unriddle.words.letters import letters_of, plain_words
-from unriddle.words.word_list import WordList
+from unriddle.words.word_list import WordList, letter_uses
 
 SCORES = ("letters", "common")
 """The names for `score=`. The first is the default."""
@@ -75,5 +75,4 @@ def _letter_weights(word_list: WordList, weights: Weights) -> Counter[str]:
         return uses
     sets, spellings = word_list.words
     _, firsts = np.unique(spellings.view(f"S{spellings.shape[1]}"), return_index=True)
-    sets = sets[firsts]
-    return Counter({each: int(((sets >> i) & 1).sum()) for i, each in enumerate(word_list.letters)})
+    return Counter(dict(zip(word_list.letters, letter_uses(sets[firsts]), strict=False)))

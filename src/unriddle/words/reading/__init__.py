@@ -1,7 +1,7 @@
 """From a word list as somebody saved it to the words that a question allows.
 
-A file of ASCII letters and line ends goes straight to `scanners`. Any other is decoded, cut into
-entries by `forms`, and then passed through `filtering`.
+A clean list goes straight to `scanners`. Any other is decoded, cut into entries by `forms`, and
+then passed through `filtering`, as is every list from which a `selection` is made.
 """
 
 import os
@@ -65,11 +65,13 @@ def read_list(
     memory: Memory,
 ) -> WordList:
     """The words of `source` that `question` allows."""
-    if selection == EVERY_WORD and _is_saved(source) and scanners.may_apply(hints, question):
-        if scanned := scanners.scan(source, question, threads, memory):
+    if selection == EVERY_WORD and _is_saved(source) and scanners.may_apply(hints):
+        if scanned := scanners.scan(source, hints, question, threads, memory):
             return scanned
         data = _text.read_bytes(source, SIZE_LIMIT)  # from a stream or a string, or unzipped
-        if data is not source and (scanned := scanners.scan(data, question, threads, memory)):
+        if data is not source and (
+            scanned := scanners.scan(data, hints, question, threads, memory)
+        ):
             return scanned
         source = source if isinstance(source, str) else data
     return usable_words(read_entries(source, hints, memory), question, selection)

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 SAMPLE = 400  # lines or values that detection looks at
+SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".tsx")
 
 _MOST_NAMED = 6  # in a message
 
@@ -48,6 +49,11 @@ class Entries(NamedTuple):
     form: str
     beside: Callable[[], Columns] | None = None  # in a table or JSON, what stands beside each
     has_digits: bool = False  # anywhere in its first lines
+
+
+def table_form(column: int, has_header: bool) -> str:
+    """The form of a list whose words are in this column, counted from 0."""
+    return f"column {column + 1} of a table{' with a header' * has_header}"
 
 
 def is_wordlike(cell: object) -> bool:

@@ -15,7 +15,7 @@ from unriddle.words.letters import FINAL_FORMS, LONGEST_ENTRY, MAX_LETTERS, flaw
 from unriddle.words.question import Question
 from unriddle.words.reading.entries import Entries, listed
 from unriddle.words.reading.selection import EVERY_WORD, Selection, Selector
-from unriddle.words.word_list import Reading, WordList, Words, check_entries, row_bytes
+from unriddle.words.word_list import Reading, WordList, Words, check_entries, letter_uses, row_bytes
 
 Flaws = dict[str | None, list[str]]
 
@@ -31,12 +31,17 @@ class Is(NamedTuple):
     small: int
     capital: int
 
+    def are_turkish(self) -> bool:
+        """Whether ı and İ are among the list's own letters, and not only in a few foreign names."""
+        return self.turkish > 0 and 10 * self.turkish >= self.small + self.capital
+
 
 def usable_words(found: Entries, question: Question, selection: Selection) -> WordList:
     """The usable words among entries in any script."""
     entries = _of_possible_length(found)
-    if question.letters is None and not (text := "".join(entries)).isascii():
-        question = in_its_language(question, count_is(text))
+    if question.letters is None and (counts := _count_is("".join(entries))).are_turkish():
+        question = question.in_turkish()
+        warn_of_turkish(counts)
     words, finals = with_plain_endings(question.spelling.normalise_all(entries))
     flaws = flaws_of(words)
     reading = _reading(found, flaws)
@@ -89,20 +94,15 @@ def _of_possible_length(found: Entries) -> list[str]:
     return [entry for entry in found.entries if len(entry) <= LONGEST_ENTRY]
 
 
-def count_is(text: str) -> Is:
-    """The forms of the letter i in `text`."""
-    turkish = text.count("ı") + text.count("İ") + text.count("I\u0307")
-    return Is(turkish, text.count("i"), text.count("I"))
+def _count_is(text: str) -> Is:
+    turkish = 0 if text.isascii() else text.count("ı") + text.count("İ") + text.count("I\u0307")
+    return Is(turkish, text.count("i"), text.count("I")) if turkish else Is(0, 0, 0)
 
 
-def in_its_language(question: Question, counts: Is) -> Question:
-    """The question in Turkish, if ı and İ are the list's own letters, and not in a few names."""
-    if not counts.turkish or 10 * counts.turkish < counts.small + counts.capital:
-        return question
-    question = question.in_turkish()
+def warn_of_turkish(counts: Is) -> None:
+    """Say that a list is read as Turkish, if that changes any of its letters."""
     if counts.capital:
         warn(f"the list looks Turkish, so I is read as ı; {argument('letters')} overrules that")
-    return question
 
 
 def with_plain_endings(entries: list[str]) -> tuple[list[str], dict[str, str]]:
@@ -126,7 +126,7 @@ def flaws_of(entries: list[str]) -> Flaws:
 def _reading(found: Entries, flaws: Flaws) -> Reading:
     """The tally of the skipped entries, with a warning if they are many, or an error if all."""
     causes = Counter({cause: len(flaws[cause]) for cause in flaws if cause})
-    entries, skipped = len(found.entries), dict(causes.most_common())
+    entries, skipped = len(found.entries), by_number(causes)
     read_as = f"read as {found.form}"
     faults = f"{' or '.join(skipped)}; if it is in another form, name that with "
     faults += argument("input_format")
@@ -135,12 +135,22 @@ def _reading(found: Entries, flaws: Flaws) -> Reading:
     if causes.total() == entries:
         raise InputError(f"{read_as}, the list has no words: each entry has {faults}")
     lost = {cause: list(filter(_HAS_LETTER, flaws[cause])) for cause in skipped}  # no bullets
-    odd = sum(len(lost[cause]) for cause in lost if cause in _LIKELY_MISREAD)
-    if 3 * sum(map(len, lost.values())) >= entries or 20 * odd >= entries:
+    if is_much(Counter({cause: len(lost[cause]) for cause in lost}), entries):
         example = listed(max(lost.values(), key=len)[:1])
         share = f"{causes.total():,} of the {entries:,} entries, such as {example},"
         warn(f"{read_as}, {share} are skipped for {faults}")
     return Reading(found.form, entries, skipped, 0)
+
+
+def by_number(causes: Counter[str]) -> dict[str, int]:
+    """The causes for skipping entries, the commonest first."""
+    return dict(sorted(causes.items(), key=lambda cause: (-cause[1], cause[0])))
+
+
+def is_much(skipped: Counter[str], entries: int) -> bool:
+    """Whether so many skipped entries suggest that the list has been misread."""
+    odd = sum(skipped[cause] for cause in _LIKELY_MISREAD)
+    return 3 * skipped.total() >= entries or 20 * odd >= entries
 
 
 def warn_of_loanwords(word_list: WordList) -> None:
@@ -148,11 +158,14 @@ def warn_of_loanwords(word_list: WordList) -> None:
     sets, question, alphabet = word_list.words.sets, word_list.question, word_list.letters
     if not len(sets) or question.letters is not None or "".join(alphabet).isascii():
         return
-    uses = {each: np.count_nonzero(sets & word_list.set_of([each])) for each in alphabet}
-    script = _script(max(uses, key=uses.__getitem__))
+    scripts = {each: _script(each) for each in alphabet}
+    if len({*scripts.values()}) == 1 and scripts[alphabet[0]] != "LATIN":
+        return
+    uses = dict(zip(alphabet, letter_uses(sets), strict=False))
+    script, fixed = scripts[max(uses, key=uses.__getitem__)], question.fixed_letters()
     few = max(len(sets) / _LOANWORDS, 2 * (question.wanted is None))
-    rare = [each for each in alphabet if uses[each] <= few and each not in question.fixed_letters()]
-    loans = [c for c in rare if _script(c) != script or (script == "LATIN" and not c.isascii())]
+    rare = [each for each in alphabet if uses[each] <= few and each not in fixed]
+    loans = [c for c in rare if scripts[c] != script or (script == "LATIN" and not c.isascii())]
     loanwords = np.count_nonzero(sets & word_list.set_of(loans))
     if loans and 4 * loanwords <= len(sets):
         own = "".join(each for each in alphabet if each not in loans)

@@ -5,6 +5,7 @@ def _with_plurals(titles: str) -> frozenset[str]:
     return frozenset(title + ending for title in titles.split() for ending in ("", "s"))
 
 
+FOOTERS = ("total", "sum")
 WORD = _with_plurals("word")
 LIKE_WORD = _with_plurals(
     "word lemma headword term token entry spelling wordform wordlist word_list answer solution "

@@ -21,7 +21,8 @@ def find_best(solver: Solver, scores: Scores, wanted: int) -> SolutionBatch:
     if solver.plan is None or not wanted:
         return _best_of([*solver.batches()] if wanted else [], scores, wanted)
     search = solver.search(solver.plan, engine="simd")
-    bounds = Bounds(scores, np.lexsort((-np.arange(len(scores.worth)), scores.worth)))
+    lightest_first = np.lexsort((-np.arange(len(scores.worth)), scores.worth))
+    bounds = Bounds(scores, lightest_first, int(scores.values.max()) * solver.has_fixed_width)
     memo, stack = Memo(search.memory), search.stack_for(search.whole)
     held, size, floor, slices = [], 0, -1, 0
     with Meter("searching"):

@@ -51,6 +51,11 @@ class Solver:
         shortest_first = np.sort(self.index.pieces.lengths[: self.index.size])[:MAX_LETTERS]
         return int(np.count_nonzero(shortest_first.cumsum() <= self.index.letters))
 
+    @property
+    def has_fixed_width(self) -> bool:
+        """Whether every solution has as many words as any other."""
+        return self.question.wanted is not None or self._pangram_words is not None
+
     @cached_property
     def _pangram_words(self) -> int | None:
         """How many words a pangram is to have besides the fixed ones, or None for any number."""

@@ -6,14 +6,20 @@ from itertools import filterfalse
 
 from unriddle._errors import InputError, argument, warn
 from unriddle._json import json_values
-from unriddle.words.reading.entries import SAMPLE, Entries, Hints, is_wordlike, listed
+from unriddle.words.reading.entries import (
+    SAMPLE,
+    SCRIPT_SUFFIXES,
+    Entries,
+    Hints,
+    is_wordlike,
+    listed,
+)
 from unriddle.words.reading.forms import hunspell, json_lists, plain_text, tables
 
 MOST_BRACKETS = 5_000_000
 
 _SAMPLE_CHARACTERS = 1 << 16
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*")
-_SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".tsx")
 _SCRIPT_SIGN = re.compile(r"(?m)^[ \t]*+(?:export|const|let|var|module)[ .]|(?:^|[\s,\[{])/[/*]")
 _LEADING_COMMENTS = re.compile(r"(?:\s++|//.*|/\*(?s:.*?)\*/)*+")
 _DECLARATION = re.compile(r"export default|[\w$][\w$ .:\[\]]{0,80}=")  # "const words ="
@@ -93,7 +99,7 @@ def _json_or_code(text: str, hints: Hints) -> Entries | None:
         return None
     from unriddle.words.reading.forms import source_code
 
-    is_script = hints.suffix in _SCRIPT_SUFFIXES or _SCRIPT_SIGN.search(text[:_SAMPLE_CHARACTERS])
+    is_script = hints.suffix in SCRIPT_SUFFIXES or _SCRIPT_SIGN.search(text[:_SAMPLE_CHARACTERS])
     return source_code.entries(text, bool(is_script) and hints.suffix != ".py", hints)
 
 
@@ -101,7 +107,7 @@ def _is_code(ends: str, hints: Hints) -> bool:
     """Whether a list is in source code, judging by its name or by its start and its end."""
     if hints.input_format != "auto" or hints.suffix in (".csv", ".tsv"):  # cells may quote code
         return hints.input_format == "code"
-    is_named = hints.suffix in (".py", *_SCRIPT_SUFFIXES)
+    is_named = hints.suffix in (".py", *SCRIPT_SUFFIXES)
     return any(quote in ends for quote in "'\"`") and (is_named or bool(_CODE.search(ends)))
 
 

@@ -19,7 +19,7 @@ from typing import Any
 from unriddle._errors import InputError, argument, warn
 from unriddle.words.reading.entries import SAMPLE, Columns, Hints, is_wordlike, listed, mostly
 from unriddle.words.reading.forms import tables
-from unriddle.words.reading.forms.titles import LIKE_WORD, NOT_WORD, WORD
+from unriddle.words.reading.titles import LIKE_WORD, NOT_WORD, WORD
 
 _MOST_FIELDS = 64  # an object with more keys is a dictionary
 

@@ -4,7 +4,7 @@ import re
 
 from unriddle._errors import argument, warn
 from unriddle.words.reading.entries import SAMPLE, Entries, Hints, listed, mostly
-from unriddle.words.reading.forms.titles import LIKE_WORD, NOT_WORD
+from unriddle.words.reading.titles import LIKE_WORD, NOT_WORD
 
 _COMMENT = re.compile(r"(?m)(?:^|[ \t])(?:#|//).*")
 _NUMBERED = re.compile(r"#\d++[ \t]++[^\W\d].*")  # a comment, or a word after its number

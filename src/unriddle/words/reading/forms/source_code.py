@@ -17,7 +17,7 @@ from typing import NamedTuple
 from unriddle._errors import InputError, LimitExceeded, argument, warn
 from unriddle._text import place_of
 from unriddle.words.reading.entries import Entries, Hints, listed
-from unriddle.words.reading.forms.titles import LIKE_WORD
+from unriddle.words.reading.titles import LIKE_WORD
 
 SIZE_LIMIT = 8 << 20  # characters: a lexer is far slower than `json`
 

@@ -12,8 +12,16 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from unriddle._errors import InputError, argument, warn
-from unriddle.words.reading.entries import Columns, Entries, Hints, is_wordlike, listed, mostly
-from unriddle.words.reading.forms.titles import LIKE_WORD, NOT_WORD, WORD
+from unriddle.words.reading.entries import (
+    Columns,
+    Entries,
+    Hints,
+    is_wordlike,
+    listed,
+    mostly,
+    table_form,
+)
+from unriddle.words.reading.titles import FOOTERS, LIKE_WORD, NOT_WORD, WORD
 
 Row = list[str]
 
@@ -41,14 +49,14 @@ class WordColumn(NamedTuple):
 
     def read(self, rows: Callable[[], Iterable[Row]]) -> Entries:
         """The column's cells in all the rows that `rows` gives."""
-        form = f"column {self.column + 1} of a table{' with a header' if self.top else ''}"
+        form = table_form(self.column, bool(self.top))
         if self.is_guess:
             advice = f"{argument('column')}, or {argument('input_format', 'words')} for every word"
             warn(f"the list is read as {form}; if that is wrong, use {advice}")
         body = islice(rows(), self.top, None)
         cells = (row[self.column] for row in body if len(row) > self.column)
         entries = list(filter(None, map(str.strip, cells)))
-        if entries and entries[-1].lower() in ("total", "sum"):
+        if entries and entries[-1].lower() in FOOTERS:
             warn(f"the last row's {entries[-1]!r} is read as a word; delete it if it is a footer")
         return Entries(entries, form, lambda: self._other_columns(list(rows())))
 

@@ -1,124 +1,99 @@
-"""The fast path for the usual list, which has nothing but ASCII letters and line ends.
+"""The fast path for a clean list: an entry on each line, perhaps with a count after it.
 
-Each thread passes a span of the file to the `scanner`, through a window that stays in the cache.
-That is quicker than mapping the file or reading it whole.
+It gives exactly what the general reader would, warnings included, or else it declines. `ascii`
+takes the usual list and `any_script` the others, both through `chunks`.
 """
 
-import io
 import os
+import re
 import stat
+from codecs import BOM_UTF8
 from contextlib import suppress
-from functools import partial
-from typing import Any
 
-import numpy as np
-
-from unriddle.compute.memory import Memory, allocate, require
-from unriddle.compute.threads import run_all, stop_if_cancelled
-from unriddle.native import Array
-from unriddle.native.bits import ceil_div
+from unriddle.compute.memory import Memory
 from unriddle.words.question import Question
-from unriddle.words.reading.entries import Hints
-from unriddle.words.reading.scanners.ascii import MOST_IN_STRIP, NOT_PLAIN, STRIP, scan_strips
-from unriddle.words.word_list import Reading, WordList, Words, check_entries, row_bytes
+from unriddle.words.reading.entries import SCRIPT_SUFFIXES, Hints, table_form
+from unriddle.words.reading.scanners.ascii import LETTERS, scan_ascii
+from unriddle.words.reading.scanners.chunks import LONGEST_LINE, PREAD, Saved
+from unriddle.words.reading.titles import FOOTERS, LIKE_WORD, NOT_WORD
+from unriddle.words.word_list import WordList
 
 SIZE_LIMIT = 128 << 20
 
-_LETTERS = tuple("abcdefghijklmnopqrstuvwxyz")
-_TASK_BYTES = 1 << 20  # the least that is worth a thread
-_WINDOW = 80 * STRIP
-_MARGIN = 64  # bytes on either side of a window, where its first and last words may lie
-_PART_WORDS = 7 * MOST_IN_STRIP  # the room in one part of the result
-_BOM = b"\xef\xbb\xbf"
+_FEWEST_BYTES = 1 << 15  # Python reads fewer in less time than it takes to load `any_script`
+_ENTRY = r"[^\W\d_][^\s,;|:=\"#/(\[{]*"
+_FIRST_LINES = (
+    rf"(?P<header>(?P<title>\w+)(?P<gap>[\t ,;])(?P<count>[^\W\d]+)[\r\n]+)?"
+    rf"{_ENTRY}(?:(?P<separator>[\t ,;])[0-9.]+)?[\r\n]"
+)
 
 
-def may_apply(hints: Hints, question: Question) -> bool:
-    """Whether the options leave ASCII letters and line ends their plain meaning."""
-    as_words = hints.input_format == "words" or (
-        hints.input_format == "auto" and not hints.suggests_table
+def may_apply(hints: Hints) -> bool:
+    """Whether the options leave a clean list its plain meaning."""
+    is_plain = (
+        hints.header is not True and hints.column is None and hints.encoding in (None, "utf-8")
     )
-    in_ascii = question.named_letters().issubset(_LETTERS) and not question.spelling.turkish
-    return as_words and in_ascii and not (hints.header or hints.encoding)
+    return is_plain and hints.input_format in ("auto", "words")
 
 
-def scan(source: Any, question: Question, threads: int, memory: Memory) -> WordList | None:
-    """The usable words of `bytes` or of a regular file, or None if it is not plain ASCII."""
-    size = _size_of(source)
-    lengths = sum(1 << length for length in question.usable if length <= len(_LETTERS))
-    allowed = (_set_of(question.letters) if question.letters else -1) & ~_set_of(question.banned)
-    task = partial(_scan_span, source, lengths, allowed, memory)
-
-    shares = max(1, min(threads, size // _TASK_BYTES))
-    step = STRIP * max(1, ceil_div(size, shares * STRIP))
-    spans = [range(start, min(start + step, size)) for start in range(0, size, step)]
-    scanned = list(filter(None, run_all(task, spans, threads)))
-    entries = sum(seen for seen, _ in scanned)
-    if len(scanned) < len(spans) or not entries:
-        return None
-    check_entries(entries)
-    words, *more = (part for _, parts in scanned for part in parts)
-    if more:
-        words = Words(*map(np.concatenate, zip(words, *more, strict=True)))
-    return WordList(words, _LETTERS, question, Reading("plain words", entries, {}, len(words.sets)))
-
-
-def _size_of(source: object) -> int:
-    """The bytes to scan: none for a stream or a faulty path, which the shared reader deals with."""
-    if isinstance(source, os.PathLike):
+def scan(
+    source: object, hints: Hints, question: Question, threads: int, memory: Memory
+) -> WordList | None:
+    """The usable words of `bytes` or of a regular file, or None if it is no clean list."""
+    if isinstance(source, bytes):
+        return _scan(Saved(0, 0, source, len(source)), hints, question, threads, memory)
+    # A stream or a faulty path is left to the shared reader. Merely opening a pipe disturbs it.
+    if PREAD and isinstance(source, os.PathLike):
         with suppress(OSError):
             status = os.stat(source)  # noqa: PTH116 - any PathLike
-            if stat.S_ISREG(status.st_mode) and os.access(source, os.R_OK):
-                return status.st_size if status.st_size <= SIZE_LIMIT else 0
-    return len(source) if isinstance(source, bytes) else 0
+            if stat.S_ISREG(status.st_mode) and status.st_size <= SIZE_LIMIT:
+                descriptor = os.open(source, os.O_RDONLY)
+                try:
+                    saved = Saved(descriptor, PREAD, b"", status.st_size)
+                    return _scan(saved, hints, question, threads, memory)
+                finally:
+                    os.close(descriptor)
+    return None
 
 
-def _set_of(letters: frozenset[str]) -> int:
-    return sum(1 << _LETTERS.index(letter) for letter in letters if letter in _LETTERS)
+def _scan(
+    saved: Saved, hints: Hints, question: Question, threads: int, memory: Memory
+) -> WordList | None:
+    head = saved.part(0, LONGEST_LINE)
+    if head.startswith(BOM_UTF8):
+        saved, head = saved._replace(start=len(BOM_UTF8)), head.removeprefix(BOM_UTF8)
+    is_column = hints.input_format == "auto" and hints.suggests_table
+    in_ascii = question.named_letters().issubset(LETTERS) and not question.spelling.turkish
+    may_be_ascii = in_ascii and not is_column and head.translate(None, b"\r\n").isalpha()
+    if may_be_ascii and (found := scan_ascii(saved, question, threads, memory)):
+        return found
+    if saved.size < _FEWEST_BYTES or hints.suffix in (".py", *SCRIPT_SUFFIXES):
+        return None
+    if not (lines := re.match(_FIRST_LINES, head.decode(errors="surrogateescape"))):
+        return None
+    from unriddle.words.reading.scanners.any_script import scan_any_script
+
+    if not lines["separator"]:
+        is_plain = not (is_column or lines["header"])
+        return (
+            scan_any_script(saved, 0, "plain words", question, threads, memory)
+            if is_plain
+            else None
+        )
+    if hints.input_format != "auto" or not _is_simple_table(saved, lines, hints):
+        return None
+    saved = saved._replace(start=saved.start + len((lines["header"] or "").encode()))
+    form = table_form(0, has_header=bool(lines["header"]))
+    return scan_any_script(saved, ord(lines["separator"]), form, question, threads, memory)
 
 
-def _scan_span(
-    source: Any, lengths: int, allowed: int, memory: Memory, span: range
-) -> tuple[int, list[Words]] | None:
-    """How many words start in `span`, and the usable ones in parts. None if it is not plain."""
-    window = allocate(_MARGIN + _WINDOW + _MARGIN, np.uint8, zeroed=False)
-    width = row_bytes(lengths.bit_length() - 1)
-    parts: list[Words] = []
-    part, seen, kept = _empty_part(width), 0, 0
-    with io.BytesIO(source) if isinstance(source, bytes) else io.FileIO(source) as file:
-        for offset in span[::_WINDOW]:
-            stop_if_cancelled()
-            _read_window(file, offset, window)
-            at, stop = _MARGIN, _MARGIN + min(_WINDOW, span.stop - offset)
-            while at < stop:
-                if kept + MOST_IN_STRIP >= _PART_WORDS:
-                    parts.append(_first(kept, part))
-                    part, kept = _empty_part(width), 0
-                    if len(parts) % 64 == 0:  # as much again will be needed to join the parts
-                        size = len(parts) * _PART_WORDS * (8 + width)
-                        require(size, "reading this word list", memory)
-                at, words, kept = scan_strips(window, at, stop, lengths, allowed, part, kept)
-                if at == NOT_PLAIN:
-                    return None
-                seen += words
-    return seen, [*parts, _first(kept, part)]
-
-
-def _empty_part(width: int) -> Words:
-    return Words(np.empty(_PART_WORDS, np.int64), np.empty((_PART_WORDS, width), np.uint8))
-
-
-def _first(count: int, words: Words) -> Words:
-    return Words(words.sets[:count], words.spellings[:count])
-
-
-def _read_window(file: Any, offset: int, window: Array[np.uint8]) -> None:
-    """Read the window at `offset` with its margins, as if the file lay between line ends."""
-    filled = 0 if offset else _MARGIN
-    file.seek(offset - _MARGIN + filled)
-    while filled < len(window) and (size := file.readinto(window[filled:])):
-        filled += size
-    if filled < len(window):
-        window[filled:] = ord("\n")
-    if not offset:
-        has_bom = window[_MARGIN : _MARGIN + len(_BOM)].tobytes() == _BOM
-        window[: _MARGIN + has_bom * len(_BOM)] = ord("\n")
+def _is_simple_table(saved: Saved, lines: re.Match[str], hints: Hints) -> bool:
+    """Whether a list with counts has a header that leaves no doubt, or none, and no footer."""
+    tail = saved.part(max(0, saved.size - 2 * LONGEST_LINE), 2 * LONGEST_LINE).lower()
+    *others, last = tail.rstrip().splitlines() or [b""]
+    if not others or last.partition(lines["separator"].encode())[0].decode("latin-1") in FOOTERS:
+        return False
+    if not lines["header"]:
+        return True
+    are_titles = lines["title"].lower() in LIKE_WORD and lines["count"].lower() in NOT_WORD
+    return are_titles and lines["gap"] == lines["separator"] and hints.header is None

@@ -1,6 +1,6 @@
-"""The kernel that picks the usable words out of ASCII letters and line ends.
+"""The scanner for the usual list, which has nothing but ASCII letters and line ends.
 
-Most of a dictionary is words of the wrong length, so they are never looked at one by one. A strip
+Most of a dictionary is words of the wrong length, so they are never looked at one by one. A chunk
 of text becomes a bitmap of its letters, and runs of the wanted lengths are found by shifting it:
 
     text       c a t ⏎ f j o r d ⏎ q u a r t z ⏎
@@ -9,16 +9,17 @@ of text becomes a bitmap of its letters, and runs of the wanted lengths are foun
     lasts      0 0 1 0 0 0 0 0 1 0 0 0 0 0 0 1 0     a letter that no letter follows
     five?      0 0 0 0 1 0 0 0 0 0 0 0 0 0 0 0 0     a first, with a last four places on
 
-The bitmap has an int for each block of 64 bytes, whose lowest bit is the block's first byte. Two
-short words can pass for one, so each marked word is measured before it is kept. A letter's code is
-its low five bits, whatever its case: a is 1 and z is 26.
+Two short words can pass for one, so each marked word is measured before it is kept. A letter's code
+is its low five bits, whatever its case: a is 1 and z is 26.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle.native import Array, Text, helper, kernel, vectors
+from unriddle.compute.memory import Memory, require
+from unriddle.compute.team import Team, share_out
+from unriddle.native import Array, Array2D, Array3D, Text, helper, kernel, vectors
 from unriddle.native.bits import (
     has_bit,
     low_bits,
@@ -30,82 +31,137 @@ from unriddle.native.bits import (
 )
 from unriddle.native.hints import scratch
 from unriddle.native.vectors import Vector, VectorType, bitmask, load, shuffle, splat, store
-from unriddle.words.word_list import Words
+from unriddle.words.question import Question
+from unriddle.words.reading.scanners.chunks import (
+    BITMAP,
+    BLOCK,
+    ENTRIES,
+    FULL,
+    KEPT,
+    UNCLEAN,
+    Chunks,
+    Saved,
+    Scan,
+    line_ends,
+    list_marked,
+    scan_chunk,
+)
+from unriddle.words.word_list import Reading, WordList, Words, check_entries, row_bytes
 
-STRIP = 64 * 64  # bytes: 64 ints of bitmap, so that one more can say which of them have a mark
-MOST_IN_STRIP = STRIP // 2  # words
-NOT_PLAIN = -1
+LETTERS = tuple("abcdefghijklmnopqrstuvwxyz")
 
-_BLOCK = VectorType(np.uint8, 64)
+_FIRST_ROOM = 1 << 14  # words for each member, and one more for every 128 bytes
 _BITMAPS = VectorType(np.uint64)
 _EIGHT_BYTES = VectorType(np.int64, 1)
 _EIGHT_CODES = VectorType(np.uint8, 8)
 _SETS = VectorType(np.uint32, 8)
-_STRIP_BITMAP = VectorType(np.int64, 1 + 64 + 1)  # with the block before and the block after
-_STRIP_MARKS = VectorType(np.int64, 64)
-_LF, _CR, _CASE_BIT, _A = b"\n\r a"
+_QUEUE_SIZE = 4096  # a power of two, and more than the blocks in a chunk
+_QUEUE = VectorType(np.uint16, _QUEUE_SIZE)
+_CASE_BIT, _A = b" a"
 _Z = 25  # counted from a
 _LOW_FIVE_BITS = 0x1F1F1F1F1F1F1F1F  # of each byte
 
 
-@kernel
-def scan_strips(
-    text: Text, start: int, stop: int, lengths: int, allowed: int, out: Words, kept: int
-) -> tuple[int, int, int]:
-    """Append the usable words to the `kept` ones in `out`, until `stop` or until it may overflow.
+class _Job(NamedTuple):
+    """A usable word has one of the `lengths`, by their bits, and different `allowed` letters."""
 
-    A word is usable if `lengths` has the bit for its length, and its letters are different and
-    `allowed`. Returns the place reached (or NOT_PLAIN), the words seen, and the new `kept`.
-    """
-    letters, marks, seen = scratch(_STRIP_BITMAP), scratch(_STRIP_MARKS), 0
-    while start < stop and kept + MOST_IN_STRIP < len(out.sets):
-        if not _map_letters(text, start, letters):
-            return NOT_PLAIN, 0, 0
-        words, marked_blocks = _mark_words(letters, lengths, marks)
-        while marked_blocks:
-            block, marked_blocks = trailing_zeros(marked_blocks), without_lowest_bit(marked_blocks)
-            firsts = marks[block]
-            while firsts:
-                bit, firsts = trailing_zeros(firsts), without_lowest_bit(firsts)
-                length = _run_length(letters[block + 1], letters[block + 2], bit)
-                used = _copy_word(text, start + 64 * block + bit, length, out.spellings[kept])
-                out.sets[kept] = used
-                kept += (popcount(used & allowed) == length) & has_bit(lengths, length)
-        start, seen = start + STRIP, seen + words
-    return start, seen, kept
+    chunks: Chunks
+    lengths: int
+    allowed: int
+    sets: Array2D[np.int64]  # each member's words
+    spellings: Array3D[np.uint8]
+
+
+def scan_ascii(saved: Saved, question: Question, threads: int, memory: Memory) -> WordList | None:
+    """The usable words, or None if the list has anything but ASCII letters and line ends."""
+    lengths = sum(1 << length for length in question.usable if length <= len(LETTERS))
+    allowed = (_set_of(question.letters) if question.letters else -1) & ~_set_of(question.banned)
+    scan, room = Scan(saved, threads), _FIRST_ROOM + saved.size // 128
+    members, width = scan.team.members, row_bytes(lengths.bit_length() - 1)
+    parts: list[Words] = []
+    halted = FULL
+    while halted == FULL:
+        if parts:
+            room *= 4
+            require(2 * room * (8 + width), "reading this word list", memory)
+        sets, spellings = (
+            np.empty((members, room), np.int64),
+            np.empty((members, room, width), "u1"),
+        )
+        _scan(scan.team, scan.count, _Job(scan.chunks, lengths, allowed, sets, spellings))
+        parts += [Words(sets[i, :n], spellings[i, :n]) for i, n in enumerate(scan.take_kept())]
+        halted = scan.take_halt()
+    if halted or not (entries := scan.total(ENTRIES)):
+        return None
+    check_entries(entries)
+    words = Words(*map(np.concatenate, zip(*parts, strict=True))) if parts[1:] else parts[0]
+    return WordList(words, LETTERS, question, Reading("plain words", entries, {}, len(words.sets)))
+
+
+def _set_of(letters: frozenset[str]) -> int:
+    return sum(1 << LETTERS.index(letter) for letter in letters if letter in LETTERS)
+
+
+@kernel
+def _scan(team: Team, count: int, job: _Job) -> None:
+    share_out(team, count, _task, job)
 
 
 @helper
-def _map_letters(text: Text, start: int, letters: Array[np.int64]) -> bool:
-    """Fill the bitmap of the strip at `start`. False if it has more than letters and line ends."""
-    highest = splat(_BLOCK, 0)
-    for i in range(_STRIP_BITMAP.lanes):
-        block = load(_BLOCK, text, start + 64 * (i - 1))
-        as_letter = _letter_number(block)
-        letters[i] = ~bitmask(as_letter)
-        highest = vectors.maximum(highest, vectors.minimum(as_letter, _line_end_number(block)))
+def _task(job: _Job, number: int, member: int) -> None:
+    scan_chunk(_scan_text, job, number, member)
+
+
+@helper
+def _scan_text(job: _Job, text: Text, blocks: int, member: int) -> int:
+    tallies = job.chunks.tallies[member]
+    letters, marks, queue = scratch(BITMAP), scratch(BITMAP), scratch(_QUEUE)
+    if not _map_letters(text, blocks, letters):
+        return UNCLEAN
+    entries = _mark_words(letters, blocks, job.lengths, marks)
+    sets, spellings, kept = job.sets[member], job.spellings[member], tallies[KEPT]
+
+    # A block that has more marks goes to the back of the queue, so that no branch depends on that.
+    head, tail = 0, list_marked(marks, blocks, queue)
+    while head < tail:
+        if kept == len(sets):
+            return FULL
+        block = queue[head & (_QUEUE_SIZE - 1)]
+        bit, rest = trailing_zeros(marks[block]), without_lowest_bit(marks[block])
+        marks[block], queue[tail & (_QUEUE_SIZE - 1)] = rest, block
+        head, tail = head + 1, tail + (rest != 0)
+        length = _run_length(letters[block + 1], letters[block + 2], bit)
+        used = sets[kept] = _copy_word(text, 64 * block + bit, length, spellings[kept])
+        kept += (popcount(used & job.allowed) == length) & has_bit(job.lengths, length)
+    tallies[KEPT], tallies[ENTRIES] = kept, tallies[ENTRIES] + entries
+    return 0
+
+
+@helper
+def _map_letters(text: Text, blocks: int, letters: Array[np.int64]) -> bool:
+    """Fill the bitmap, between empty blocks. False if there is more than letters and line ends."""
+    highest, letters[0], letters[blocks + 1] = splat(BLOCK, 0), 0, 0
+    for i in range(blocks):
+        block = load(BLOCK, text, 64 * i)
+        as_letter = letter_number(block)
+        letters[i + 1] = ~bitmask(as_letter)
+        highest = vectors.maximum(highest, as_letter & ~line_ends(block))
     return not vectors.any_lane(highest > _Z)
 
 
 @helper
-def _letter_number(block: Vector) -> Vector:
+def letter_number(block: Vector) -> Vector:
     """0 to 25 for a letter, and more for any other byte. A line end gets its top bit set."""
     return (block | _CASE_BIT) - _A
 
 
 @helper
-def _line_end_number(block: Vector) -> Vector:
-    """22 to 25 for LF, VT, FF and CR, and more for any other byte."""
-    return vectors.add_saturated(block - _LF, _Z - (_CR - _LF))
-
-
-@helper
-def _mark_words(letters: Array[np.int64], lengths: int, marks: Array[np.int64]) -> tuple[int, int]:
-    """Mark the words that may have a wanted length. Returns a word count and the marked blocks."""
-    words, marked_blocks = splat(_BITMAPS, 0), 0
-    for i in range(0, 64, _BITMAPS.lanes):
+def _mark_words(letters: Array[np.int64], blocks: int, lengths: int, marks: Array[np.int64]) -> int:
+    """Mark the words that may have a wanted length. Returns the number of all words."""
+    words = splat(_BITMAPS, 0)
+    for i in range(0, blocks, _BITMAPS.lanes):
         here, after = load(_BITMAPS, letters, i + 1), load(_BITMAPS, letters, i + 2)
-        firsts = _first_letters(load(_BITMAPS, letters, i), here)
+        firsts = first_letters(load(_BITMAPS, letters, i), here)
         words += popcount(firsts)
         lasts, next_lasts = _last_letters(here, after), _last_letters(after, splat(_BITMAPS, 0))
         wanted, gaps = splat(_BITMAPS, 0), lengths >> 1  # from a word's first letter to its last
@@ -113,12 +169,12 @@ def _mark_words(letters: Array[np.int64], lengths: int, marks: Array[np.int64]) 
             gap, gaps = trailing_zeros(gaps), without_lowest_bit(gaps)
             wanted |= firsts & _look_ahead(lasts, next_lasts, gap)
         store(marks, i, wanted)
-        marked_blocks |= bitmask(wanted != 0) << i
-    return vectors.sum_lanes(words), marked_blocks
+    return vectors.sum_lanes(words)
 
 
 @helper
-def _first_letters(before: Vector, here: Vector) -> Vector:
+def first_letters(before: Vector, here: Vector) -> Vector:
+    """The ones of a bitmap that follow a zero."""
     return here & ~((here << 1) | (before >> 63))
 
 
@@ -147,19 +203,19 @@ def _run_length(here: int, after: int, bit: int) -> int:
 
 @helper
 def _copy_word(text: Text, place: int, length: int, spelling: Array[np.uint8]) -> int:
-    """Write a word's codes, eight at a time. Returns its letter set."""
+    """Write a word's codes and then zeros, eight at a time. Returns its letter set."""
     used = done = 0
     while True:
-        in_word = low_bits(8 * (length - done))
+        in_word = low_bits(8 * max(0, length - done))
         codes = load(_EIGHT_BYTES, text, place + done)[0] & _LOW_FIVE_BITS & in_word
         store(spelling, done, splat(_EIGHT_BYTES, codes))
-        used, done = used | _set_of(codes), done + 8
-        if done >= length:
+        used, done = used | _bits_of(codes), done + 8
+        if done >= len(spelling):
             return used >> 1  # code 0 is padding
 
 
 @helper
-def _set_of(codes: int) -> int:
+def _bits_of(codes: int) -> int:
     """A bit for each of the eight codes in an int."""
     bits = splat(_SETS, 1) << u32(vectors.reinterpret(_EIGHT_CODES, splat(_EIGHT_BYTES, codes)))
     bits |= shuffle(bits, (4, 5, 6, 7, 0, 1, 2, 3))
