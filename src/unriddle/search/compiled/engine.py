@@ -92,6 +92,7 @@ class Engine:
     def deepen(self, starts: Iterable[State], table_size: int) -> Route | None:
         vm, buffer = self.vm, self.session.blocks.buffer
         vm.levels, vm.chains = buffer(2 * _MOVES_BYTES), buffer(8 << ida.CHAIN_BITS)  # type: ignore[assignment]
+        vm.tries = buffer(_MOVES_BYTES)
         vm.table_size = min(table_size, store.MOST_WORDS)
         vm.expanded = vm.generated = vm.due = 0
         self._watch.record(0, 0, 0)

@@ -25,7 +25,7 @@ from unriddle.translate.library.numbers import floats, integers
 from unriddle.translate.observe import needs_restoring, restored
 from unriddle.translate.program import Program, Refused, refusing_on_faults, translate
 from unriddle.translate.runtime.machine import UNUSUAL
-from unriddle.translate.types import NEVER, Float, Int, Type, join, with_ints
+from unriddle.translate.types import NEVER, Float, Int, Type, join, parts, with_ints
 from unriddle.translate.values import DeadEnd, Untranslatable, Value
 
 _INT_COSTS = Int(int, 0, LARGEST_INT - 1)
@@ -58,6 +58,8 @@ class Entries:
         return self.state != before
 
     def translate(self) -> None:
+        widths = (part.bits for part in parts(self.state) if isinstance(part, Int))
+        self.facts.int_bits = max(self.facts.int_bits, *widths, 0)  # which saves a pass
         self.program = translate(self.facts, self._define)
         is_guessing = any(call.is_guess for call in self.facts.python_calls.values())
         if self.program.gaps and not self._has_moves and not is_guessing:

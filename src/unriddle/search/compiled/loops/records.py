@@ -97,6 +97,7 @@ class Search(Machine):
 
     # See `ida`.
     levels: Words
+    tries: int
     depth: int
     chains: Words
     cut_off: float
@@ -146,6 +147,15 @@ def is_same_state(known: StateRecord, new: StateRecord) -> int:
         if ours[k] != theirs[k]:
             return False
     return True
+
+
+@inline
+def difference(known: StateRecord, new: StateRecord) -> int:
+    """Zero if `is_same_state`, with no branch on that. It may read past the end of `known`."""
+    ours, theirs, bits = state_of(known), state_of(new), 0
+    for k in range(key_words(new)):
+        bits |= ours[k] ^ theirs[k]
+    return bits
 
 
 @inline

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from unriddle.translate.language.translator import Translator
 
 _LIBRARY_FREE_DIVISION = 256  # from this width on, LLVM divides with no help from a C library
+_UNSIGNED_WORD = unsigned(64)
 
 
 def bounds(number: Value) -> Int:
@@ -78,6 +79,13 @@ def _width(*kinds: Int) -> int:
 
 def _computed(t: Translator, operation: str, a: Value, b: Value, kind: Int, bits: int) -> Value:
     """An operation at a width at which it is exact, whose result has these bounds."""
+    if bits > 64 and all(own.is_within(_UNSIGNED_WORD) for own in (kind, bounds(a), bounds(b))):
+        name = operation.split()[0].replace("ashr", "lshr")
+        if name not in ("shl", "lshr") or bounds(b).high < 64:  # as with bitboards
+            word = t.emit(f"{name} i64 {t.resize(a, 64)}, {t.resize(b, 64)}")
+            return Value(
+                kind, t.emit(f"zext i64 {word} to i{kind.bits}") if kind.bits > 64 else word
+            )
     register = t.emit(f"{operation} i{bits} {t.resize(a, bits)}, {t.resize(b, bits)}")
     return Value(kind, t.resize(Value(signed(bits - 1), register), kind.bits))
 
