@@ -63,11 +63,9 @@ def load(code: bytes, name: str) -> Callable[..., Any]:
     new_function = ctypes.PYFUNCTYPE(
         ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p
     )(("PyCFunction_NewEx", ctypes.pythonapi))
-    _definitions.append(method)
+    # The function points at its definition, which must outlive even Python's last collection.
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(method))
     return new_function(ctypes.addressof(method), None, None)
-
-
-_definitions: list[_MethodDef] = []  # a built-in function points at its definition for good
 
 
 def python_addresses(symbols: Iterable[str]) -> dict[str, int]:
