@@ -21,10 +21,10 @@ DARK, SLATE, AMBER, RED = (30, 33, 43), (72, 101, 129), (226, 170, 76), (224, 82
 
 PNG_SIDE, GIF_SIDE = 8192, 1024
 """The most pixels on a side. A larger grid is shrunk."""
-GIF_FRAMES = 500
+GIF_FRAMES, GIF_SECONDS = 500, 0.1
 
 _COMFORTABLE_SIDE, _LARGEST_CELL = 800, 16
-_FRAME_MS, _LAST_FRAME_MS = 100, 1500
+_LAST_FRAME_MS = 1500
 
 
 def cells_per_pixel(height: int, width: int, side: int) -> int:
@@ -38,18 +38,26 @@ def write_png(path: os.PathLike[str], cells: Cells, palette: Palette) -> None:
         _image(cells, palette, PNG_SIDE).save(file, "PNG")
 
 
-def write_gif(path: os.PathLike[str], frames: Iterable[Cells], palette: Palette) -> None:
+def write_gif(
+    path: os.PathLike[str],
+    frames: Iterable[Cells],
+    palette: Palette,
+    seconds: float = GIF_SECONDS,
+    pause_at_end: bool = True,
+) -> None:
     """Draw one or more grids of one shape as a loop, holding only two of them at a time."""
     from PIL import GifImagePlugin as gif
 
     images = (_image(cells, palette, GIF_SIDE) for cells in frames)
+    duration = 10 * round(100 * seconds)  # milliseconds, of which a GIF counts tens
     with replacing(path) as file:
         image = next(images)
         file.writelines(gif.getheader(image.copy(), info={"loop": 0, "optimize": False})[0])
         for following in images:
-            file.writelines(gif.getdata(image, duration=_FRAME_MS))
+            file.writelines(gif.getdata(image, duration=duration))
             image = following
-        file.writelines([*gif.getdata(image, duration=_LAST_FRAME_MS), b";"])
+        last = max(duration, _LAST_FRAME_MS * pause_at_end)
+        file.writelines([*gif.getdata(image, duration=last), b";"])
 
 
 def _image(cells: Cells, palette: Palette, side: int) -> "Image":

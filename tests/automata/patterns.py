@@ -22,3 +22,13 @@ def by_slices(cells, births, survivals, generations, wrap=False, mask=1):
 
 def state(stepper):
     return stepper.origin, stepper.shape, stepper.population, stepper.cells.tobytes()
+
+
+GUN = (
+    "x = 36, y = 9\n24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$"
+    "10bo5bo7bo$11bo3bo$12b2o!"
+)
+LOPSIDED = (
+    "MAPOZJnyEUg60ornDs/m9g+VrH8Ny6nZhNVTOanYFsDLxAFu+7EbfJd1NvxzOZJnyEUg60ornDs/m9g+VrH8Ny6nQ"
+)
+"""A rule with no symmetry."""

@@ -15,6 +15,7 @@ Cells: TypeAlias = np.ndarray[Any, Any]
 
 _BLOCK_CELLS = 1 << 20
 _BANDS_A_THREAD = 4
+_NARROW, _TALL = 64, 4096
 
 
 def word_count(width: int) -> int:
@@ -35,8 +36,8 @@ def band_count(most: int, threads: int) -> int:
     return threads * min(_BANDS_A_THREAD, most // threads)
 
 
-def checked_cells(name: str, cells: Any) -> Cells:
-    """The argument `name` as an array, if it has two dimensions and holds only 0 and 1."""
+def checked_cells(name: str, cells: Any, states: int = 2) -> Cells:
+    """The argument `name` as an array, if it has two dimensions and holds only these states."""
     try:
         array = np.asarray(cells)
     except ValueError:
@@ -46,9 +47,10 @@ def checked_cells(name: str, cells: Any) -> Cells:
         raise InputError(f"{name} must be rows and columns of 0 and 1{hint}")
     for rows in row_blocks(*array.shape) if array.size and array.dtype != bool else ():
         block = array[rows]
-        if block.dtype.kind == "f" or block.max() > 1 or block.min() < 0:
-            for y, x in np.argwhere((block != 0) & (block != 1))[:1]:
-                raise InputError(f"{name}[{rows.start + y}, {x}] is {block[y, x]}, not 0 or 1")
+        if block.dtype.kind == "f" or block.max() >= states or block.min() < 0:
+            for y, x in np.argwhere(~np.isin(block, range(states)))[:1]:
+                wanted = "0 or 1" if states == 2 else f"a state from 0 to {states - 1}"
+                raise InputError(f"{name}[{rows.start + y}, {x}] is {block[y, x]}, not {wanted}")
     return array
 
 
@@ -70,6 +72,22 @@ def full_row(width: int) -> Plane:
 def unpack(plane: Plane, width: int) -> Cells:
     """A byte, 0 or 1, for each cell."""
     return np.unpackbits(plane.view(np.uint8), 1, width, bitorder="little")
+
+
+def is_narrow(height: int, width: int) -> bool:
+    """Whether a grid is better laid on its side: in the engines, a row takes 64 bytes or more."""
+    return width <= _NARROW and height >= _TALL
+
+
+def transposed(plane: Plane, width: int) -> Plane:
+    """The plane whose rows are this one's columns."""
+    result = np.empty((width, word_count(len(plane))), np.uint64)
+    for down in row_blocks(result.shape[1], 64 * width):
+        rows = plane[64 * down.start : 64 * down.stop]
+        for across in row_blocks(plane.shape[1], 64 * len(rows)):
+            left, right = 64 * across.start, min(64 * across.stop, width)
+            result[left:right, down] = pack(unpack(rows[:, across], right - left).T)
+    return result
 
 
 def population(plane: np.ndarray[Any, Any]) -> int:

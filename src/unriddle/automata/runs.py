@@ -15,6 +15,10 @@ from unriddle.native.hints import unlikely
 Runs: TypeAlias = np.ndarray[Any, np.dtype[np.int64]]
 """A line for each run of live cells: its row, its first column and its length."""
 
+Numbers: TypeAlias = np.ndarray[Any, Any]
+
+KEY_ROW = 1 << 32
+"""A square's key is its row times this, plus its column. Both may be negative."""
 RUN_BYTES = 100
 """A run, with the temporary arrays that sort or cut it."""
 
@@ -29,7 +33,7 @@ class Box(NamedTuple):
 
 
 class RunBlocks(NamedTuple):
-    """Runs that are produced on demand, a block at a time, with their box and their number.
+    """Runs that are produced on demand, a block at a time, with their box and at most how many.
 
     A list of all the runs of a dense pattern would take fifty times the memory of its plane.
     """
@@ -64,6 +68,12 @@ class RunBlocks(NamedTuple):
             paint(plane, runs, *corner)
         return plane
 
+    def dense_shape(self) -> tuple[int, int] | None:
+        """The shape of a plane that holds these runs, if it has fewer words than there are runs."""
+        top, left, height, width = self.box
+        dense = min(top, left) >= 0 and (top + height) * word_count(left + width) <= self.run_count
+        return (top + height, left + width) if dense else None
+
     def listed(self, memory: Memory) -> Runs:
         """All the runs in one array."""
         require(24 * self.run_count, "this pattern", memory)
@@ -71,7 +81,7 @@ class RunBlocks(NamedTuple):
         for block in self.blocks():
             runs[found : found + len(block)] = block
             found += len(block)
-        return runs
+        return runs[:found]
 
 
 def box_around(runs: Runs) -> Box:
@@ -113,6 +123,37 @@ def joined(runs: Runs) -> Runs:
     whole = runs[firsts]
     whole[:, 2] = np.add.reduceat(lengths, firsts)
     return whole
+
+
+def cut_into_squares(runs: Runs, side: int, memory: Memory) -> tuple[Numbers, Runs]:
+    """The keys of the squares of this side that the runs touch, in order, and the runs in pieces.
+
+    A piece's row counts through all these squares, as if they lay one below the other.
+    """
+    rows, columns, lengths = runs.T
+    first = columns // side
+    spans = (columns + lengths - 1) // side + 1 - first
+    require(RUN_BYTES * int(spans.sum()), "this pattern", memory)
+    run = np.repeat(np.arange(len(runs)), spans)  # for each piece, its run
+    across = first[run] + np.arange(len(run)) - (spans.cumsum() - spans)[run]
+    left = np.maximum(columns[run] - across * side, 0)
+    right = np.minimum((columns + lengths)[run] - across * side, side)
+    piece_keys = rows[run] // side * KEY_ROW + across
+    keys = sorted_set(piece_keys)
+    stacked_rows = keys.searchsorted(piece_keys) * side + rows[run] % side
+    return keys, np.stack([stacked_rows, left, right - left], 1)
+
+
+def places_of(keys: Numbers) -> tuple[Numbers, Numbers]:
+    """The rows and the columns of these squares."""
+    rows = (keys + KEY_ROW // 2) // KEY_ROW
+    return rows, keys - rows * KEY_ROW
+
+
+def sorted_set(keys: Numbers) -> Numbers:
+    """`np.unique`, which is slower: it hashes."""
+    keys = np.sort(keys)
+    return np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])
 
 
 def overview(runs: Runs, box: Box, scale: int) -> Cells:

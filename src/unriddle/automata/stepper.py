@@ -16,10 +16,12 @@ from unriddle.automata.formats import plaintext
 from unriddle.automata.formats.pattern import Pattern
 from unriddle.automata.grids import Grid
 from unriddle.automata.grids.bounded import Rectangle
+from unriddle.automata.pacing import paced
 from unriddle.automata.planes import Cells, checked_cells, pack
 from unriddle.automata.rules import LIFE, AnyRule
+from unriddle.automata.rules.spellings import parse_rule
 from unriddle.automata.rules.topology import EDGES, Topology, split_topology
-from unriddle.automata.runs import Box, RunBlocks, overview
+from unriddle.automata.runs import Box, RunBlocks
 from unriddle.compute.interrupts import HeldInterrupt
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
 from unriddle.compute.progress import Meter, Reporter, supervised
@@ -28,6 +30,7 @@ from unriddle.native.bits import ceil_div
 _G = TypeVar("_G", bound=Steppable)
 
 _FARTHEST = 1 << 60
+_BEYOND_ANY_PATTERN = 1 << 14_000
 
 
 class Stepper:
@@ -62,7 +65,8 @@ class Stepper:
     ) -> None:
         if callable(rule) or any(given is not None for given in (neighbourhood, legend, fixed)):
             raise InputError("a subclass of Stepper takes only an array and a named rule")
-        cells = checked_cells("cells", cells)
+        rule = parse_rule(rule)
+        cells = checked_cells("cells", cells, rule.states)
         if mask is not None:
             if (mask := checked_cells("mask", mask)).shape != cells.shape:
                 raise InputError(
@@ -73,7 +77,7 @@ class Stepper:
         self._maker = GridMaker(
             rule, topology, EngineSettings(engine, device, threads, memory), mask
         )
-        self._grid = self._maker.of_plane(pack(cells))
+        self._grid = self._maker.of_cells(cells)
         self._offset, self._generation = (0, 0), 0
 
     def __new__(cls, cells: Any = None, rule: Any = LIFE, *_: Any, **options: Any) -> "Stepper":
@@ -113,13 +117,13 @@ class Stepper:
         self._maker = GridMaker(rule, topology, settings)
         self._generation, self._comments = pattern.generation, pattern.comments
         corner = pattern.corner_on(topology) if topology.bounded else (0, 0)
-        self._grid = self._maker.of_runs(pattern.cells, corner)
+        self._grid = self._maker.of_pattern(pattern, corner)
         self._offset = topology.corner if topology.bounded else pattern.position or (0, 0)
         return self
 
     @property
     def rule(self) -> str:
-        """The rule, spelled like B3/S23."""
+        """The rule, spelled like B3/S23, B2-a/S12 or 345/2/4."""
         return str(self._maker.rule)
 
     @property
@@ -134,7 +138,7 @@ class Stepper:
 
     @property
     def population(self) -> int:
-        """The number of live cells."""
+        """The number of cells that are not dead."""
         return self._grid.population()
 
     @property
@@ -150,7 +154,7 @@ class Stepper:
 
     @property
     def cells(self) -> Cells:
-        """A new array of 0 and 1: the whole of a bounded grid, or the box around what lives."""
+        """A new array of states: the whole of a bounded grid, or the box around what lives."""
         return self.window(self.origin, self.shape)
 
     @out_of_memory_is_a_limit
@@ -160,15 +164,17 @@ class Stepper:
         With a `scale`, each element stands for a square of that side, and is 1 if any of it lives.
         """
         top, left = (
-            whole_number("origin", place, offset - _FARTHEST, offset + _FARTHEST) - offset
+            whole_number("origin", place, -_BEYOND_ANY_PATTERN) - offset
             for place, offset in zip(origin, self._offset, strict=True)
         )
-        height, width = (whole_number("shape", side, 0, _FARTHEST) for side in shape)
-        scale = whole_number("scale", scale, 1, _FARTHEST)
+        scale = whole_number("scale", scale, 1)
+        height, width = (whole_number("shape", side, 0, scale * _FARTHEST) for side in shape)
         size = ceil_div(height, scale) * ceil_div(width, scale)
         require(size, f"an array of {height}×{width} cells", self._maker.memory)
         box = Box(top, left, height, width)
-        return self._grid.window(box) if scale == 1 else overview(self._grid.runs(), box, scale)
+        if max(scale, *map(abs, box)) > _FARTHEST:  # only a quadtree's places go beyond 64 bits
+            return self._grid.quadtree().window(box, scale)
+        return self._grid.window(box) if scale == 1 else self._grid.overview(box, scale)
 
     @out_of_memory_is_a_limit
     def step(
@@ -176,12 +182,14 @@ class Stepper:
     ) -> "Stepper":
         """Advance, and return this stepper. If it is stopped early, it is at a whole generation."""
         generations = whole_number("generations", generations)
+        unit = 1 + generations // _FARTHEST  # so that the meter's numbers fit a float
         with supervised(progress, max_seconds):  # only the meter, so that no leap stops half way
-            meter = Meter("generations", min(generations, _FARTHEST))
+            meter = Meter("generations", generations // unit)
         with meter, HeldInterrupt() as interrupt:
-            for done in self._grid.leaps(generations):
-                self._generation += done
-                meter.advance(min(done, _FARTHEST))
+            for grid, done, (down, right) in paced(self._grid, generations, self._maker):
+                self._grid, self._generation = grid, self._generation + done
+                self._offset = self._offset[0] + down, self._offset[1] + right
+                meter.advance(done // unit)
                 if interrupt.arrived:
                     break
         return self
@@ -219,12 +227,14 @@ class Stepper:
         return _drawn(self.cells)
 
     def _pattern(self) -> Pattern:
-        topology = self._maker.topology
-        return Pattern(
-            RunBlocks.of_array(self._grid.runs()),
-            self.rule + topology.suffix(),
-            position=topology.corner if topology.bounded else self._offset,
+        pattern, topology = self._grid.pattern(), self._maker.topology
+        top, left = topology.corner if topology.bounded else self._offset
+        down, right = pattern.position or (0, 0)
+        return pattern._replace(
+            rule=self.rule + topology.suffix(),
+            position=(top + down, left + right),
             drawn_size=topology[1:] if topology.bounded else None,
+            states=pattern.states if self._maker.rule.states > 2 else None,
             generation=self._generation,
             comments=self._comments,
         )
@@ -260,8 +270,8 @@ parse = Stepper.read
 def render(cells: Any, format: str | None = None) -> str:
     """A stepper or an array as text, with no last newline.
 
-    With no `format`, that is its cells as rows of `.` and `O`. With "rle", "cells" or "lif", it is
-    a file of that kind, with the rule and the comments of the file that was read.
+    With no `format`, that is its cells as rows of `.` and `O`. With "rle", "cells", "lif" or
+    "mc", it is a file of that kind, with the rule and the comments of the file that was read.
     """
     if format is not None:
         stepper = cells if isinstance(cells, Stepper) else Stepper(cells, edges="unbounded")
@@ -310,8 +320,12 @@ def evolve(
         memory=memory,
     )
     later = stepper.step(generations, progress=progress, max_seconds=max_seconds).cells
-    is_of_planes = type(stepper) is Stepper and isinstance(cells, np.ndarray)
-    return later.astype(cells.dtype, copy=False) if is_of_planes else later
+    if type(stepper) is not Stepper or not isinstance(cells, np.ndarray):
+        return later
+    dying = stepper._maker.rule.states > 2  # which a bool cannot hold
+    return later.astype(
+        np.promote_types(cells.dtype, np.uint8) if dying else cells.dtype, copy=False
+    )
 
 
 @out_of_memory_is_a_limit

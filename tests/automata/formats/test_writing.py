@@ -70,4 +70,4 @@ def test_to_rle_is_the_cells_alone():
 def test_an_array_can_be_written():
     assert render(GLIDER, "lif") == "#Life 1.05\n#N\n#P 0 0\n.*\n..*\n***"
     with pytest.raises(InputError, match="format must be one of rle, cells, lif"):
-        render(GLIDER, "mc")
+        render(GLIDER, "mcl")

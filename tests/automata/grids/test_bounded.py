@@ -1,9 +1,11 @@
 """Bounded grids against the reference."""
 
+import pickle
+
 import numpy as np
 import pytest
 
-from tests.automata.patterns import SHAPES, by_slices, state
+from tests.automata.patterns import LOPSIDED, SHAPES, by_slices, state
 from unriddle import automata
 from unriddle.automata import Stepper, evolve, soup
 from unriddle.automata.grids import bounded
@@ -34,3 +36,11 @@ def test_bands_and_seams(edges, shape, monkeypatch):
     for threads in (1, 2, 7):
         found = evolve(cells, generations=45, edges=edges, mask=mask, threads=threads)
         assert np.array_equal(found, expected)
+
+
+@pytest.mark.parametrize("edges", ["dead", "wrap"])
+def test_a_narrow_grid_lies_on_its_side(edges):
+    cells, mask = soup(4100, 3), soup(4100, 3, density=0.9, seed=1)
+    narrow = Stepper(cells, LOPSIDED, edges=edges, mask=mask, memory="100K").copy().step(2)
+    plain = Stepper(cells, LOPSIDED, edges=edges, mask=mask, engine="reference").step(2)
+    assert state(pickle.loads(pickle.dumps(narrow))) == state(plain)

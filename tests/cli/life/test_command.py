@@ -3,14 +3,16 @@
 import gzip
 import json
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
-from tests.automata.patterns import GLIDER, GLIDER_RLE
+from tests.automata.patterns import GLIDER, GLIDER_RLE, GUN
 from unriddle import automata
 from unriddle.automata import soup
+from unriddle.cli import life
 
 
 def test_the_command(cli, tmp_path):
@@ -47,6 +49,10 @@ def test_the_command_refuses(cli, tmp_path):
         [file, "--gif", "-"],
         ["--soup", 5, "--density", 2],
         [file, "--seed", 1],
+        [file, "--step", 2],
+        [file, "--gif", tmp_path / "a", "--step", 0],
+        [file, "--gif", tmp_path / "a", "--speed", "nan"],
+        [file, "--rule", "/2/3", "-g", 10**15, "-o", tmp_path / "a.mc"],
         ["--soup", 5, "--encoding", "cp1251"],
         [file, "--density", 0.5],
         [file, "--png", tmp_path / "a", "--gif", tmp_path / "a"],
@@ -97,3 +103,59 @@ def test_the_name_chooses_the_format(cli, tmp_path, name, start):
 
 def test_a_printed_comment_cannot_drive_the_terminal(cli):
     assert "#C \\x1b[2J\n" in cli("life", "-o", "-", stdin="#C \x1b[2J\n" + GLIDER_RLE).out
+
+
+@pytest.mark.parametrize(
+    ("cells", "motion"),
+    [
+        ("3o$o$bo!", "period 4, moving 1 up and 1 left, c/4 diagonal, from"),
+        ("bo2bo$o$o3bo$4o!", "period 4, moving 2 left, c/2 orthogonal, from"),
+    ],
+)
+def test_motion_in_words(cli, cells, motion):
+    assert motion in cli("life", "--until-repeat", stdin=cells).out
+
+
+@pytest.mark.parametrize(
+    ("cycle", "words"),
+    [
+        ((96, -8, -8), "8 up and 8 left, c/12 diagonal"),
+        ((5, 2, 0), "2 down, 2c/5 orthogonal"),
+        ((1, 0, 1), "1 right, c orthogonal"),
+        ((6, -2, 1), "2 up and 1 right, (2,1)c/6 oblique"),
+    ],
+)
+def test_speeds(cycle, words):
+    assert life._motion(*cycle) == words
+
+
+def frames_of(cli, tmp_path, pattern, *arguments):
+    """Each frame's pixels and milliseconds."""
+    assert cli("life", "--gif", tmp_path / "a.gif", *arguments, stdin=pattern).status == 0
+    with Image.open(tmp_path / "a.gif") as gif:
+        return [(f.convert("L").tobytes(), f.info["duration"]) for f in ImageSequence.Iterator(gif)]
+
+
+def test_a_long_gif_moves(cli, tmp_path):
+    frames = frames_of(cli, tmp_path, "3o!", "-g", 998)
+    assert len(frames) <= 500
+    assert all(one[0] != other[0] for one, other in pairwise(frames[:-1]))
+
+
+def test_a_gif_avoids_an_unusual_period(cli, tmp_path):
+    ring = "x = 7, y = 1, rule = MAPAP8A/w:T7,1\no!"  # the cell moves east
+    assert len(set(frames_of(cli, tmp_path, ring, "-g", 700))) == 7
+
+
+def test_a_gif_of_one_period_loops_evenly(cli, tmp_path):
+    assert [ms for _, ms in frames_of(cli, tmp_path, "3o!", "-g", 2)] == [100, 100]
+    frames = frames_of(cli, tmp_path, GLIDER_RLE, "-g", 10, "--step", 4, "--speed", 25)
+    assert [ms for _, ms in frames] == [40, 40, 40, 1500]
+
+
+def test_far_generations(cli, tmp_path):
+    ran = cli(
+        "life", "-g", "3e31", "-o", tmp_path / "a.mc.gz", stdin=GUN
+    )
+    assert ran.out == f"population {5 * 10**30 + 36} at generation {3 * 10**31}\n"
+    assert cli("life", tmp_path / "a.mc.gz").out == ran.out

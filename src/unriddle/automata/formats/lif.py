@@ -7,7 +7,6 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
@@ -44,7 +43,7 @@ def sections(lines: list[str], head: Lines, memory: Memory) -> Sections | None:
     cells = {number: lines[number - 1] for number in body if number not in remarks}
     # In this format, #N alone stands for the normal rule.
     remarks = {n: f"#R {LIFE}" if line == "#N" else line for n, line in remarks.items()}
-    return Sections(first, remarks, partial(_decode, cells, memory))
+    return Sections(first, remarks, lambda _: _decode(cells, memory))
 
 
 def _unmarked(head: Lines) -> int | None:
@@ -103,7 +102,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     require(2 * RUN_BYTES * pattern.cells.run_count, "this pattern as Life 1.05")
     yield "#Life 1.05"
     yield from (f"#D {prose.labelled(comment)}".rstrip() for comment in pattern.comments)
-    yield "#N" if pattern.rule == LIFE else re.sub(r"B(\d*)/S(\d*)", r"#R \2/\1", pattern.rule)
+    yield "#N" if pattern.rule == LIFE else "#R " + _survivals_first(pattern.rule)
     (top, left), box = pattern.position or (0, 0), pattern.cells.box
     rows: dict[tuple[int, int], str] = defaultdict(str)  # by strip and row
     for runs in pattern.cells.blocks():
@@ -117,3 +116,7 @@ def write(pattern: Pattern) -> Iterator[str]:
         if (strip, y - 1) not in rows:
             yield f"#P {left + box.left + strip * _LINE_LENGTH} {top + y}"
         yield rows[strip, y]
+
+
+def _survivals_first(rule: str) -> str:
+    return re.sub(r"^B(\d*)/S(\d*)(?=[HV]?(?::|$))", r"\2/\1", rule)

@@ -5,7 +5,6 @@ A blank line is a dead row. Rows are decoded as RLE that has no counts.
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -40,11 +39,12 @@ def sections(lines: list[str], head: Lines) -> Sections | None:
         if ("!" in line or "#" in line) and is_remark(line) and not _is_mistyped(line, live, top)
     }
     banners = live != "#" or _has_banners(flawless, remarks)
-    for first, line in head.items():
-        if first not in remarks and not _is_above_the_rows(line, live, top, banners):
-            remarks = {number: line for number, line in remarks.items() if number > first}
-            return Sections(first, remarks, partial(_decode, lines, first, remarks, live))
-    return None
+    unremarked = (number for number in head if number not in remarks)
+    first = next((n for n in unremarked if not _is_above_the_rows(head[n], live, top, banners)), 0)
+    remarks = {number: line for number, line in remarks.items() if number > first}
+    if not first:
+        return None
+    return Sections(first, remarks, lambda _: _decode(lines, first, remarks, live))
 
 
 def is_remark(line: str) -> bool:
@@ -127,7 +127,7 @@ def digit_sections(lines: list[str], head: Lines) -> Sections | None:
     first = next(n for n, line in head.items() if 2 * sum(map(str.isdigit, line)) >= width)
     below = {n: line for n, line in enumerate(lines[first - 1 :], first) if line}
     remarks = {number: below.pop(number) for number in list(below) if is_remark(below[number])}
-    return Sections(first, remarks, partial(_decode_digits, below))
+    return Sections(first, remarks, lambda _: _decode_digits(below))
 
 
 def _decode_digits(lines: Lines) -> Pattern:
@@ -149,8 +149,8 @@ def _decode_digits(lines: Lines) -> Pattern:
 
 
 def as_rows(cells: Cells) -> str:
-    """An array of 0 and 1 as lines of `.` and `O`."""
-    symbols = b".O".ljust(256)
+    """An array as lines of `.` and `O`, with `+` for a dying cell."""
+    symbols = b".O".ljust(256, b"+")
     return "\n".join(row.astype(np.uint8).tobytes().translate(symbols).decode() for row in cells)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from unriddle._errors import InputError, LimitExceeded, warn
 from unriddle.automata.formats import plaintext, run_lengths
-from unriddle.automata.formats.pattern import LONGEST_SIDE, Lines, Pattern, Sections
+from unriddle.automata.formats.pattern import LONGEST_SIDE, Lines, Pattern, Sections, StateReading
 from unriddle.automata.formats.prose import LONGEST_LINE, MENTIONED_RULE
 
 _HEADER = re.compile(r"\s*x\s*=", re.IGNORECASE)
@@ -108,7 +108,10 @@ def _first_line(head: Lines) -> int | None:
     return None
 
 
-def _decode(text: str, first: int, size: tuple[int, int] | None) -> Pattern:
+def _decode(text: str, first: int, size: tuple[int, int] | None, reading: StateReading) -> Pattern:
+    states = None
+    if reading != StateReading():
+        text, states = run_lengths.without_states(text, reading)
     cells = run_lengths.decode(text)
     if size and "$" not in text and "\n" in text.strip() and cells.box.width > size[1]:
         runs = text.partition("!")[0].strip()
@@ -119,7 +122,7 @@ def _decode(text: str, first: int, size: tuple[int, int] | None) -> Pattern:
         last_row = run_lengths.decode(text.rpartition("$")[2]).box
         if size != (cells.box.top + cells.box.height, last_row.left + last_row.width):
             warn("the pattern does not end with '!'; is the file cut short?")
-    return Pattern(cells)
+    return Pattern(cells, states=states)
 
 
 def _is_comment(line: str) -> bool:
@@ -148,4 +151,7 @@ def write(pattern: Pattern) -> Iterator[str]:
     yield f"#CXRLE Pos={left + box.left},{top + box.top} Gen={pattern.generation}"
     yield from pattern.comments
     yield f"x = {box.width}, y = {box.height}, rule = {pattern.rule}"
-    yield run_lengths.encode(pattern.cells)
+    text = run_lengths.encode(pattern.cells)
+    if max(box[2:]) > LONGEST_SIDE:
+        warn(f"RLE over {LONGEST_SIDE:,} cells on a side cannot be read back; a macrocell file can")
+    yield text if pattern.states is None else run_lengths.with_states(text, pattern.states)

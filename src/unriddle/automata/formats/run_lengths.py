@@ -1,16 +1,20 @@
-"""Run-length encoded cells: `b` is dead, `o` alive, `$` ends a row, and a number repeats each."""
+"""Run-length encoded cells: `b` is dead, `o` alive, `$` ends a row, and a number repeats each.
+
+With more than two states, `.` is 0, `A` to `X` are 1 to 24, `pA` to `pX` the next 24, and so on.
+"""
 
 import re
 from collections.abc import Iterator
 from functools import partial
+from string import ascii_uppercase
 
 import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded
 from unriddle._text import place_of
-from unriddle.automata.formats.pattern import LONGEST_SIDE
+from unriddle.automata.formats.pattern import LONGEST_SIDE, StateReading
 from unriddle.automata.planes import row_blocks
-from unriddle.automata.runs import RunBlocks, Runs
+from unriddle.automata.runs import Numbers, RunBlocks, Runs
 from unriddle.native import Array, Array2D, Const, Text, helper, kernel
 from unriddle.native.bits import i64
 from unriddle.native.hints import unlikely
@@ -19,6 +23,8 @@ _DEAD, _ALIVE, _ROW_END, _END, _ZERO, _SPACE, _NEWLINE = b"bo$!0 \n"
 _LINE_LENGTH = 70
 _BYTES_PER_RUN = 3 * 21  # three counts of 19 digits, their letters and a newline each
 _BLOCK_BYTES = 1 << 15  # of text, whose runs then stay in the cache
+
+_STATE_NAMES = [".", *(high + low for high in ("", *"pqrstuvwxy") for low in ascii_uppercase[:24])]
 
 # What a byte means. A digit means its value.
 _A_DEAD_RUN, _A_LIVE_RUN, _NO_RUN = 16, 17, 32
@@ -33,6 +39,32 @@ def decode(text: str) -> RunBlocks:
     if "A" in text and (state := re.search("[p-y]A", text.partition("!")[0])):
         raise _stray(text, state.start())
     return RunBlocks.of(partial(_blocks_of_runs, text))
+
+
+def without_states(text: str, reading: StateReading) -> tuple[str, Numbers | None]:
+    """The text with `o` or `.` in each state's place, and the state of each `o` if any may die."""
+    cells, end, rest = text.partition("!")
+    meanings: dict[str, int] = {}
+    states = []
+
+    def replace(found: re.Match[str]) -> str:
+        if found[0] not in meanings:
+            name = "".join(found[0].split())
+            state = _STATE_NAMES.index(name) if name[-1].isupper() else 1
+            meanings[found[0]] = reading.meaning(state, *place_of(text, found.start()))
+        if state := meanings[found[0]]:
+            states.append(state)
+        return ("o" if state else ".") + re.sub(r"\S", " ", found[0][1:])
+
+    text = re.sub(r"[p-y]\s*[A-X]|[A-Xo-y]", replace, cells) + end + rest
+    return text, np.array(states, np.uint8) if reading.states > 2 else None
+
+
+def with_states(text: str, states: Numbers) -> str:
+    """Encoded cells, with these states in place of the `o`s."""
+    names = (_STATE_NAMES[state] for state in states.tolist())
+    text = re.sub("o", lambda _: next(names), text.replace("\n", "").replace("b", "."))
+    return "\n".join(re.findall(rf".{{,{_LINE_LENGTH - 1}}}[.A-X$!]", text))
 
 
 def _blocks_of_runs(text: str) -> Iterator[Runs]:

@@ -3,29 +3,40 @@
     bounded      a rectangle on the CPU; its kernel is `wavefront`
     unbounded    the whole plane, as tiles; its kernels are `tiles`
     cuda         a rectangle on a GPU
-    plain        a set of cells, under the reference rules
+    generations  both kinds of grid for Generations rules, at a byte a cell
+    plain        a dictionary of cells, under the reference rules; `listed` serves these two
 
-The two CPU kernels share one inner loop, `sweep`. A *leap* is the several generations that a grid
+HashLife's grid is in its own package. The two bit-plane kernels
+ share one inner loop, `sweep`. A *leap* is the several generations that a grid
 takes in one call, so as to keep its cells in the cache.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from unriddle.automata.formats.pattern import Pattern
 from unriddle.automata.planes import Cells
-from unriddle.automata.runs import Box, Runs, box_around, overview
+from unriddle.automata.runs import RUN_BYTES, Box, RunBlocks, Runs, box_around, overview
 from unriddle.compute.threads import stop_if_cancelled
+
+if TYPE_CHECKING:
+    from unriddle.automata.hashlife.quadtree import Quadtree
 
 
 class Grid(ABC):
     """Cells under a rule. A subclass overrides the defaults that it can answer faster."""
 
+    hashes = False
+    """Whether this is HashLife."""
+    memory_in_other_use = 0
+    """Bytes of the budget that a grid on trial must leave to the one that it may replace."""
+
     @abstractmethod
     def leap(self, most: int) -> tuple[int, bool]:
-        """Advance by 1 to `most` generations.
+        """Advance by up to `most` generations. Only HashLife may work and take none.
 
         Gives how many, and False; or, if the grid came to rest, how many changed it, and True.
         """
@@ -42,6 +53,18 @@ class Grid(ABC):
     def copy(self) -> Self:
         """An independent grid in the same state."""
 
+    def size_in_bytes(self) -> int:
+        """About how much memory the grid takes while it runs."""
+        return RUN_BYTES * self.population()
+
+    def pattern(self) -> Pattern:
+        """The cells, with a position and with their runs in reading order."""
+        return Pattern(RunBlocks.of_array(self.runs()), position=(0, 0))
+
+    def quadtree(self) -> "Quadtree":
+        """The cells that are not dead."""
+        return self.pattern().quadtree(None)
+
     def box(self) -> Box:
         """All of a bounded grid, or else the box around the live cells."""
         return box_around(self.runs())
@@ -49,6 +72,10 @@ class Grid(ABC):
     def window(self, box: Box) -> Cells:
         """A new array of the cells in any box."""
         return overview(self.runs(), box, 1)
+
+    def overview(self, box: Box, scale: int) -> Cells:
+        """A byte for each square of the box with that side: 1 if anything in it is not dead."""
+        return overview(self.runs(), box, scale)
 
     def looks_like(self, other: Self) -> bool:
         """Whether the two boxes hold the same cells, wherever they lie."""

@@ -21,7 +21,9 @@ from unriddle.automata.planes import (
     Plane,
     band_count,
     full_row,
+    is_narrow,
     population,
+    transposed,
     turnover,
     unpack,
     word_count,
@@ -41,7 +43,27 @@ _UPDATES_PER_CALL = 1 << 26
 
 def bytes_needed(height: int, width: int, masked: bool = False) -> int:
     """The memory that a grid takes, with one more plane for copying it in or out."""
+    if is_narrow(height, width):
+        return bytes_needed(width, height, masked) + 8 * (1 + masked) * height * word_count(width)
     return 8 * (3 + masked) * (height + 2) * _stride(width)
+
+
+def on_cpu(
+    plane: Plane,
+    width: int,
+    rule: AnyRule,
+    wrap: bool,
+    mask: Plane | None,
+    threads: int | None,
+    memory: Memory,
+) -> "Rectangle":
+    """A `BoundedGrid`, which is laid on its side if it is narrow."""
+    height = len(plane)
+    require(bytes_needed(height, width, mask is not None), f"a {height}×{width} grid", memory)
+    if not is_narrow(height, width):
+        return BoundedGrid(plane, width, rule, wrap, mask, threads, memory)
+    plane, mask = transposed(plane, width), None if mask is None else transposed(mask, width)
+    return SidewaysGrid(BoundedGrid(plane, height, rule.transposed(), wrap, mask, threads, memory))
 
 
 def _stride(width: int) -> int:
@@ -77,6 +99,9 @@ class Rectangle(Grid):
     def turnover(self) -> tuple[int, int]:
         """The births and the deaths in the last generation."""
         return turnover(self.previous(), self.plane())
+
+    def size_in_bytes(self) -> int:
+        return bytes_needed(self.height, self.width)
 
     def box(self) -> Box:
         return Box(0, 0, self.height, self.width)
@@ -115,7 +140,6 @@ class BoundedGrid(Rectangle):
         memory: Memory,
     ) -> None:
         height, stride = len(plane), _stride(width)
-        require(bytes_needed(height, width, mask is not None), f"a {height}×{width} grid", memory)
         mask_stride = 0 if mask is None else stride
         mask = full_row(width) if mask is None else mask
         self._mask = allocate((len(mask), stride), np.uint64)
@@ -192,3 +216,35 @@ class BoundedGrid(Rectangle):
         run_all(advance, [Band(*ends, 1, _ROWS_AT_ONCE) for ends in pairwise(cuts)], threads)
         run_all(advance, [Band(y, y, -1, _ROWS_AT_ONCE) for y in seams], threads)
         return changed
+
+
+class SidewaysGrid(Rectangle):
+    """A rectangle whose columns are the rows of another."""
+
+    def __init__(self, inner: BoundedGrid) -> None:
+        self._inner, self._memory = inner, inner._memory
+        self.height, self.width = inner.width, inner.height
+
+    def load(self, plane: Plane) -> None:
+        self._inner.load(transposed(plane, self.width))
+
+    def plane(self) -> Plane:
+        return transposed(self._inner.plane(), self.height)
+
+    def previous(self) -> Plane:
+        return transposed(self._inner.previous(), self.height)
+
+    def leap(self, most: int) -> tuple[int, bool]:
+        return self._inner.leap(most)
+
+    def population(self) -> int:
+        return self._inner.population()
+
+    def turnover(self) -> tuple[int, int]:
+        return self._inner.turnover()
+
+    def looks_like(self, other: Self) -> bool:
+        return self._inner.looks_like(other._inner)
+
+    def copy(self) -> Self:
+        return type(self)(self._inner.copy())

@@ -17,6 +17,7 @@ import numpy as np
 
 from unriddle.automata.grids.sweep import Walk, strip_stepper
 from unriddle.automata.rules.logic import Gates
+from unriddle.automata.runs import KEY_ROW
 from unriddle.native import Array, Array2D, Const, Kernel, helper, kernel
 from unriddle.native.bits import bit_length, popcount, trailing_zeros, u64
 from unriddle.native.hints import scratch
@@ -36,8 +37,6 @@ from unriddle.native.vectors import (
 SIDE, SIDE_WORDS = 192, 3
 TILE_WORDS = SIDE * SIDE_WORDS
 LEAP = 30  # a multiple of the commonest periods, so that a leap leaves most oscillators as is
-KEY_ROW = 1 << 32
-"""A tile's key is its row times this, plus its column. Both may be negative."""
 AROUND = np.array([y * KEY_ROW + x for y in (-1, 0, 1) for x in (-1, 0, 1)])
 EMPTY = 0
 """The slot of a tile that stays dead, and stands for all those that are not kept."""

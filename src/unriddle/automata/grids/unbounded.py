@@ -6,13 +6,12 @@ free slots of the pool, so a leap ends by changing the index, and copies nothing
 """
 
 import copy
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from unriddle.automata.grids import Grid, tiles
 from unriddle.automata.grids.tiles import (
-    KEY_ROW,
     POPULATION,
     SIDE,
     SIDE_WORDS,
@@ -20,15 +19,28 @@ from unriddle.automata.grids.tiles import (
     TileIndex,
     TilePool,
 )
-from unriddle.automata.planes import Cells, Plane, row_blocks, unpack, word_count
+from unriddle.automata.planes import Cells, Plane, row_blocks, unpack
 from unriddle.automata.rules import AnyRule
 from unriddle.automata.rules.logic import gates_of, table_of
-from unriddle.automata.runs import RUN_BYTES, Box, RunBlocks, Runs, joined, paint, runs_in
+from unriddle.automata.runs import (
+    KEY_ROW,
+    Box,
+    Numbers,
+    RunBlocks,
+    Runs,
+    cut_into_squares,
+    joined,
+    paint,
+    places_of,
+    runs_in,
+    sorted_set,
+)
 from unriddle.compute.memory import Memory, allocate, require
 from unriddle.compute.threads import choose_threads, run_all
 from unriddle.native.bits import ceil_div
 
-_Numbers = np.ndarray[Any, np.dtype[np.int64]]
+if TYPE_CHECKING:
+    from unriddle.automata.hashlife.quadtree import Quadtree
 
 _TILE_BYTES = 8 * TILE_WORDS + 1000  # with its share of the lists that a leap makes
 _TILES_PER_CALL = 256
@@ -45,7 +57,7 @@ class UnboundedGrid(Grid):
         tiles.leap_kernel(gates_of(rule)).load()  # compile now, while Ctrl-C is not held back
         if not isinstance(cells, RunBlocks):
             self._start_with_plane(cells)
-        elif shape := _dense_shape(cells):
+        elif shape := cells.dense_shape():
             self._start_with_plane(cells.plane(*shape))
         else:
             self._start_with_runs(cells.listed(memory))
@@ -64,29 +76,18 @@ class UnboundedGrid(Grid):
 
     def _start_with_runs(self, runs: Runs) -> None:
         """Cut the runs into pieces where tiles meet, and paint those into the pool."""
-        rows, columns, lengths = runs.T
-        first = columns // SIDE
-        spans = (columns + lengths - 1) // SIDE + 1 - first
-        require(RUN_BYTES * int(spans.sum()), "this pattern", self._memory)
-        run = np.repeat(np.arange(len(runs)), spans)  # for each piece, its run
-        tile = first[run] + np.arange(len(run)) - (spans.cumsum() - spans)[run]
-        left = np.maximum(columns[run] - tile * SIDE, 0)
-        right = np.minimum((columns + lengths)[run] - tile * SIDE, SIDE)
-        piece_keys = rows[run] // SIDE * KEY_ROW + tile
-        keys = _distinct(piece_keys)
+        keys, pieces = cut_into_squares(runs, SIDE, self._memory)
         self._pool = self._new_pool(len(keys) + 2)
-        pool_rows = (keys.searchsorted(piece_keys) + 1) * SIDE + rows[run] % SIDE
-        pieces = np.stack([pool_rows, left, right - left], 1)
-        paint(self._tiles().reshape(-1, SIDE_WORDS), pieces, 0, 0)
+        paint(self._tiles().reshape(-1, SIDE_WORDS), pieces, SIDE, 0)
         self._start(keys)
 
-    def _start(self, keys: _Numbers) -> None:
+    def _start(self, keys: Numbers) -> None:
         """Index the tiles that lie in order from slot 1."""
         for block in row_blocks(len(keys), TILE_WORDS):
             tiles.summarise(self._pool, block.start + 1, block.stop + 1)
         self._reindex(keys, np.arange(1, len(keys) + 1))
 
-    def _reindex(self, keys: _Numbers, slots: _Numbers) -> None:
+    def _reindex(self, keys: Numbers, slots: Numbers) -> None:
         """Make an index of those of these tiles that are alive."""
         order = keys.argsort(kind="stable")
         order = order[self._pool.summaries[slots[order], POPULATION] > 0]
@@ -99,10 +100,10 @@ class UnboundedGrid(Grid):
     def _tiles(self) -> Plane:
         return self._pool.words.reshape(-1, SIDE, SIDE_WORDS)
 
-    def _corners(self) -> tuple[_Numbers, _Numbers]:
+    def _corners(self) -> tuple[Numbers, Numbers]:
         """The first row and column of each live tile."""
-        rows = (self._index.keys + KEY_ROW // 2) // KEY_ROW
-        return rows * SIDE, (self._index.keys - rows * KEY_ROW) * SIDE
+        rows, columns = places_of(self._index.keys)
+        return rows * SIDE, columns * SIDE
 
     def population(self) -> int:
         return int(self._pool.summaries[self._index.slots, POPULATION].sum(dtype=np.int64))
@@ -133,6 +134,15 @@ class UnboundedGrid(Grid):
         runs[:, 0] = rows[tile] + row
         runs[:, 1] += columns[tile]
         return joined(runs[runs[:, 0].argsort(kind="stable")])
+
+    def quadtree(self) -> "Quadtree":
+        from unriddle.automata.hashlife.quadtree import Quadtree
+
+        require(2 * self.size_in_bytes(), "this pattern as a quadtree", self._memory)
+        return Quadtree.of_planes(self._tiles()[self._index.slots], *self._corners())
+
+    def size_in_bytes(self) -> int:
+        return _TILE_BYTES * len(self._pool.summaries)
 
     def copy(self) -> Self:
         twin = copy.copy(self)
@@ -170,10 +180,10 @@ class UnboundedGrid(Grid):
         self._reindex(np.append(self._index.keys, self._changed), np.append(slots, new_slots))
         return generations, False
 
-    def _plan(self, generations: int) -> tuple[_Numbers, tiles.TileBatch]:
+    def _plan(self, generations: int) -> tuple[Numbers, tiles.TileBatch]:
         """The tiles that may change, and the slots that their leap reads and writes."""
         while True:
-            keys = _distinct((self._changed + tiles.AROUND[:, None]).ravel())
+            keys = sorted_set((self._changed + tiles.AROUND[:, None]).ravel())
             around = np.empty((len(keys), len(tiles.AROUND)), np.int64)
             count = tiles.find_neighbours(self._pool, self._index, keys, around, generations)
             free = np.ones(len(self._pool.summaries) - 1, bool)
@@ -183,16 +193,3 @@ class UnboundedGrid(Grid):
                 batch = tiles.TileBatch(around[:count], targets, changed, generations, table)
                 return keys[:count], batch
             self._move_to(self._new_pool((len(self._index.keys) + count) * 5 // 4 + 16))
-
-
-def _dense_shape(runs: RunBlocks) -> tuple[int, int] | None:
-    """The shape of a plane that holds these runs, if it has fewer words than there are runs."""
-    top, left, height, width = runs.box
-    dense = min(top, left) >= 0 and (top + height) * word_count(left + width) <= runs.run_count
-    return (top + height, left + width) if dense else None
-
-
-def _distinct(keys: _Numbers) -> _Numbers:
-    """`np.unique`, which is slower: it hashes."""
-    keys = np.sort(keys)
-    return np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])

@@ -46,6 +46,15 @@ class Rule(NamedTuple):
     def states(self) -> int:
         return 2
 
+    @property
+    def fills_the_void(self) -> bool:
+        """Whether a cell is born with no live neighbour."""
+        return 0 in self.births
+
+    def transposed(self) -> "Rule":
+        """The rule for a grid whose rows and columns are exchanged."""
+        return self
+
 
 class TableRule(NamedTuple):
     """Any rule, as the next state, 0 or 1, of the centre of each of the `BLOCKS`.
@@ -60,6 +69,16 @@ class TableRule(NamedTuple):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def fills_the_void(self) -> bool:
+        return bool(self.table[0])
+
+    def transposed(self) -> "TableRule":
+        digits = (f"{block:09b}" for block in BLOCKS)
+        return self._replace(
+            table=bytes(self.table[int(d[::3] + d[1::3] + d[2::3], 2)] for d in digits)
+        )
 
 
 AnyRule: TypeAlias = Rule | TableRule

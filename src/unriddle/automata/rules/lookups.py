@@ -41,6 +41,19 @@ def _window(sides: tuple[Word, Word], bit: int) -> Word:
     return west >> bit if bit < 6 else east >> (bit - 2)
 
 
+@helper
+def table_entries(table: Any, index: Vector, centre: Vector, east: Vector, below: Vector) -> Vector:
+    """The mask of the bytes whose block gives a live cell. `centre` and `east` are masks too."""
+    low = select(centre, _bytes_at(table, 16, index), _bytes_at(table, 0, index))
+    high = select(centre, _bytes_at(table, 48, index), _bytes_at(table, 32, index))
+    return (select(east, high, low) & _bytes_at(table, _POWERS_OF_TWO, below)) != 0
+
+
+@helper
+def _bytes_at(table: Any, start: int, indices: Vector) -> Vector:
+    return lookup(load(_SIXTEEN, table, start), indices)
+
+
 @cache
 def table_reader(dtype: Any, lanes: int) -> Callable[..., Vector]:
     """A helper that gives a row's next cells, as a vector of this type.
@@ -52,20 +65,14 @@ def table_reader(dtype: Any, lanes: int) -> Callable[..., Vector]:
     octets = VectorType(np.uint8, lanes * words.dtype.itemsize)
 
     @helper
-    def entries(table: Any, start: int, indices: Vector) -> Vector:
-        return lookup(load(_SIXTEEN, table, start), indices)
-
-    @helper
     def at_bit(bit: int, above: Any, row: Any, below: Any, table: Any) -> Vector:
         centre, (west, east) = row
         index = reinterpret(octets, _window(above, bit)) & 7
         index |= reinterpret(octets, west >> (bit - 3) if bit > 3 else west << (3 - bit)) & 8
         if_centre = reinterpret(octets, centre << (7 - bit))
         if_east = reinterpret(octets, east << (7 - bit))
-        low = select(if_centre, entries(table, 16, index), entries(table, 0, index))
-        high = select(if_centre, entries(table, 48, index), entries(table, 32, index))
-        wanted = entries(table, _POWERS_OF_TWO, reinterpret(octets, _window(below, bit)) & 7)
-        return ((select(if_east, high, low) & wanted) != 0) & (1 << bit)
+        lowest = reinterpret(octets, _window(below, bit)) & 7
+        return table_entries(table, index, if_centre, if_east, lowest) & (1 << bit)
 
     @helper
     def read_table(above: Any, row: Any, below: Any, table: Any) -> Vector:

@@ -18,7 +18,7 @@ def cases(source: Source | None) -> Iterator[Case]:
     small = partial(automata.Stepper, automata.soup(SMALL_SIDE, seed=SEED), edges="wrap")
     yield Case(
         title=f"life: {GENERATIONS} generations of a {SMALL_SIDE}×{SMALL_SIDE} torus",
-        entrants={e: partial(_run, partial(small, engine=e)) for e in reversed(automata.ENGINES)},
+        entrants={e: partial(_run, partial(small, engine=e)) for e in ("reference", "bitplanes")},
     )
     cells = automata.soup(LARGE_SIDE, seed=SEED).view(bool)
     for edges in automata.EDGES:

@@ -1,5 +1,8 @@
 """`unriddle life`."""
 
+import sys
+from functools import partial
+from math import gcd
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -10,6 +13,7 @@ from unriddle._errors import whole_number
 from unriddle._files import replacing
 from unriddle._text import printable
 from unriddle.automata.engines import EngineSettings
+from unriddle.automata.formats import check_format
 from unriddle.automata.rules import LIFE
 from unriddle.automata.stepper import as_pattern
 from unriddle.cli.shared import options
@@ -19,7 +23,8 @@ from unriddle.compute.progress import phase, supervised
 
 _MOST_SHOWN = 100_000_000
 _USUAL_LIMIT = 100_000
-_FORMATS = {".cells": "cells", ".lif": "lif", ".life": "lif"}
+_SLOWEST, _FASTEST = 0.01, 50  # browsers slow down a GIF that is any faster
+_FORMATS = {".cells": "cells", ".lif": "lif", ".life": "lif", ".mc": "mc"}
 
 
 @click.command()
@@ -32,7 +37,11 @@ _FORMATS = {".cells": "cells", ".lif": "lif", ".life": "lif"}
     is_flag=True,
     help=f"Stop at the first repeat, within --generations (then {_USUAL_LIMIT:,} by default).",
 )
-@click.option("--rule", help="Such as B36/S23, or B3/S23:T80,40 for a torus. [default: the file's]")
+@click.option(
+    "--rule",
+    help="Such as B36/S23, B2-a/S12 or 345/2/4, or B3/S23:T80,40 for a torus. "
+    "[default: the file's]",
+)
 @click.option(
     "--soup",
     type=options.grid_size,
@@ -45,12 +54,21 @@ _FORMATS = {".cells": "cells", ".lif": "lif", ".life": "lif"}
     "-o",
     "--output",
     type=options.OUTPUT_FILE,
-    help="Write the result: as plaintext to NAME.cells, as Life 1.05 to NAME.lif, and otherwise "
-    "as RLE, which - prints.",
+    help="Write the result: as plaintext to NAME.cells, as Life 1.05 to NAME.lif, as a macrocell "
+    "file to NAME.mc, and otherwise as RLE, which - prints.",
 )
 @drawing_options("generation")
+@click.option(
+    "--step",
+    type=options.CountRange(min=1),
+    metavar="N",
+    help="Generations between the frames of --gif and --watch. [default: 1, or more in a long GIF]",
+)
+@click.option(
+    "--speed", type=float, metavar="FPS", help="Frames a second. [default: 10, or 20 for --watch]"
+)
 @options.encoding_option
-@options.engine_option(automata.ENGINES, automata.ENGINES[0])
+@options.engine_option(automata.ENGINES, None)
 @options.device_option
 @options.threads_option
 @options.memory_option
@@ -66,19 +84,23 @@ def command(
     density: float,
     seed: int,
     output: Path | None,
+    step: int | None,
+    speed: float | None,
     encoding: str | None,
     max_seconds: float | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Run Conway's Life, or any other B/S rule, on a pattern.
+    """Run Conway's Life, or another rule of its kind, on a pattern.
 
-    FILE is RLE, Life 1.05 or 1.06, or plain rows. A pipe, or -, is standard input. The grid is
-    unbounded unless the rule ends in :Pwidth,height for dead edges or :Twidth,height for a torus.
+    FILE is RLE, macrocell, Life 1.05 or 1.06, or plain rows. A pipe, or -, is standard input. The
+    grid is unbounded unless the rule ends in :Pwidth,height for dead edges or :Twidth,height for a
+    torus. With no --engine, the faster one is chosen, and whole periods are skipped.
 
     \b
     Examples:
       unriddle life glider-gun.rle --generations 1000 -o later.rle
+      unriddle life breeder.rle -g 10^9 -o later.mc
       unriddle life --soup 40x80 --rule B3/S23:T80,40 --watch
     """
     drawing = Drawing.taken_from(settings)
@@ -88,6 +110,9 @@ def command(
         raise click.UsageError("give either a FILE or --soup")
     options.refuse_unless(file, ["--encoding"], "a FILE")
     options.refuse_unless(soup, ["--density", "--seed"], "--soup")
+    options.refuse_unless(drawing.animated, ["--step", "--speed"], "--gif or --watch")
+    if speed is not None and not _SLOWEST <= speed <= _FASTEST:
+        raise click.UsageError(f"--speed must be from {_SLOWEST} to {_FASTEST} frames a second")
     if drawing.show and str(output) == "-" and not as_json:
         raise click.UsageError("choose one of --show and -o -, which both print the result")
     if generations is not None:
@@ -102,22 +127,38 @@ def command(
         elif soup is not None:
             cells = automata.soup(*soup, density=density, seed=seed, memory=settings["memory"])
             stepper = as_pattern(cells, rule or LIFE, EngineSettings(**settings))
+    if output:
+        check_format(_format_of(output), stepper.rule)
+    _allow_long_numbers()
     first = stepper.copy() if drawing.animated else stepper
     with supervised(None, max_seconds):
         with phase("run"):
             answer = _run(stepper, generations, until_repeat)
         if drawing.animated or drawing.png:
-            _draw(drawing, first, None if endless else stepper)
+            _draw(drawing, first, None if endless else stepper, step, speed)
     _report(stepper, answer, output, drawing.show, as_json)
 
 
-def _draw(drawing: Drawing, first: automata.Stepper, last: automata.Stepper | None) -> None:
+def _allow_long_numbers() -> None:
+    """A population can have more digits than Python will print."""
+    restore = partial(sys.set_int_max_str_digits, sys.get_int_max_str_digits())
+    click.get_current_context().call_on_close(restore)
+    sys.set_int_max_str_digits(0)
+
+
+def _draw(
+    drawing: Drawing,
+    first: automata.Stepper,
+    last: automata.Stepper | None,
+    step: int | None,
+    speed: float | None,
+) -> None:
     from unriddle.cli.life import pictures as draw
 
     if drawing.watch:
-        draw.watch(first.copy(), last.generation if last else None)
+        draw.watch(first.copy(), last.generation if last else None, step, speed)
     if last and drawing.gif:
-        draw.gif(drawing.gif, first, last.generation)
+        draw.gif(drawing.gif, first, last, step, speed)
     if last and drawing.png:
         draw.png(drawing.png, last)
 
@@ -154,11 +195,13 @@ def _report(
         say("\n".join([*answer.get("grid", []), _summary(answer)]))
 
 
+def _format_of(path: Path) -> str:
+    return _FORMATS.get(Path(path.name.lower().removesuffix(".gz")).suffix, "rle")
+
+
 def _write(path: Path, stepper: automata.Stepper) -> None:
-    name = path.name.lower()
-    format = _FORMATS.get(Path(name.removesuffix(".gz")).suffix, "rle")
-    data = (automata.render(stepper, format) + "\n").encode("utf-8", "replace")
-    if name.endswith(".gz"):
+    data = (automata.render(stepper, _format_of(path)) + "\n").encode("utf-8", "replace")
+    if path.name.lower().endswith(".gz"):
         import gzip
 
         data = gzip.compress(data, mtime=0)
@@ -178,8 +221,25 @@ def _summary(answer: dict[str, Any]) -> str:
     if "period" not in answer:
         return text
     if any(answer["shift"]):
-        down, right = answer["shift"]
-        motion = f"period {answer['period']}, moving {down} down and {right} right,"
+        motion = f"period {answer['period']}, moving {_motion(answer['period'], *answer['shift'])},"
     else:
         motion = "still" if answer["period"] == 1 else f"period {answer['period']}"
     return f"{text}; {motion} from generation {answer['start']}"
+
+
+def _motion(period: int, down: int, right: int) -> str:
+    """A spaceship's way and speed, such as `8 up and 8 left, c/12 diagonal`."""
+    ways = [
+        (abs(down), "down" if down > 0 else "up"),
+        (abs(right), "right" if right > 0 else "left"),
+    ]
+    (less, more), common = sorted((abs(down), abs(right))), gcd(down, right, period)
+    if 0 < less < more:
+        cells, kind = f"({more // common},{less // common})", "oblique"
+    else:
+        cells, kind = (
+            "" if more == common else str(more // common),
+            "diagonal" if less else "orthogonal",
+        )
+    speed = f"{cells}c" if period == common else f"{cells}c/{period // common}"
+    return " and ".join(f"{far} {way}" for far, way in ways if far) + f", {speed} {kind}"

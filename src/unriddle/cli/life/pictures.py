@@ -1,20 +1,23 @@
 """`--watch`, `--gif` and `--png` of `unriddle life`."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
 from pathlib import Path
+
+import numpy as np
 
 from unriddle import _pictures as pictures
 from unriddle.automata import Stepper
 from unriddle.automata.planes import Cells
+from unriddle.automata.rules.spellings import parse_rule
 from unriddle.automata.runs import Box, enclosing
 from unriddle.cli.shared.watch import animate
 from unriddle.native.bits import ceil_div
 
-_PALETTE = (pictures.DARK, pictures.AMBER)
-_SECONDS_A_GENERATION = 0.05
+_SECONDS_A_FRAME = 0.05  # in the terminal
 
 
-def watch(stepper: Stepper, last: int | None) -> None:
+def watch(stepper: Stepper, last: int | None, step: int | None, speed: float | None) -> None:
     """Animate the middle of the pattern up to generation `last`, or for ever."""
     lines, columns = pictures.terminal_room()
     rows = 2 * lines
@@ -24,24 +27,60 @@ def watch(stepper: Stepper, last: int | None) -> None:
     origin = top + (height - rows + 1) // 2, left + (width - columns) // 2
 
     def frame() -> str:
-        picture = pictures.plain_half_blocks(stepper.window(origin, (rows, columns)))
+        picture = pictures.plain_half_blocks(stepper.window(origin, (rows, columns)).clip(0, 1))
         return f"{picture}\ngeneration {stepper.generation}: population {stepper.population}"
 
-    animate((frame() for _ in _generations(stepper, last, 1)), _SECONDS_A_GENERATION)
+    frames = (frame() for _ in _generations(stepper, last, step or 1))
+    animate(frames, 1 / speed if speed else _SECONDS_A_FRAME)
 
 
-def gif(path: Path, stepper: Stepper, last: int) -> None:
-    """Draw the generations up to `last`, or some if they are many, in a box that holds them."""
-    stride = max(1, ceil_div(last - stepper.generation, pictures.GIF_FRAMES - 1))
-    box = _box_around(_generations(stepper.copy(), last, stride))
-    frames = (_view(s, box, pictures.GIF_SIDE) for s in _generations(stepper, last, stride))
-    pictures.write_gif(path, frames, _PALETTE)
+def gif(path: Path, first: Stepper, last: Stepper, step: int | None, speed: float | None) -> None:
+    """Draw the generations from the first to the last, or some of them, in a box that holds them.
+
+    If the last is like the first, it is left out, so that the loop runs evenly.
+    """
+    generations = last.generation - first.generation
+    step, loops = step or _step_for(generations, last), generations > 0 and _alike(first, last)
+    box = _box_around(_generations(first.copy(), last.generation, step))
+    shown = _generations(first, last.generation, step)
+    shown = (s for s in shown if not loops or s.generation != last.generation)
+    frames = (_view(stepper, box, pictures.GIF_SIDE) for stepper in shown)
+    seconds = 1 / speed if speed else pictures.GIF_SECONDS
+    pictures.write_gif(path, frames, _palette(first), seconds, pause_at_end=not loops)
+
+
+def _step_for(generations: int, last: Stepper) -> int:
+    """A step that keeps the frames within their limit, and that no oscillator stands still at.
+
+    None has a factor of 2, 3 or 5. The large ones have few binary ones, which suits HashLife.
+    """
+    if (least := ceil_div(generations, pictures.GIF_FRAMES - 1)) <= 1:
+        return 1
+    steps = chain((7, 11, 13, 19), ((30 << doublings) + 1 for doublings in count()))
+    step, other = islice((step for step in steps if step >= least), 2)
+    return other if _alike(last, last.copy().step(step)) else step
+
+
+def _alike(one: Stepper, other: Stepper) -> bool:
+    """Whether the two would give the same frame."""
+    if any(
+        getattr(one, fact) != getattr(other, fact) for fact in ("population", "origin", "shape")
+    ):
+        return False
+    box = _box_around([one])
+    return np.array_equal(_view(one, box, pictures.GIF_SIDE), _view(other, box, pictures.GIF_SIDE))
+
+
+def _palette(stepper: Stepper) -> pictures.Palette:
+    """Dying cells fade from red."""
+    fading = np.linspace(pictures.RED, pictures.SLATE, parse_rule(stepper.rule).states - 2)
+    return [pictures.DARK, pictures.AMBER, *map(tuple, fading.astype(int).tolist())]
 
 
 def png(path: Path, stepper: Stepper) -> None:
     """Draw the present generation."""
     box = _box_around([stepper])
-    pictures.write_png(path, _view(stepper, box, pictures.PNG_SIDE), _PALETTE)
+    pictures.write_png(path, _view(stepper, box, pictures.PNG_SIDE), _palette(stepper))
 
 
 def _generations(stepper: Stepper, last: int | None, stride: int) -> Iterator[Stepper]:

@@ -75,7 +75,7 @@ def part_option(one: str, two: str) -> Callable[[_F], _F]:
     )
 
 
-def engine_option(engines: Sequence[str], default: str) -> Callable[[_F], _F]:
+def engine_option(engines: Sequence[str], default: str | None) -> Callable[[_F], _F]:
     """`--engine`, with these choices."""
     return click.option(
         "--engine",
