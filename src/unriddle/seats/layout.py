@@ -6,7 +6,7 @@ import numpy as np
 
 from unriddle._errors import NoSolution, one_of, whole_number
 from unriddle.automata import rules
-from unriddle.automata.planes import pack, row_blocks, unpack, word_count
+from unriddle.automata.planes import pack, row_blocks, transposed, unpack, word_count
 from unriddle.compute.memory import Memory, require
 
 FLOOR, EMPTY, OCCUPIED = 0, 1, 2
@@ -67,6 +67,10 @@ class PackedLayout(NamedTuple):
     @property
     def height(self) -> int:
         return self.planes.shape[1]
+
+    def transposed(self) -> "PackedLayout":
+        planes = [transposed(plane, self.width) for plane in self.planes]
+        return PackedLayout(np.stack(planes), self.height)
 
     def grid(self) -> Grid:
         grid = unpack(self.planes[SEATS], self.width)

@@ -4,6 +4,7 @@
     any other, adjacent rule            `automata` steps it, as B0/S0123 on the mask of the seats
     any other, sight rule               `sight` steps it
     once only a thin front moves        `frontier` peels the rest
+    or, if seats blink out of step      `changes` follows the front seat by seat
 
 A seat's next state is a threshold function of its neighbours', and if one seat sees another, then
 the other sees it. Such a network always ends with period 1 or 2 (Goles and Olivos, 1980). So a
@@ -16,7 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from unriddle._errors import LimitExceeded
-from unriddle.automata.planes import population, word_count
+from unriddle.automata.planes import is_narrow, population, transposed, word_count
 from unriddle.compute.memory import Memory, require
 from unriddle.compute.progress import Meter, note
 from unriddle.compute.threads import stop_if_cancelled
@@ -34,6 +35,7 @@ _Planes: TypeAlias = "Rectangle | SightPlanes"
 _ROUND_COST = {False: 12, True: 100}  # for each cell, by `SeatingRule.sight`
 _SETUP_COST = 2500  # of a frontier, for each cell
 _SEAT_COST = 20_000  # for each seat that it decides
+_CHANGE_COST = 300_000  # for each change that is followed
 
 _LEAP = {False: 32, True: 8}
 _FOR_EVER = 1 << 62
@@ -58,6 +60,8 @@ def settle(
             return Seating(layout, occupied, rounds, True)
         if ending == small.BLINKING:
             raise NeverSettles(2, layout.planes[OCCUPANTS], layout.width)
+    if is_narrow(layout.height, layout.width):
+        return _settle_sideways(layout, rule, steps, resources)
     run = _Run(layout, rule, resources)
     with Meter("seating") as meter:
         run.advance(steps, meter)
@@ -65,8 +69,23 @@ def settle(
     return Seating(layout, population(layout.planes[OCCUPANTS]), run.rounds, run.rounds != steps)
 
 
+def _settle_sideways(
+    layout: PackedLayout, rule: SeatingRule, steps: int | None, resources: Resources
+) -> Seating:
+    """Both rules treat rows and columns alike."""
+    try:
+        seating = settle(layout.transposed(), rule, steps, resources)
+    except NeverSettles as cycle:
+        changing = transposed(cycle._changing, layout.height)
+        raise NeverSettles(cycle.period, changing, layout.width) from None
+    layout.planes[OCCUPANTS] = transposed(seating._layout.planes[OCCUPANTS], layout.height)
+    return Seating(layout, seating.occupied, seating.rounds, seating.settled)
+
+
 def rounds(layout: PackedLayout, rule: SeatingRule, resources: Resources) -> Iterator[Grid]:
     """The grid after each round, without end."""
+    if is_narrow(layout.height, layout.width):
+        yield from (grid.T.copy() for grid in rounds(layout.transposed(), rule, resources))
     planes = _planes(layout, rule, resources)
     while True:
         planes.leap(1)
@@ -110,6 +129,8 @@ class _Run:
                 if self._blinks():
                     self._skip_to(steps)
                     return
+            elif arrived and left and not self._resources.gpu:
+                self._follow_if_few(abs(arrived + left - moved), last, meter)
             elif not self._resources.gpu:
                 self._peel_if_slow(arrived, left, last, meter)
             moved = arrived + left
@@ -143,6 +164,26 @@ class _Run:
             if still:
                 return False
         return True
+
+    def _follow_if_few(self, decided: int, last: int, meter: Meter) -> None:
+        """Follow the changes, if that is quicker. So many seats stopped since the last sample."""
+        self._samples.clear()
+        (seats, changed), width = self._layout
+        most = self._layout.height * width * _ROUND_COST[self._rule.sight] // _CHANGE_COST
+        if decided > most * _LEAP[self._rule.sight] // 2 or self._blinks() or self.rounds == last:
+            return
+        changed ^= self.planes.plane()  # `_blinks` left the round before the last there
+        if population(changed) <= most:
+            from unriddle.seats.bitplanes.changes import ChangeFollower
+
+            note(f"following single seats from round {self.rounds}")
+            planes = self.planes.plane(), self.planes.previous(), changed
+            follower = ChangeFollower(seats, self._rule, *planes, 2 * most + 1)
+            for rounds in follower.rounds(min(last - self.rounds, _FOR_EVER)):
+                stop_if_cancelled()
+                self.rounds += rounds
+                meter.advance(rounds)
+            self.planes.load(follower.occupants())
 
     def _peel_if_slow(self, open_seats: int, left: int, last: int, meter: Meter) -> None:
         """Peel, if a round has just filled seats and emptied none, and stepping would be slower."""
