@@ -5,7 +5,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 
-from unriddle.native import bits
+from unriddle.native import bits, target
 from unriddle.native.compiler.emitter import Emitter, Value, emits
 from unriddle.native.compiler.types import Simd
 from unriddle.native.marks import Function
@@ -59,9 +59,21 @@ def _reverse_bits(e: Emitter, x: Value) -> Value:
     return Value(x.type, e.intrinsic("bitreverse", x.llvm))
 
 
+# LLVM overlooks these instructions when one factor is the same throughout a loop.
+_HIGH_PRODUCTS_OF_16_BITS = {
+    8: ("sse2", "llvm.x86.sse2.pmulhu.w"),
+    16: ("avx2", "llvm.x86.avx2.pmulhu.w"),
+    32: ("avx512bw", "llvm.x86.avx512.pmulhu.w.512"),
+}
+
+
 @emits(bits.mul_high)
 def _mul_high(e: Emitter, x: Value, y: Value) -> Value:
     x = _word(e, x, types.uint64)
+    if _width_of(x) == 16 and x.type.lanes in _HIGH_PRODUCTS_OF_16_BITS:
+        feature, name = _HIGH_PRODUCTS_OF_16_BITS[x.type.lanes]
+        if target.CPU.has(feature):
+            return Value(x.type, e.call(name, x.llvm.type, x.llvm, e.cast(y, x.type)))
     wide = ir.IntType(2 * _width_of(x))
     if isinstance(x.type, Simd):
         wide = ir.VectorType(wide, x.type.lanes)
