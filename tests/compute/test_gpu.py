@@ -123,7 +123,8 @@ def every_gpu_kernel():
     """Those above, and those in the modules of unriddle that have `cuda` in their names."""
     found = pkgutil.walk_packages(unriddle.__path__, "unriddle.")
     scopes = [globals(), *(vars(import_module(m.name)) for m in found if "cuda" in m.name)]
-    return {value for scope in scopes for value in scope.values() if isinstance(value, GpuKernel)}
+    groups = (v if isinstance(v, tuple) else (v,) for scope in scopes for v in scope.values())
+    return {value for group in groups for value in group if isinstance(value, GpuKernel)}
 
 
 @pytest.mark.skipif(find_spec("numba_cuda") is None, reason="needs the extra `gpu`")

@@ -102,7 +102,7 @@ def test_render_takes_the_board_of_a_full_placement_by_default():
 )
 def test_public_objects_can_be_copied(copied):
     estimate, placement = kings.estimate(12), next(kings.samples(3, seed=1))
-    assert copied(estimate) == estimate and copied(estimate).residues == 4
+    assert copied(estimate) == estimate and copied(estimate).residues == 8
     assert kings.render(copied(placement)) == kings.render(placement)
     error = copied(kings.CheckFailed("no match"))
     assert (type(error), str(error)) == (kings.CheckFailed, "no match")

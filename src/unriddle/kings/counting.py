@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from unriddle.compute.memory import out_of_memory_is_a_limit, require
 from unriddle.compute.progress import Meter, phase
+from unriddle.kings.full.moduli import with_moduli
 from unriddle.kings.modular.jobs import Job, schedule
-from unriddle.kings.modular.primes import CheckFailed, primes_for
+from unriddle.kings.modular.primes import CheckFailed, moduli_for
 from unriddle.kings.modular.runner import Resources, Runner
 from unriddle.kings.modular.series import Series, tasks_for
 from unriddle.kings.plain import PlainCount
@@ -49,6 +50,7 @@ class Agenda:
         for key, (method, board) in firsts.items():
             in_order = tuple(sorted(readings[key]))
             job = method.series(*method.shared, in_order) if in_order else method
+            job = with_moduli(job, resources.memory, on_cluster=resources.client is not None)
             self._work[key] = _Work(job, board, in_order)
         self._read: dict[Hashable, dict[Any, int]] = {}  # each finished series, by its readings
 
@@ -60,12 +62,12 @@ class Agenda:
             if isinstance(job, PlainCount):
                 peak, seconds = max(peak, needs.memory), seconds + needs.seconds
                 continue
-            primes = primes_for(job.bound())
-            tasks = len(tasks_for(job, primes) if isinstance(job, Series) else primes)
+            moduli = moduli_for(job.bound(), needs.modulus_bits)
+            tasks = len(tasks_for(job, moduli) if isinstance(job, Series) else moduli)
             at_once, threads_each = schedule(needs, tasks, threads, memory)
             peak, residues = (
                 max(peak, needs.gpu_memory or at_once * needs.memory),
-                residues + len(primes),
+                residues + len(moduli),
             )
             seconds += ceil_div(tasks, at_once) * needs.seconds / threads_each
         return Estimate(peak, seconds, residues)

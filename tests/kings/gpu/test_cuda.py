@@ -5,7 +5,7 @@ import json
 import pytest
 
 from unriddle import InputError, LimitExceeded, kings
-from unriddle.kings.full.job import FullBoards
+from unriddle.kings import reference
 from unriddle.kings.gpu.job import GpuFullBoards
 from unriddle.kings.modular.jobs import Workspace
 
@@ -18,11 +18,20 @@ def test_on_a_card_or_in_the_simulator(board):
     assert kings.count(board=board, device="cuda") == kings.count(board=board)
 
 
-@pytest.mark.parametrize("width", [*range(1, 15), 20])
-def test_compiled_on_the_cpu(gpu_on_cpu, width):
-    for length in (1, 2, 11, 12) if width < 20 else (2,):
-        expected = FullBoards(width, length).residue(PRIME, Workspace())
-        assert GpuFullBoards(width, length).residue(PRIME, Workspace()) == expected
+@pytest.mark.parametrize("modulus", [251, 32749])
+@pytest.mark.parametrize("width", [4, 5])
+def test_narrow_moduli_on_a_card_or_in_the_simulator(width, modulus):
+    for length in (5, 6):
+        expected = reference.count_paths(width, length) % modulus
+        assert GpuFullBoards(width, length).residue(modulus, Workspace()) == expected
+
+
+@pytest.mark.parametrize("modulus", [251, PRIME])
+@pytest.mark.parametrize("width", [1, 2, 3, 4, 7, 10, 13, 20])
+def test_compiled_on_the_cpu(gpu_on_cpu, width, modulus):
+    for length in (1, 2, 5, 6) if width < 20 else (2,):
+        expected = reference.count_paths(*sorted((width, length))) % modulus
+        assert GpuFullBoards(width, length).residue(modulus, Workspace()) == expected
 
 
 def test_the_command_and_checkpoints_shared_with_the_cpu(cli, gpu_on_cpu, tmp_path):
@@ -44,16 +53,26 @@ def test_what_the_gpu_cannot_do_is_refused(what, name):
         kings.count(2, device="cuda", **what)
 
 
-def test_a_table_too_large_for_the_card_is_refused_at_once(gpu_on_cpu, monkeypatch):
+def card_with(monkeypatch, size):
     def require(card, needed, job):
-        if needed > GIB:
+        if needed > size:
             raise LimitExceeded(job)
 
     monkeypatch.setattr("tests.gpu_support.CompiledOnCpu.require", require)
-    with pytest.raises(LimitExceeded, match="48x48"):
+
+
+def test_a_table_too_large_for_the_card_is_refused_at_once(gpu_on_cpu, monkeypatch):
+    card_with(monkeypatch, GIB)
+    with pytest.raises(LimitExceeded, match="54x54"):
         kings.table(range(30), device="cuda")
 
 
-def test_the_estimate_gives_the_memory_on_the_card(cli):
-    estimate = json.loads(cli("kings", 30, "--device", "cuda", "--estimate", "--json").out)
-    assert 76 * GIB < estimate["memory"] < 77 * GIB
+@pytest.mark.parametrize(
+    ("n", "card", "gib", "residues"), [(30, 80, 38, 11), (32, 141, 80, 24), (32, 80, 40, 53)]
+)
+def test_the_estimate_has_the_widest_moduli_that_fit_the_card(
+    cli, gpu_on_cpu, monkeypatch, n, card, gib, residues
+):
+    card_with(monkeypatch, card * 10**9)
+    estimate = json.loads(cli("kings", n, "--device", "cuda", "--estimate", "--json").out)
+    assert (estimate["memory"] // GIB, estimate["residues"]) == (gib, residues)

@@ -34,7 +34,7 @@ def test_the_command_resumes_a_local_checkpoint(client, cli, tmp_path):
 
 def test_a_board_too_large_for_the_workers(client):
     with pytest.raises(LimitExceeded, match="largest worker"):
-        kings.count(26, client=client)
+        kings.count(30, client=client)
 
 
 def test_the_plain_engines_stay_here(client):

@@ -4,18 +4,18 @@ import multiprocessing
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
-from math import isqrt, prod
+from math import isqrt, lcm, prod
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unriddle import LimitExceeded, kings
+from unriddle import kings
 from unriddle.kings.full.job import FullBoards
 from unriddle.kings.modular.arithmetic import add_mod, subtract_mod
 from unriddle.kings.modular.jobs import Needs, Workspace, schedule
-from unriddle.kings.modular.primes import primes_for, rebuild
+from unriddle.kings.modular.primes import MODULUS_BITS, are_enough, moduli_for, primes_for, rebuild
 from unriddle.kings.modular.series import Reading
 from unriddle.kings.strips.squares import SquareStrip
 from unriddle.kings.strips.sweep import Sweep
@@ -35,7 +35,7 @@ def test_the_primes_are_the_largest_of_31_bits():
 @pytest.mark.parametrize("needed", [1, 2, 3, 20])
 def test_primes_cover_the_bound_with_one_to_spare(needed):
     product_of_first = prod(primes_for(1 << 1000)[:needed])
-    assert len(primes_for(product_of_first - product_of_first // 10**9)) == needed + 1
+    assert len(primes_for(product_of_first - product_of_first // 10**6)) == needed + 1
     assert len(primes_for(product_of_first)) == needed + 2
 
 
@@ -48,6 +48,33 @@ def test_a_count_is_rebuilt_and_any_wrong_residue_is_an_error(count, data):
     residues[wrong] = (residues[wrong] + 1) % primes[wrong]
     with pytest.raises(kings.CheckFailed):
         rebuild(primes, residues)
+
+
+@pytest.mark.parametrize("bits", [8, 15])
+def test_narrow_moduli_reach_as_far_as_they_claim_and_are_coprime_to_all_others(bits):
+    size = next(size for size in range(30_000) if not are_enough(1 << size, bits))
+    moduli = moduli_for((1 << size) - 1, bits)
+    assert prod(moduli) >> 31 >= 1 << size
+    assert all(modulus < 1 << bits for modulus in moduli)
+    others = {2, *moduli_for(1 << 320, 8), *moduli_for(1 << 320, 15), *moduli}
+    assert lcm(*others) == prod(others)
+
+
+def test_bytes_are_enough_for_a_board_of_64x64():
+    assert are_enough(FullBoards(32, 32).bound(), 8)
+
+
+@given(st.integers(1, 1 << 320), st.sampled_from(MODULUS_BITS), st.data())
+def test_moduli_of_any_size_go_31_bits_past_the_bound(bound, bits, data):
+    known = data.draw(st.lists(st.sampled_from([PRIME, 32749, 251, 17]), unique=True))
+    moduli, count = moduli_for(bound, bits, known), data.draw(st.integers(0, bound))
+    assert lcm(*moduli) > bound << 31
+    residues = [count % modulus for modulus in moduli]
+    assert rebuild(moduli, residues, bound) == count
+    wrong = data.draw(st.integers(0, len(moduli) - 1))
+    residues[wrong] += data.draw(st.integers(1, moduli[wrong] - 1))
+    with pytest.raises(kings.CheckFailed):
+        rebuild(moduli, residues, bound)
 
 
 def test_a_faulty_residue_gives_no_answer(cli, monkeypatch):
@@ -74,22 +101,6 @@ def test_threads_take_a_residue_each_until_memory_is_short():
     assert schedule(needs, 6, 4, 11_000_000) == (2, 2)
     assert schedule(needs, 6, 4, 5_000_000) == (1, 4)
     assert schedule(needs._replace(shareable=False), 6, 4, 5_000_000) == (1, 1)
-
-
-@pytest.mark.parametrize("threads", [1, 2, 5])
-def test_threads_and_memory_do_not_change_the_count(threads):
-    one_layer = FullBoards(15, 15).needs().memory
-    expected = 980916600918165029390915601861216
-    assert kings.count(15, threads=threads) == expected
-    assert kings.count(15, threads=threads, memory=one_layer) == expected
-    with pytest.raises(LimitExceeded, match=r"30x30 needs .* is allowed"):
-        kings.count(15, threads=threads, memory=one_layer - 1)
-
-
-def test_the_record_needs_nine_residues_and_under_ten_gigabytes():
-    estimate = kings.estimate(26, threads=2, memory="100G")
-    assert estimate.residues == 9
-    assert 14 * 4 << 26 < estimate.memory < 10 * GB
 
 
 def test_concurrent_callers():

@@ -2,80 +2,86 @@
 
 Turning the board upside down swaps low and high. So the ways to finish the board from a
 row (split, low) are the ways to reach (split, every block not in low), and the count is
-the sum of such products over the middle row: a *pairing* of two layers.
+the sum of such products over the middle row: a *pairing*.
 
-With an odd number of rows, a layer pairs with itself. With an even number it pairs with
-the next layer, which there is no room to store. Its planes are made one at a time in three
-spare planes, and paired as they appear. By symmetry, paths whose split moves left between
-the two middle rows are as many as those whose split moves right, so one sweep counts both.
+With an odd number of rows, the middle row is in frame 0, and each split's ways pair with
+themselves. With an even number, the two middle rows are in frames -1/2 and 1/2, and pair with each
+other. Upside down, a rightward clash is then found just as a leftward one is spread. Summing by
+parts over the splits leaves only products of what the inward sweep has stored.
 
 This module gives the order of the work, which is the same on a CPU and on a GPU.
 """
 
 from typing import NamedTuple, Protocol
 
-from unriddle.kings.full.arcs import cliff_from_left, cliff_from_right
-
-SPARE_PLANES = 3
-ZEROS = -1  # any negative plane reads as zeros
+from unriddle.kings.full.storage import LayerLayout, block_bit, is_centre, leftward, rightward
+from unriddle.native import helper
 
 
-class Sweep(NamedTuple):
-    """One move of a sweep, by plane numbers: target = own + what arrives from near and far."""
+class Pairing(NamedTuple):
+    """Two runs of vectors, to be multiplied with one of them backwards."""
 
-    target: int
-    own: int
-    near: int
-    far: int
-    pusher: int
-    pushed: int
+    upper: int
+    lower: int
+    size: int
+    high: int  # the bit of a block that must be high in both, or 0
 
 
-class Planes(Protocol):
-    """The upper half's layer: a plane for each split up to width // 2, then the spare ones."""
+class Passes(Protocol):
+    """A layer, after `length // 2` steps from the first row."""
 
-    def subset_sums(self, target: int, source: int) -> None:
-        """Set one plane to the subset sums of another."""
+    layout: LayerLayout
 
-    def mirror(self, target: int, source: int) -> None:
-        """Set one plane to the mirror image of another."""
+    def to_split(self, split: int) -> None:
+        """Make the plane the middle row's ways into this split. Go from the middle to the edge."""
 
-    def pair(self, split: int, sweep: Sweep) -> int:
-        """Make a sweep's move, and pair own + twice what arrives with the plane of `split`."""
+    def pair(self, pairing: Pairing) -> int:
+        """A number with the same residue as the sum of the products."""
 
 
-def whole_count(planes: Planes, width: int, length: int) -> int:
-    """A number with the same residue as the count for `width` by `length` blocks."""
-    return _pair_with_itself(planes, width) if length % 2 else _pair_with_next(planes, width)
+@helper
+def frame_of(row: int, length: int, modulus: int) -> int:
+    """The frame of a row, counted from 1: how far it lies past the middle of the board."""
+    return (2 * row - length - 1) * ((modulus + 1) >> 1) % modulus
+
+
+def first_row(width: int, length: int, modulus: int) -> list[int]:
+    """The first row's plane, by the number of low blocks. In frame 0 it would be all ones."""
+    return [pow(1 - frame_of(1, length, modulus), low, modulus) for low in range(width + 1)]
 
 
 def copies(split: int, width: int) -> int:
-    """How many planes this one stands for: itself, and its mirror image if that is another."""
+    """How many splits this one stands for: itself, and its mirror image if that is another."""
     return 1 if 2 * split == width else 2
 
 
-def _pair_with_itself(planes: Planes, width: int) -> int:
-    return sum(
-        copies(split, width) * planes.pair(split, Sweep(split, split, ZEROS, ZEROS, 0, 0))
-        for split in range(width // 2 + 1)
-    )
+def whole_count(passes: Passes, length: int) -> int:
+    """A number with the same residue as the count for `length` rows of blocks."""
+    return _on_middle_row(passes) if length % 2 else _between_middle_rows(passes)
 
 
-def _pair_with_next(planes: Planes, width: int) -> int:
-    splits, total = width // 2 + 1, 0
-    free, near, far = range(splits, splits + SPARE_PLANES)
-    # The paths whose split stays within the left half, or likewise within the right half.
-    for split in range(splits):
-        planes.subset_sums(free, split)
-        behind = (near if split > 0 else ZEROS, far if split > 1 else ZEROS)
-        sweep = Sweep(free, free, *behind, *cliff_from_left(split))
-        total += copies(split, width) * planes.pair(split, sweep)
-        free, near, far = far, free, near
-    # The paths whose split comes over from the other half.
-    planes.mirror(free, near)
-    planes.mirror(near, far if splits > 1 else ZEROS)
-    free, near, far = far, free, near
-    for split in reversed(range(width - width // 2)):
-        total += planes.pair(split, Sweep(free, ZEROS, near, far, *cliff_from_right(split)))
-        free, near, far = far, free, near
+def _on_middle_row(passes: Passes) -> int:
+    total = 0
+    for split in range(passes.layout.joints, -1, -1):
+        passes.to_split(split)
+        total += copies(split, passes.layout.width) * _plane_with_itself(passes)
     return total
+
+
+def _between_middle_rows(passes: Passes) -> int:
+    layout, total = passes.layout, _plane_with_itself(passes)
+
+    def clashes(joint: int, other: int, high: int = 0) -> int:
+        starts = rightward(layout, joint), leftward(layout, other)
+        return passes.pair(Pairing(*starts, layout.quarter, high))
+
+    for joint in range(1, layout.joints + 1):
+        total += (-2 if is_centre(layout, joint) else 4) * clashes(joint, joint)
+    if layout.width % 2:
+        total += 2 * clashes(layout.joints, layout.joints + 1, block_bit(layout.joints))
+    return total
+
+
+def _plane_with_itself(passes: Passes) -> int:
+    half = passes.layout.plane // 2
+    return 2 * passes.pair(Pairing(0, half, half, 0))

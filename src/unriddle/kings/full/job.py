@@ -1,33 +1,28 @@
 """The path count as a job: the order of its passes. Sizes are in blocks, and width <= length."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from unriddle.kings.full.halfway import Sweep, whole_count
-from unriddle.kings.full.pairing import copy_summed, pair_slices
-from unriddle.kings.full.storage import (
-    SlicedLayer,
-    SliceLayout,
-    bytes_needed,
-    entries_needed,
-    layout_for,
-    new_layer,
-)
-from unriddle.kings.full.sweeps import (
-    mirror_slices,
-    repeat_steps,
-    rolling_plane,
-    sum_slices,
-    turn_slices,
-)
-from unriddle.kings.modular.jobs import Needs, RangeTask, Workspace
+import numpy as np
+
+from unriddle.compute.memory import allocate
+from unriddle.kings.full.halfway import Pairing, first_row, whole_count
+from unriddle.kings.full.lanes import residue_vectors
+from unriddle.kings.full.pairing import pairing_kernel
+from unriddle.kings.full.storage import layout_for, most_lanes, vectors_needed
+from unriddle.kings.full.sweeps import Strip, sweeps
+from unriddle.kings.modular.jobs import Needs, Workspace
+from unriddle.kings.modular.primes import PRIME_BITS
 from unriddle.kings.problem import Problem, halves, upper_bound
+from unriddle.native import VECTOR_BYTES
+from unriddle.native.bits import ceil_div
+from unriddle.native.vectors import VectorType
 
-# Each pass's seconds for an entry of one plane, on a desktop core, for estimates and the bar.
-_TURN, _SUM, _MIRROR, _COPY, _PAIR = 1.2e-9, 0.35e-9, 1.2e-9, 0.6e-9, 0.9e-9
+# Each pass's seconds for a vector of the plane, on a desktop core, for estimates and the bar.
+_JOINT, _MIRROR, _FILL, _TO_SPLIT, _PAIR = 3e-9, 8e-9, 2e-9, 3e-9, 3e-9
 
-_NARROW = 10  # up to this width, a call to a kernel costs as much as its pass
-_MANY_STEPS = 20
+_SCALAR_WIDTH = 7  # up to here, a vector would have too few lanes to pay for its kernels
+_SMALL_WIDTH = 15  # up to here, a call to a kernel costs about as much as its pass
 
 
 class FullBoards(NamedTuple):
@@ -35,6 +30,7 @@ class FullBoards(NamedTuple):
 
     width: int
     length: int
+    modulus_bits: int = PRIME_BITS
 
     def name(self) -> str:
         return f"full placements on {2 * self.width}x{2 * self.length}"
@@ -43,77 +39,83 @@ class FullBoards(NamedTuple):
         return upper_bound(Problem(2 * self.width, 2 * self.length, self.width * self.length))
 
     def needs(self) -> Needs:
-        layout = layout_for(self.width)
-        meeting = layout.splits * _PAIR
-        if self.length % 2 == 0:
-            meeting += layout.splits * (_COPY + _SUM) + 2 * _MIRROR + layout.middle * _PAIR
-        return half_needs(layout, self.length, meeting)
+        splits = self.width // 2 + 1
+        if self.length % 2:
+            return half_needs(*self, splits_read=splits, planes_paired=splits / 2)
+        return half_needs(*self, splits_read=0, planes_paired=(halves(self.width) + 2) / 4)
 
-    def residue(self, prime: int, workspace: Workspace) -> int:
-        passes = upper_half(self.width, self.length, prime, workspace)
-        total = whole_count(passes, self.width, self.length)
-        # A phantom block's kings change from high to low at any of length + 1 places.
-        return total * pow(self.length + 1, -passes.layout.phantoms, prime) % prime
+    def residue(self, modulus: int, workspace: Workspace) -> int:
+        passes = CpuPasses(self.width, self.length, modulus, workspace)
+        return whole_count(passes, self.length) % modulus
 
 
-def half_needs(layout: SliceLayout, length: int, at_the_end: float) -> Needs:
-    """What `upper_half` takes, plus `at_the_end` seconds for each entry of a plane."""
-    step = layout.splits * (_TURN + _SUM) + 2 * _MIRROR
-    entries = layout.slices * layout.size
-    return Needs(bytes_needed(layout), entries * ((halves(length) - 1) * step + at_the_end))
+def half_needs(
+    width: int, length: int, modulus_bits: int, splits_read: int, planes_paired: float
+) -> Needs:
+    """What `CpuPasses` takes, with so many calls of `to_split` and so much pairing."""
+    kind = _vectors(width, modulus_bits)
+    layout = layout_for(width, kind.lanes)
+    vectors, steps = vectors_needed(layout), length // 2 * (layout.joints * _JOINT + _MIRROR)
+    on_the_plane = steps + splits_read * _TO_SPLIT + planes_paired * _PAIR
+    memory = (vectors + layout.slice) * kind.lanes * kind.dtype.itemsize
+    return Needs(memory, vectors * _FILL + layout.plane * on_the_plane, modulus_bits=modulus_bits)
 
 
-class Passes:
-    """The kernels, each run over a whole layer on a workspace's threads."""
-
-    def __init__(self, layer: SlicedLayer, workspace: Workspace) -> None:
-        self.layer, self.layout, self._workspace = layer, layer.layout, workspace
-        self._entries = self.layout.slices * self.layout.size
-
-    def turn(self, is_first: bool, is_last: bool) -> None:
-        cost = self.layout.splits * _TURN * (2 - is_first - is_last) / 2
-        self._over_slices(partial(turn_slices, self.layer, is_first, is_last), cost)
-
-    def sum_over_slices(self, plane: int, planes: int) -> None:
-        work, stripes = partial(sum_slices, self.layer, plane), planes * self.layout.stripes
-        self._workspace.run(work, stripes, self._entries * planes * _SUM)
-
-    def mirror(self, target: int, source: int) -> None:
-        self._over_slices(partial(mirror_slices, self.layer, target, source), _MIRROR)
-
-    def begin_step(self, is_first: bool) -> None:
-        """Finish the step before, if there is one, and do all that the next needs."""
-        self.turn(is_first, is_last=False)
-        self.sum_over_slices(0, self.layout.splits)
-        for split in (self.layout.middle, self.layout.middle + 1):
-            self.mirror(rolling_plane(self.layout, split), self.layout.width - split)
-
-    def repeat(self, steps: int) -> None:
-        """`begin_step`, many times over."""
-        seconds = half_needs(self.layout, 2 * steps + 1, 0).seconds
-        self._workspace.run(partial(repeat_steps, self.layer), steps, seconds, parallel=False)
-
-    def subset_sums(self, target: int, source: int) -> None:
-        self._over_slices(partial(copy_summed, self.layer, target, source), _COPY)
-        self.sum_over_slices(target, 1)
-
-    def pair(self, split: int, sweep: Sweep) -> int:
-        return sum(self._over_slices(partial(pair_slices, self.layer, split, sweep), _PAIR))
-
-    def _over_slices(self, work: RangeTask, cost: float) -> list[Any]:
-        return self._workspace.run(work, self.layout.slices, self._entries * cost)
+def entry_bytes(modulus_bits: int) -> int:
+    return ceil_div(modulus_bits, 8)
 
 
-def upper_half(width: int, length: int, prime: int, workspace: Workspace) -> Passes:
-    """The layer of the middle row, or of the upper of the two middle rows."""
-    layout = layout_for(width)
-    passes = Passes(new_layer(layout, prime, workspace.buffer(entries_needed(layout))), workspace)
-    steps = halves(length) - 1
-    if width <= _NARROW and steps > _MANY_STEPS:
-        passes.begin_step(is_first=True)
-        passes.repeat(steps - 1)
-    else:
-        for step in range(steps):
-            passes.begin_step(is_first=step == 0)
-    passes.turn(is_first=steps == 0, is_last=True)
-    return passes
+def _vectors(width: int, modulus_bits: int) -> VectorType:
+    lane_bytes = entry_bytes(modulus_bits)
+    lanes = 1 if width <= _SCALAR_WIDTH else min(VECTOR_BYTES // lane_bytes, most_lanes(width))
+    return residue_vectors(lane_bytes, lanes)
+
+
+class CpuPasses:
+    """`halfway.Passes` on a workspace's threads. Making one takes its steps."""
+
+    def __init__(self, width: int, length: int, modulus: int, workspace: Workspace) -> None:
+        self.kind = kind = _vectors(width, modulus.bit_length())
+        self.layout = layout = layout_for(width, kind.lanes)
+        self._strip, self._workspace = Strip(layout, length, modulus), workspace
+        self._kernels, self._slices = sweeps(kind), layout.plane // layout.slice
+        size = vectors_needed(layout) * kind.lanes * kind.dtype.itemsize
+        self.entries = workspace.buffer(ceil_div(size, 4)).view(kind.dtype)
+        self._fill()
+        self._take_steps(length // 2)
+
+    def to_split(self, split: int) -> None:
+        work = partial(self._kernels.to_split, self.entries, self._strip, split)
+        self._workspace.run(work, self._slices, self.layout.plane * _TO_SPLIT)
+
+    def pair(self, pairing: Pairing) -> int:
+        work = partial(pairing_kernel(self.kind), self.entries, pairing, self._strip.modulus)
+        return sum(self._workspace.run(work, pairing.size, pairing.size * _PAIR))
+
+    def _fill(self) -> None:
+        layout, length, modulus = self._strip
+        ways = np.array(first_row(layout.width, length, modulus), self.kind.dtype)
+        in_lanes = [lane.bit_count() for lane in range(self.kind.lanes)]
+        by_size = ways[np.add.outer(range(layout.plane.bit_length()), in_lanes).ravel()]
+        work = partial(self._kernels.fill, self.entries, layout.plane, by_size)
+        self._workspace.run(work, vectors_needed(layout), vectors_needed(layout) * _FILL)
+
+    def _take_steps(self, steps: int) -> None:
+        entries, strip, kernels, run = self.entries, self._strip, self._kernels, self._workspace.run
+        plane, lanes = self.layout.plane, self.kind.lanes
+        turning, mirroring = plane * self.layout.joints * _JOINT, plane * _MIRROR
+        new_sums = partial(allocate, self.layout.slice * lanes, self.kind.dtype, zeroed=False)
+        if self.layout.width <= _SMALL_WIDTH:
+            work = partial(kernels.whole_steps, entries, new_sums(), strip)
+            run(work, steps, steps * (turning + mirroring), parallel=False)
+            return
+        idle_sums = [new_sums() for _ in range(self._workspace.threads)]
+
+        def turn(row: int, first: int, stop: int) -> None:
+            sums = idle_sums.pop()
+            kernels.turn(entries, sums, strip, row, first, stop)
+            idle_sums.append(sums)
+
+        for row in range(1, steps + 1):
+            run(partial(turn, row), self._slices, turning)
+            run(partial(kernels.mirror, entries, strip), plane // lanes, mirroring)

@@ -2,7 +2,21 @@
 
 A layer is indexed [split, low, ...], and any further axes are independent. The step only adds,
 so it serves exact integers (dtype object) as well as residues in uint64, which it
-multiplies by at most (width + 1) * 2^width. It follows the recurrence in `arcs`.
+multiplies by at most (width + 1) * 2^width.
+
+Where `reference` pushes each row along its arcs, here a row pulls, at a constant cost. Let
+
+    own[s](low)  = the ways into the previous row, with split s and any subset of `low`
+    left[s](low) = the ways into (s, low) from the previous rows whose split is s or less
+
+Moving the split from s - 1 to s adds own[s], and one condition on the splits up to s - 2:
+if their block s - 1 is low, it pushes block s down. That rules something out only at a
+*cliff*, where `low` has block s - 1 but lacks block s. So
+
+    left[s](low) = own[s](low) + left[s-1](low)
+                   - (left[s-2](low) - left[s-2](low without s - 1)), at a cliff only
+
+The mirror image of this gives right[s], and the new row has left + right - own ways.
 """
 
 from typing import Any, TypeAlias

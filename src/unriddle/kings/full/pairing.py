@@ -1,68 +1,38 @@
-"""The default engine's kernels for meeting in the middle, as `halfway` describes it.
+"""The CPU's kernel for `halfway`: the sum of the products of complementary sets' entries.
 
-The complement of a set lies as far from its plane's end as the set lies from the start.
+The complement of a set lies as far from the end of its plane or quarter as the set from the start.
 """
 
-import numpy as np
+from functools import cache
 
-from unriddle.kings.full.halfway import Sweep
-from unriddle.kings.full.storage import SlicedLayer, start_of
-from unriddle.kings.full.subsets import LANE_BITS, LANES, RESIDUES, sum_subsets
-from unriddle.kings.full.sweeps import arriving, lookback
-from unriddle.kings.modular.arithmetic import add_mod, high_half, join_halves, low_half
-from unriddle.native import helper, kernel
-from unriddle.native.vectors import (
-    Vector,
-    VectorType,
-    load,
-    reinterpret,
-    shuffle,
-    splat,
-    store,
-    sum_lanes,
-)
+from unriddle.kings.full.halfway import Pairing
+from unriddle.kings.full.lanes import arithmetic
+from unriddle.native import Array, Kernel, kernel
+from unriddle.native.bits import u16, u32, u64
+from unriddle.native.vectors import VectorType, shuffle, splat, sum_lanes
 
-_PRODUCTS = VectorType(np.uint64)
-_BACKWARDS = tuple(reversed(range(LANES)))
+_RUN = 256  # so many halves of products can be added without overflow, even of bytes
 
 
-@helper
-def _products(x: Vector, y: Vector) -> Vector:
-    """The lanes' products, added in twos. Each is below 2^62, so their sum fits."""
-    wide_x, wide_y = reinterpret(_PRODUCTS, x), reinterpret(_PRODUCTS, y)
-    return low_half(wide_x) * low_half(wide_y) + high_half(wide_x) * high_half(wide_y)
+@cache
+def pairing_kernel(kind: VectorType) -> Kernel[..., int]:
+    """The kernel for this kind of vector."""
+    read, bits = arithmetic(kind).read, 8 * kind.dtype.itemsize
+    widened, half_mask = {8: u16, 16: u32, 32: u64}[bits], (1 << bits) - 1
+    backwards, entry = tuple(reversed(range(kind.lanes))), kind.dtype.type
 
+    @kernel
+    def pair(entries: Array[entry], pairing: Pairing, m: int, first: int, stop: int) -> int:  # type: ignore[valid-type]
+        """The residue of the pairing's terms from `first` up to `stop`."""
+        total, last = 0, pairing.lower + pairing.size - 1 - pairing.high
+        for run in range(first, stop, _RUN):
+            lows = highs = widened(splat(kind, 0))
+            for i in range(run, min(run + _RUN, stop)):
+                if i & pairing.high == 0:
+                    finishes = shuffle(read(entries, last - i), backwards)
+                    products = widened(read(entries, pairing.upper + i)) * widened(finishes)
+                    lows, highs = lows + (products & half_mask), highs + (products >> bits)
+            total = (total + sum_lanes(lows) + ((sum_lanes(highs) % m) << bits) % m) % m
+        return total
 
-@helper
-def _sweep_and_pair(layer: SlicedLayer, split: int, sweep: Sweep, part: int) -> int:
-    layout, entries, prime = layer.layout, layer.entries, layer.prime
-    last = lookback(layer, part, sweep.near, sweep.far, (sweep.pusher, sweep.pushed))
-    target, source = start_of(layout, part, sweep.target), start_of(layout, part, sweep.own)
-    opposite = start_of(layout, layout.slices - 1 - part, split) + layout.size - LANES
-    lows, highs = splat(_PRODUCTS, 0), splat(_PRODUCTS, 0)
-    for low in range(layout.size >> LANE_BITS):
-        moved = arriving(layer, last, low)
-        ways = add_mod(load(RESIDUES, entries, source + low * LANES), moved, prime)
-        store(entries, target + low * LANES, ways)
-        finishes = shuffle(load(RESIDUES, entries, opposite - low * LANES), _BACKWARDS)
-        products = _products(add_mod(ways, moved, prime), finishes)
-        lows, highs = lows + low_half(products), highs + high_half(products)
-    return join_halves(sum_lanes(lows), sum_lanes(highs), prime)
-
-
-@kernel
-def pair_slices(layer: SlicedLayer, split: int, sweep: Sweep, first: int, stop: int) -> int:
-    """Make a sweep's move, and pair own + twice what arrives with the plane of `split`."""
-    total = 0
-    for part in range(first, stop):
-        total += _sweep_and_pair(layer, split, sweep, part)
-    return total
-
-
-@kernel
-def copy_summed(layer: SlicedLayer, target: int, source: int, first: int, stop: int) -> None:
-    """Set one plane to another's subset sums, within each slice."""
-    layout = layer.layout
-    for part in range(first, stop):
-        to, start = start_of(layout, part, target), start_of(layout, part, source)
-        sum_subsets(layer.entries, to, start, layout.size, layer.prime)
+    return pair

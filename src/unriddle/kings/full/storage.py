@@ -1,124 +1,90 @@
-"""How one layer of the path count, modulo one prime, lies in memory.
+"""How one layer of the path count lies in memory: a plane, and then `width` quarters.
 
-A *plane* holds a residue for each set of low blocks. Only the planes of the splits up to
-width // 2 are stored, since the rest are their mirror images. Three spare planes follow.
+    plane | leftward 1 | rightward 1 | leftward 2 | rightward 2 | ...
 
-The arc rule for those splits reads only the left half of a row, the *inner* blocks. So the
-other blocks pick a *slice* and a lane: the arc rule stays within a slice, which fits the
-cache, and treats all lanes alike. For 12 blocks and 8 lanes, an entry is found by
+The *plane* has a residue for each set of low blocks. A *quarter* holds the clashes of one
+direction at one joint, for each set of the blocks that are not beside that joint. Only the
+joints of the row's left half are stored, since the rest are their mirror images. An odd width
+ends with the leftward clashes of the first joint past the middle.
 
-    block    9 8  |  7 6 5 4 3 2 1  |  12 11 10
+The last blocks pick a lane, and the others a vector. For 12 blocks and 8 lanes:
+
+    block    9 8  |  7 6 5 4 3 2 1  |  10 11 12
             slice |  vector in it   |    lane
 
-and memory runs
-
-    zeros | slice 0: plane 0, plane 1, ... | slice 1: plane 0, plane 1, ... | ...
-
-A row too narrow to fill the lanes gets *phantom* blocks. They push no neighbour, so each
-multiplies the count by the same known factor.
+The stored joints touch no block that picks a *slice* or a lane, so a sweep stays within a slice,
+and treats all lanes alike. A quarter's index is the same, without its joint's two blocks.
 """
 
-from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
+from unriddle.native import helper
 
-from unriddle.kings.full.halfway import SPARE_PLANES
-from unriddle.kings.full.subsets import LANE_BITS, LANES
-from unriddle.native import Array, Const, helper
-
-CACHE_LINE = 16  # entries
-
-_STAGGER = 17 * CACHE_LINE  # keeps planes and slices from competing for the same cache sets
-_STRIPE = 2048  # entries of each slice
+_STAGGER = 10  # vectors; it keeps the quarters from competing for the same cache sets
 
 
-class SliceLayout(NamedTuple):
-    """The layer's dimensions. Sizes and pitches are in entries."""
+class LayerLayout(NamedTuple):
+    """A layer's dimensions. Sizes and places are in vectors."""
 
     width: int
-    phantoms: int
-    splits: int  # the planes stored; the spare planes are numbered from here
-    middle: int  # the mirror image of the last split stored
-    slices: int
-    stripes: int  # the pieces in which a plane is summed over its slices
-    size: int  # of one plane's part of one slice
-    plane_pitch: int
-    slice_pitch: int
+    joints: int  # those stored, which are numbered from 1
+    plane: int
+    quarter: int
+    slice: int
 
 
-class SlicedLayer(NamedTuple):
-    """The entries, and the permutation that mirrors a plane, in tiles of consecutive entries."""
-
-    entries: Array[np.uint32]
-    layout: SliceLayout
-    prime: int
-    mirrored_tiles: Const[Array[np.int64]]
-    mirrored_in_tile: Const[Array[np.int64]]
+def layout_for(width: int, lanes: int) -> LayerLayout:
+    """The layout for rows of `width` blocks. More than one lane needs `most_lanes` to allow it."""
+    joints, plane = width // 2, (1 << width) // lanes
+    return LayerLayout(width, joints, plane, quarter=plane // 4, slice=2 << joints)
 
 
-def layout_for(width: int) -> SliceLayout:
-    """The layout for rows of `width` blocks."""
-    splits, middle = width // 2 + 1, width - width // 2
-    size = LANES << (middle + 1)
-    blocks = max(width, middle + 1 + LANE_BITS)
-    return SliceLayout(
-        width=width,
-        phantoms=blocks - width,
-        splits=splits,
-        middle=middle,
-        slices=(1 << blocks) // size,
-        stripes=max(size // _STRIPE, 1),
-        size=size,
-        plane_pitch=size + _STAGGER,
-        slice_pitch=(size + _STAGGER) * (splits + SPARE_PLANES),
-    )
+def most_lanes(width: int) -> int:
+    """The mirror swaps the lanes' blocks with the first blocks, so a quarter must have both."""
+    return 1 << max(width // 2 - 1, 0)
 
 
 @helper
-def start_of(layout: SliceLayout, part: int, plane: int) -> int:
-    """Where a plane's entries begin, in slice number `part`. A negative plane is zeros."""
-    if plane < 0:
-        return 0
-    return layout.size + part * layout.slice_pitch + plane * layout.plane_pitch
+def quarter_start(layout: LayerLayout, number: int) -> int:
+    return layout.plane + _STAGGER + number * (layout.quarter + _STAGGER)
 
 
-def entries_needed(layout: SliceLayout) -> int:
-    return start_of(layout, layout.slices, 0)
+@helper
+def leftward(layout: LayerLayout, joint: int) -> int:
+    """Where a joint's leftward clashes begin."""
+    return quarter_start(layout, 2 * joint - 2)
 
 
-def bytes_needed(layout: SliceLayout) -> int:
-    """The memory that a layer takes."""
-    tiles = layout.slices * layout.size // _tile_size(layout)
-    return 4 * entries_needed(layout) + 16 * tiles
+@helper
+def rightward(layout: LayerLayout, joint: int) -> int:
+    """Where a joint's rightward clashes begin."""
+    return quarter_start(layout, 2 * joint - 1)
 
 
-def new_layer(layout: SliceLayout, prime: int, entries: Array[np.uint32]) -> SlicedLayer:
-    """A layer stored in `entries`. Its planes are uninitialised."""
-    entries[: layout.size] = 0
-    offsets = block_offsets(layout)
-    mirrored = offsets[: layout.width][::-1] + offsets[layout.width :]
-    by_index_bit = [(0, image) for _, image in sorted(zip(offsets, mirrored, strict=True))]
-    tile_bits = _tile_size(layout).bit_length() - 1
-    tiles, in_tile = all_sums(by_index_bit[tile_bits:]), all_sums(by_index_bit[:tile_bits])
-    return SlicedLayer(entries, layout, prime, tiles, in_tile)
+def block_offsets(width: int, lanes: int) -> list[int]:
+    """What each block, from block 1 on, adds to an entry's index in the plane when it is low."""
+    in_lanes = lanes.bit_length() - 1
+    by_vector = [lanes << bit for bit in range(width - in_lanes)]
+    return by_vector + [1 << bit for bit in reversed(range(in_lanes))]
 
 
-def block_offsets(layout: SliceLayout) -> list[int]:
-    """What each block, from block 1 on, adds to an entry's index when it is low."""
-    inner = [1 << bit for bit in range(LANE_BITS, layout.size.bit_length() - 1)]
-    outer = [layout.slice_pitch << bit for bit in range(layout.slices.bit_length() - 1)]
-    return inner + outer + [1 << bit for bit in range(LANE_BITS)]
+def vectors_needed(layout: LayerLayout) -> int:
+    return quarter_start(layout, layout.width)
 
 
-def all_sums(choices: Iterable[Sequence[int]]) -> Array[np.int64]:
-    """Every sum of one number from each of `choices`. The first choice varies fastest."""
-    sums = np.zeros(1, np.int64)
-    for numbers in choices:
-        sums = np.add.outer(numbers, sums).ravel()
-    return sums
+@helper
+def is_centre(layout: LayerLayout, joint: int) -> bool:
+    """Whether this joint, or the split there, is its own mirror image."""
+    return 2 * joint == layout.width
 
 
-def _tile_size(layout: SliceLayout) -> int:
-    """The mirror swaps the lane's blocks with the first blocks, so such a tile stays whole."""
-    return min(LANES * LANES, layout.size)
+@helper
+def block_bit(block: int) -> int:
+    """The set of just this block. Blocks count from 1, and block 0 gives the empty set."""
+    return (1 << block) >> 1
+
+
+@helper
+def quad_start(joint: int, quad: int) -> int:
+    """A quarter's index with zeros put in for the joint's blocks: 0b111 at joint 2 is 0b11001."""
+    return quad + 3 * (quad & -block_bit(joint))

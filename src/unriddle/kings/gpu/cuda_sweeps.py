@@ -1,18 +1,19 @@
-"""The GPU's kernels for the path count: the recurrence in `full.arcs`, a thread for each set.
+"""The GPU's kernels for the path count: the moves in `full.clashes`, a thread for each quad.
 
-A plane is simply indexed by the set of low blocks, so neighbouring threads touch neighbouring
-entries. The time goes in moving planes through memory, so subset sums take many bits a pass,
-in registers. The three lowest bits would make a warp's stores scatter, so they are left for
-`sweep_plane`, where each thread reads the entries that it needs from its own memory sector.
+The layer is that of `full.storage` with one lane, so neighbouring threads touch neighbouring
+entries. An entry has 8, 16 or 32 bits in memory, and 32 in a register.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle.compute.gpu import gpu_kernel, gpu_kernel_with
-from unriddle.kings.full.arcs import is_cliff, past_cliff
-from unriddle.kings.full.halfway import Sweep
+from unriddle.compute.gpu import GpuKernel, gpu_kernel
+from unriddle.kings.full.clashes import Move, moves
+from unriddle.kings.full.halfway import Pairing
+from unriddle.kings.full.lanes import Arithmetic
+from unriddle.kings.full.mirror import mirrored
+from unriddle.kings.full.storage import LayerLayout, leftward, rightward
 from unriddle.kings.modular.arithmetic import (
     add_mod,
     high_half,
@@ -21,145 +22,124 @@ from unriddle.kings.modular.arithmetic import (
     subtract_mod,
 )
 from unriddle.native import Array, helper
-from unriddle.native.bits import i64, low_bits, reverse_bits, u32, u64
-from unriddle.native.vectors import VectorType
+from unriddle.native.bits import i64, popcount, u32, u64
+from unriddle.native.vectors import minimum
 
-SECTOR_BITS = 3
-PASS_BITS = 5  # with 6, the compiler no longer keeps the entries in registers
-
-_SECTOR = 1 << SECTOR_BITS
-_RADIX = 1 << PASS_BITS
-_WARP_BITS, _TILE_BITS = 5, 4
+_WARP = 32
 
 
-class GpuLayer(NamedTuple):
-    """Planes of 2^width residues, one after another."""
+class Factor(NamedTuple):
+    """A constant, ready for Shoup's multiplication."""
 
-    entries: Array[np.uint32]
-    width: int
-    prime: int
+    constant: int
+    quotient: int
+
+
+def factor(constant: int, m: int) -> Factor:
+    return Factor(constant % m, (constant % m << 32) // m)
 
 
 @helper
-def _at(layer: GpuLayer, plane: int, low: int) -> int:
-    return u64((plane << layer.width) + low)  # unsigned, or each access checks for wrapping
+def _read(array: Any, index: int) -> int:
+    return u32(array[u64(index)])  # unsigned, or each access checks for wrapping
 
 
 @helper
-def _read(layer: GpuLayer, plane: int, low: int) -> int:
-    return layer.entries[_at(layer, plane, low)] if plane >= 0 else u32(0)
+def _write(array: Any, index: int, x: int) -> None:
+    array[u64(index)] = x
 
 
 @helper
-def _arriving(layer: GpuLayer, sweep: Sweep, low: int) -> int:
-    """The ways into the set `low` from the splits behind."""
-    ways = _read(layer, sweep.near, low)
-    if sweep.far >= 0 and is_cliff(low, sweep.pusher, sweep.pushed):
-        far, unpushed = _read(layer, sweep.far, low), _read(layer, sweep.far, low ^ sweep.pusher)
-        return past_cliff(ways, far, unpushed, layer.prime)
-    return ways
+def _times(x: int, by: Factor, m: int) -> int:
+    below_twice = u32(x * by.constant - high_half(x * by.quotient) * m)
+    return minimum(below_twice, u32(below_twice - m))
+
+
+_MOVES = moves(Arithmetic(_read, _write, add_mod, subtract_mod, _times, factor))
 
 
 @helper
-def _with_gap(number: int, at: int, bits: int) -> int:
-    """`number` with so many zero bits inserted at bit `at`: 0b111 at 1 by 2 gives 0b11001."""
-    return ((number >> at) << (at + bits)) + (number & ((1 << at) - 1))
-
-
-@helper
-def _with_zero_at(number: int, bit: int) -> int:
-    """`_with_gap` for one bit, given as a mask. Adding the part from there up doubles it."""
-    return number + (number & -bit)
-
-
-@gpu_kernel
-def fill_with_ones(thread: int, layer: GpuLayer) -> None:
-    """A thread for each entry, from the first plane on."""
-    layer.entries[thread] = 1
-
-
-@gpu_kernel_with(VectorType(np.uint32, _RADIX))
-def sum_bits(
-    thread: int, registers: Array[np.uint32], layer: GpuLayer, plane: int, lowest: int, bits: int
-) -> None:
-    """Sum over up to PASS_BITS bits, from this plane on. A thread takes 2^bits entries."""
-    first = _with_gap(thread, lowest, bits)
-    for i in range(_RADIX):  # constant bounds unroll, which keeps the array in registers
-        at = _at(layer, plane, first + (i << lowest))
-        registers[i] = layer.entries[at] if i >> bits == 0 else 0
-    for bit in range(PASS_BITS):
-        _butterflies(registers, 1 << bit, layer.prime)
-    for i in range(1, _RADIX):
-        if i >> bits == 0:
-            layer.entries[_at(layer, plane, first + (i << lowest))] = registers[i]
-
-
-@helper
-def _butterflies(registers: Array[np.uint32], bit: int, prime: int) -> None:
-    for i in range(_RADIX):
-        if i & bit:
-            registers[i] = add_mod(registers[i], registers[i ^ bit], prime)
-
-
-@gpu_kernel
-def sweep_plane(low: int, layer: GpuLayer, sweep: Sweep, unsummed: int) -> None:
-    """Make a sweep's move, summing its own plane over the low bits `unsummed` on the way."""
-    ways, base = _arriving(layer, sweep, low), low & ~unsummed
-    for subset in range(_SECTOR):
-        if subset & ~(low & unsummed) == 0:
-            ways = add_mod(ways, _read(layer, sweep.own, base + subset), layer.prime)
-    layer.entries[_at(layer, sweep.target, low)] = ways
-
-
-@gpu_kernel
-def sweep_back(thread: int, layer: GpuLayer, lefts: Sweep, rights: Sweep) -> None:
-    """From `left`, in lefts.own, make the next row's ways and `right`, in the two targets.
-
-    `right` replaces the far plane. So that none reads what another writes, a thread takes
-    two sets, without and with the pushing block, and the latter goes first.
-    """
-    without = _with_zero_at(thread, rights.pusher)
-    for low in (without + rights.pusher, without):
-        left = _read(layer, lefts.own, low)
-        ways = add_mod(left, _arriving(layer, rights, low), layer.prime)
-        right = subtract_mod(ways, _arriving(layer, lefts, low), layer.prime)
-        layer.entries[_at(layer, lefts.target, low)] = ways
-        layer.entries[_at(layer, rights.target, low)] = right
-
-
-@helper
-def _in_tile_order(thread: int, width: int) -> int:
-    """A set such that nearby threads have nearby sets, and nearby mirror images too."""
-    if width < _WARP_BITS + _TILE_BITS:
+def _in_tile_order(thread: int, count: int) -> int:
+    """An index such that nearby threads have nearby indices, and nearby mirror images too."""
+    if count < _WARP * _WARP:
         return thread
-    in_warp, warp = thread & low_bits(_WARP_BITS), thread >> _WARP_BITS
-    top = (warp & low_bits(_TILE_BITS)) << (width - _TILE_BITS)
-    return top | ((warp >> _TILE_BITS) << _WARP_BITS) | in_warp
+    warp = thread >> 5
+    return (warp & 31) * (count >> 5) + (warp & -_WARP) + (thread & 31)
 
 
-@gpu_kernel
-def mirror_plane(thread: int, layer: GpuLayer, target: int, source: int) -> None:
-    """Make one plane the mirror image of another."""
-    low = _in_tile_order(thread, layer.width)
-    image = i64(reverse_bits(low) >> u64(64 - layer.width))
-    layer.entries[_at(layer, target, low)] = _read(layer, source, image)
+class CardKernels(NamedTuple):
+    """The kernels for one type of entry. Each takes a `step` first."""
+
+    step: Any  # the class that stands for `full.clashes.Step`
+    fill: GpuKernel
+    outward: GpuKernel
+    arrive: GpuKernel
+    leave: GpuKernel
+    inward: GpuKernel
+    inward_to_centre: GpuKernel
+    mirror: GpuKernel
+    pair: GpuKernel
 
 
-@gpu_kernel
-def pair_planes(
-    thread: int, layer: GpuLayer, split: int, sweep: Sweep, sums: Array[np.int64]
-) -> None:
-    """Make a sweep's move and pair it, as `halfway.Planes.pair`. A thread fills one sum."""
-    sets, lows, highs, low = 1 << layer.width, 0, 0, thread
-    while low < sets:
-        moved = _arriving(layer, sweep, low)
-        ways = add_mod(_read(layer, sweep.own, low), moved, layer.prime)
-        if sweep.target != split:  # which other threads are reading
-            layer.entries[_at(layer, sweep.target, low)] = ways
-        finishes = _read(layer, split, sets - 1 - low)
-        product = i64(add_mod(ways, moved, layer.prime)) * i64(finishes)
-        lows, highs, low = lows + low_half(product), highs + high_half(product), low + len(sums)
-    sums[thread] = join_halves(lows, highs, layer.prime)
+def _kernels(entry: Any) -> CardKernels:
+    Entries: Any = Array[entry]
+
+    class CardStep(NamedTuple):
+        entries: Entries
+        sums: Entries
+        sums_mask: int
+        layout: LayerLayout
+        modulus: int
+        less: Factor
+        frame: Factor
+        more: Factor
+        half: Factor
+
+    def on_each_quad(move: Move) -> GpuKernel:
+        def at_joint(quad: int, step: CardStep, joint: int) -> None:
+            move(step, joint, quad)  # type: ignore[arg-type]
+
+        return gpu_kernel(at_joint)
+
+    @gpu_kernel
+    def fill(at: int, step: CardStep, by_size: Entries) -> None:
+        """Set the first row: no clashes, and a plane that depends on a set's size."""
+        _write(step.entries, at, _read(by_size, popcount(at)) if at < step.layout.plane else 0)
+
+    @gpu_kernel
+    def mirror(thread: int, step: CardStep) -> None:
+        """What `full.mirror` does, with a thread for each entry of the plane."""
+        entries, layout = step.entries, step.layout
+        here = _in_tile_order(thread, layout.plane)
+        there = mirrored(here, layout.plane)
+        if here <= there:
+            total = add_mod(_read(entries, here), _read(entries, there), step.modulus)
+            _write(entries, here, total)
+            _write(entries, there, total)
+        if thread < layout.quarter:
+            here = _in_tile_order(thread, layout.quarter)
+            image = rightward(layout, layout.joints) + mirrored(here, layout.quarter)
+            target = leftward(layout, layout.width - layout.joints) + here
+            _write(entries, target, _read(entries, image))
+
+    @gpu_kernel
+    def pair(thread: int, step: CardStep, pairing: Pairing, sums: Array[np.int64]) -> None:
+        """Each thread sums its share of the products."""
+        last = pairing.lower + pairing.size - 1 - pairing.high
+        lows, highs, i = 0, 0, thread
+        while i < pairing.size:
+            if i & pairing.high == 0:
+                finishes = i64(_read(step.entries, last - i))
+                product = i64(_read(step.entries, pairing.upper + i)) * finishes
+                lows, highs = lows + low_half(product), highs + high_half(product)
+            i += len(sums)
+        sums[thread] = join_halves(lows, highs, step.modulus)
+
+    outward, arrive, leave, inward, to_centre = map(on_each_quad, _MOVES)
+    return CardKernels(CardStep, fill, outward, arrive, leave, inward, to_centre, mirror, pair)
+
+
+BYTES, HALF_WORDS, WORDS = map(_kernels, (np.uint8, np.uint16, np.uint32))
 
 
 @gpu_kernel

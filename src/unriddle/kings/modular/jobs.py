@@ -1,4 +1,4 @@
-"""A count as independent tasks, one for each prime.
+"""A count as independent tasks, one for each modulus.
 
 A `Job` is a count that can be worked out modulo any prime. It is a small, picklable value,
 and `job.residue(prime, Workspace())` needs nothing else, so any thread or machine can run it.
@@ -11,6 +11,7 @@ import numpy as np
 
 from unriddle.compute.memory import NEGLIGIBLE, Memory, allocate, budget
 from unriddle.compute.threads import choose_threads, run_all, stop_if_cancelled
+from unriddle.kings.modular.primes import PRIME_BITS
 from unriddle.native import Array
 from unriddle.native.bits import ceil_div
 
@@ -31,6 +32,7 @@ class Needs(NamedTuple):
     seconds: float  # roughly, on one core
     shareable: bool = True  # whether threads can work on it together
     gpu_memory: int = 0
+    modulus_bits: int = PRIME_BITS
 
 
 class Workspace:
@@ -52,7 +54,7 @@ class Workspace:
         """An uninitialised array. The next residue reuses it, since fresh pages are slow."""
         if self._buffer is None or len(self._buffer) != entries:
             self._buffer = None  # never hold two
-            self._buffer = allocate(entries, np.uint32)
+            self._buffer = allocate(entries, np.uint32, zeroed=False)
         return self._buffer
 
     def report(self, seconds: float) -> None:
@@ -91,8 +93,8 @@ class Job(Protocol):
     def needs(self) -> Needs:
         """What one residue takes."""
 
-    def residue(self, prime: int, workspace: Workspace) -> int:
-        """The count modulo a prime between 2^30 and 2^31."""
+    def residue(self, modulus: int, workspace: Workspace, /) -> int:
+        """The count modulo one of the moduli in `primes`, of the size that `needs` gives."""
 
 
 class Schedule(NamedTuple):

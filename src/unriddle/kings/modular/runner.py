@@ -1,7 +1,7 @@
 """Computing the residues of some jobs, on threads or a cluster, with checkpoints and a bar."""
 
 import os
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,7 +9,7 @@ from unriddle.compute.memory import Memory, format_size
 from unriddle.compute.progress import Meter, note
 from unriddle.compute.threads import run_all
 from unriddle.kings.modular.jobs import Job, Workspace, schedule
-from unriddle.kings.modular.primes import primes_for, rebuild
+from unriddle.kings.modular.primes import MODULUS_BITS, are_enough, moduli_for, rebuild
 from unriddle.kings.modular.series import Series, SeriesResidues
 
 if TYPE_CHECKING:
@@ -26,28 +26,34 @@ class Resources(NamedTuple):
 
 
 class _Residues:
-    """A job's primes, and the residues that are known so far."""
+    """A job's moduli, and the residues that are known so far. Saved ones count, of any size."""
 
     def __init__(self, job: Job, saved: "Checkpoints | None") -> None:
-        self.job, self.needs, self._saved = job, job.needs(), saved
-        self.primes = primes_for(job.bound())
-        loaded = {p: saved.load(job.name(), str(p)) for p in self.primes} if saved else {}
-        self.known = {prime: residue for prime, residue in loaded.items() if residue is not None}
+        self.job, self.needs, self._saved, self._bound = job, job.needs(), saved, job.bound()
+        self._known = dict(self._saved_in(saved)) if saved else {}
+        self._moduli = moduli_for(self._bound, self.needs.modulus_bits, self._known)
         note(
-            f"{job.name()}: {len(self.primes)} residues ({len(self.known)} from checkpoints) "
-            f"of {format_size(self.needs.gpu_memory or self.needs.memory)} each"
+            f"{job.name()}: {len(self._known) + len(self.waiting())} residues "
+            f"({len(self._known)} from checkpoints) of {self.needs.modulus_bits} bits, "
+            f"in {format_size(self.needs.gpu_memory or self.needs.memory)} each"
         )
 
     def waiting(self) -> list[int]:
-        return [prime for prime in self.primes if prime not in self.known]
+        return [modulus for modulus in self._moduli if modulus not in self._known]
 
-    def record(self, prime: int, residue: int) -> None:
-        self.known[prime] = residue
+    def record(self, modulus: int, residue: int) -> None:
+        self._known[modulus] = residue
         if self._saved:
-            self._saved.save(self.job.name(), str(prime), residue)
+            self._saved.save(self.job.name(), str(modulus), residue)
 
     def count(self) -> int:
-        return rebuild(self.primes, [self.known[prime] for prime in self.primes])
+        return rebuild(list(self._known), list(self._known.values()), self._bound)
+
+    def _saved_in(self, saved: "Checkpoints") -> Iterator[tuple[int, int]]:
+        for bits in MODULUS_BITS:
+            for modulus in moduli_for(self._bound, bits) if are_enough(self._bound, bits) else ():
+                if (residue := saved.load(self.job.name(), str(modulus))) is not None:
+                    yield modulus, residue
 
 
 class Runner:
