@@ -3,6 +3,8 @@
 import enum
 import math
 import random
+import subprocess
+import sys
 import traceback
 from collections import Counter
 from functools import cache, partial
@@ -217,3 +219,13 @@ def test_a_function_with_no_source_is_compiled_from_its_table():
     cells = np.random.default_rng(0).integers(0, 3, (4, 9))
     expected = bounded(cells, rule, [(-1, 0), (0, -1), (0, 1), (1, 0)], 1)
     assert (automata.evolve(cells, rule, neighbourhood="von-neumann") == expected).all()
+    with pytest.warns(RuntimeWarning, match="runs in Python, .* source"):
+        automata.evolve(cells + 200, rule)
+
+
+def test_the_source_of_python_dash_c_is_found():
+    program = """
+from unriddle.translate.analysis.source import definition_of
+def rule(cell, row): return cell
+print(definition_of(rule).name)"""
+    assert subprocess.check_output([sys.executable, "-c", program, "more"]).strip() == b"rule"

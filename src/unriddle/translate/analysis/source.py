@@ -4,6 +4,7 @@ import ast
 import dis
 import inspect
 import linecache
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
@@ -24,6 +25,8 @@ def definition_of(function: FunctionType) -> Definition | None:
     if not lines:
         with suppress(OSError):  # Python 3.13 and later keep what was typed at the prompt
             lines = inspect.findsource(code)[0]
+    if not lines and code.co_filename == "<string>" and sys.argv[:1] == ["-c"]:
+        lines = [sys.orig_argv[-len(sys.argv)]]  # the program of `python -c`
     return _find("".join(lines), code, code.co_filename)
 
 

@@ -41,8 +41,11 @@ class _Code:
     """One translation, and the sessions for it that no thread is using."""
 
     def __init__(self, rule: FunctionRule, facts: Facts) -> None:
+        reached: list[bool] = []
         with refusing_on_faults():
-            self.program = translate(facts, partial(_define, rule))
+            self.program = translate(facts, lambda t: reached.append(_define(rule, t)))
+            if self.program.gaps and not self.program.python_calls and not reached[-1]:
+                raise Refused(self.program.gaps[0])
             self.compilation = Compilation(self.program, ())
             while not self.compilation.is_done(patience=0.1):
                 stop_if_cancelled()
@@ -101,7 +104,10 @@ class ScalarKernel:
             self._rule.warn("many rows are computed in Python", remark)
 
 
-def _define(rule: FunctionRule, t: Translator) -> None:
+def _define(rule: FunctionRule, t: Translator) -> bool:
+    """Emit the kernel. Returns whether any path through the rule gives a state."""
+    states: list[Value] = []
+
     def count_to(stop: str, turn: Any) -> None:
         def step(count: Value, done: Label) -> None:
             t.leave_unless(t.compare("slt", count.register, stop), done)
@@ -126,8 +132,9 @@ def _define(rule: FunctionRule, t: Translator) -> None:
             place = t.emit(f"add i64 {start}, {column}")
             loaded = (t.emit(f"zext i8 {t.code.load(at, place, 'i8')} to i64") for at in sources)
             cell, *neighbours = (Value(BYTE, register) for register in loaded)
-            state = next_state(rule.function, t, cell, neighbours)
-            t.code.store(t.resize(state, 8), target, place, "i8")
+            states.append(next_state(rule.function, t, cell, neighbours))
+            t.code.store(t.resize(states[-1], 8), target, place, "i8")
 
         count_to(rows, compute_row)
         t.give(rows)
+    return bool(states)
