@@ -17,7 +17,7 @@ PRIME = 2**31 - 1
 @pytest.mark.shipped
 @pytest.mark.parametrize("width", [3, 4, 11, 12])
 def test_halves_match_the_reference(width):
-    readings = tuple(map(Reading, range(2, 8)))
+    readings = tuple(map(Reading, range(3, 9)))
     boards = [(length, width) for length, _ in readings]
     expected = [count % PRIME for count in kings.table(boards, kings="any", engine="reference")]
     workspace = Workspace()

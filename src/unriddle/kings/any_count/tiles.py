@@ -10,11 +10,11 @@ import numpy as np
 
 from unriddle.compute.memory import allocate
 from unriddle.kings.modular.arithmetic import add_mod, high_half, join_halves, low_half
-from unriddle.kings.modular.jobs import Workspace
+from unriddle.kings.modular.jobs import RangeTask
 from unriddle.kings.strips.circuits import FIRST, SECOND, TARGET, Circuit, Gates
 from unriddle.kings.strips.gates import LANES, RESIDUES
 from unriddle.native import Array, Array2D, Array3D, Const, helper, kernel
-from unriddle.native.bits import ceil_div, i64, u64
+from unriddle.native.bits import i64, u64
 from unriddle.native.hints import scratch
 from unriddle.native.vectors import VectorType, concatenate, load, shuffle, splat, store
 
@@ -30,39 +30,43 @@ _LOW_ZIP = tuple(lane // 2 + lane % 2 * LANES for lane in range(LANES))
 _HIGH_ZIP = tuple(lane + LANES // 2 for lane in _LOW_ZIP)
 
 
+class Stage(NamedTuple):
+    """A circuit, with the rows that it reads and the columns that it writes."""
+
+    gates: Const[Gates]
+    outputs: Const[Array[np.int32]]  # their slots
+    slots: int
+    first_input: int
+    inputs: int
+    first_output: int
+
+    @classmethod
+    def of(cls, circuit: Circuit, first_input: int, inputs: int, first_output: int) -> "Stage":
+        """The outputs, which fill whole tiles, are read where they lie instead of being copied."""
+        gates, copies = np.split(circuit.gates, [-circuit.outputs])
+        slots = circuit.slots - circuit.outputs
+        return cls(gates, copies[:, SECOND].copy(), slots, first_input, inputs, first_output)
+
+
 class TileProduct(NamedTuple):
     """What the kernel works on. A tile is one row of `source` or of `target`."""
 
-    gates: Const[Gates]
-    outputs: Const[Array[np.int32]]  # their slots, padded to whole tiles with the slot of zeros
+    stage: Stage
     source: Const[Array2D[np.uint32]]
     target: Array2D[np.uint32]
-    adds: bool
+    first_row: int  # of the target
     prime: int
 
 
-def multiply(
-    prime: int,
-    workspace: Workspace,
-    seconds: float,
-    circuit: Circuit,
-    matrix: Tiled,
-    room: Array[np.uint32],
-    adds: bool,
-) -> Tiled:
-    """The transposed product, written at the start of `room`, or added to what is there."""
-    tiles, gates = ceil_div(circuit.outputs, TILE), circuit.gates[: -circuit.outputs]
-    outputs = np.zeros(tiles * TILE, np.int32)
-    outputs[: circuit.outputs] = circuit.gates[len(gates) :, SECOND]
-    target = room[: len(outputs) * len(matrix) * TILE].reshape(tiles, -1)
-    product = TileProduct(gates, outputs, matrix.reshape(len(matrix), -1), target, adds, prime)
+def multiply(stage: Stage, source: Tiled, target: Tiled, first_row: int, prime: int) -> RangeTask:
+    """The task of multiplying a range of the source's tiles."""
+    flat_source, flat_target = (matrix.reshape(len(matrix), -1) for matrix in (source, target))
+    product = TileProduct(stage, flat_source, flat_target, first_row, prime)
 
-    def work(first: int, stop: int) -> None:
-        slots = allocate((circuit.slots + TILE) * TILE, np.uint32, zeroed=False)
-        multiply_tiles(product, slots, first, stop)
+    def task(first: int, stop: int) -> None:
+        multiply_tiles(product, allocate(stage.slots * TILE, np.uint32, zeroed=False), first, stop)
 
-    workspace.run(work, len(matrix), seconds)
-    return target.reshape(tiles, -1, TILE)
+    return task
 
 
 @helper
@@ -80,29 +84,26 @@ def _transpose(square: Array[np.uint32], spare: Array[np.uint32]) -> None:
 
 @helper
 def _write_transposed(product: TileProduct, slots: Array[np.uint32], tile: int) -> None:
-    square, spare = scratch(_SQUARE), scratch(_SQUARE)
-    for first in range(0, len(product.outputs), LANES):
-        target = product.target[first // TILE]
+    square, spare, outputs = scratch(_SQUARE), scratch(_SQUARE), product.stage.outputs
+    for first in range(0, len(outputs), LANES):
+        target = product.target[(product.stage.first_output + first) // TILE]
         for column in range(0, TILE, LANES):
             for row in range(LANES):
-                slot = i64(product.outputs[first + row])
+                slot = i64(outputs[first + row])
                 store(square, row * LANES, load(RESIDUES, slots, slot * TILE + column))
             _transpose(square, spare)
             for row in range(LANES):
-                at = (tile * TILE + column + row) * TILE + first % TILE
-                ways = load(RESIDUES, square, row * LANES)
-                if product.adds:
-                    ways = add_mod(ways, load(RESIDUES, target, at), product.prime)
-                store(target, at, ways)
+                at = (product.first_row + tile * TILE + column + row) * TILE + first % TILE
+                store(target, at, load(RESIDUES, square, row * LANES))
 
 
 @kernel
 def multiply_tiles(product: TileProduct, slots: Array[np.uint32], first: int, stop: int) -> None:
-    gates = product.gates
+    stage, gates = product.stage, product.stage.gates
     slots[:TILE] = 0
     for tile in range(first, stop):
-        source = product.source[tile]
-        for row in range(len(source) // TILE):
+        source = product.source[tile, stage.first_input * TILE :]
+        for row in range(stage.inputs):
             store(slots, (row + 1) * TILE, load(_TILE_ROW, source, row * TILE))
         for gate in range(len(gates)):
             x = load(_TILE_ROW, slots, i64(gates[gate, FIRST]) * TILE)

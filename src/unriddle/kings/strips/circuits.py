@@ -11,12 +11,14 @@ A gate is four numbers: its own, those of the two that it adds, and how many mor
 has than the first. `finish` turns the numbers into *slots*, which are reused.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from unriddle.compute.threads import stop_if_cancelled
-from unriddle.native import Array, Array2D, helper, kernel
+from unriddle.native import Array, Array2D, Const, helper, kernel
 from unriddle.native.bits import GOLDEN, i64, shift_down, trailing_zeros
 
 Wires: TypeAlias = Array[np.int64]
@@ -30,6 +32,7 @@ GATE_BYTES = 40  # at the peak, while a circuit is built
 
 _NUMBER = ONE_KING - 1
 _EMPTY = -1
+_STATES_A_TURN = 128  # enough gates that need not wait for each other
 
 
 class Circuit(NamedTuple):
@@ -61,6 +64,20 @@ class CircuitBuilder:
         distinct = merge_states(states, wires, index, gates, self._next_number)
         self._append(gates[: len(states) - distinct].copy())
         return states[:distinct], wires[:distinct]
+
+    @contextmanager
+    def in_order_of(self, states: States, wires: Wires) -> Iterator[None]:
+        """Have this block's gates each run as soon as the highest of its `states` has had its turn.
+
+        Like a recursive Fourier transform, that finishes small groups while they are in the cache.
+        """
+        first = len(self._gates)
+        yield
+        gates, turns = np.concatenate(self._gates[first:]), np.zeros(self._next_number, np.int32)
+        turns[wires[np.argsort(states)] & _NUMBER] = np.arange(len(states)) // _STATES_A_TURN
+        turns[ZERO] = 0
+        pass_on_turns(gates, turns)
+        self._gates[first:] = [gates[np.argsort(turns[gates[:, TARGET]], kind="stable")]]
 
     def finish(self, outputs: Wires) -> Circuit:
         copies = np.zeros((len(outputs), 4), np.int32)
@@ -105,6 +122,12 @@ def merge_states(
         gates[gate, KINGS] = more // ONE_KING - fewer // ONE_KING
         wires[earlier] = (fewer & ~_NUMBER) | (first_number + gate)
     return distinct
+
+
+@kernel
+def pass_on_turns(gates: Const[Gates], turns: Array[np.int32]) -> None:
+    for gate in range(len(gates)):
+        turns[gates[gate, TARGET]] = max(turns[gates[gate, FIRST]], turns[gates[gate, SECOND]])
 
 
 @kernel

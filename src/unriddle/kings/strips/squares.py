@@ -99,38 +99,53 @@ class SquareStrip(NamedTuple):
         return StripSize((4 if self.seam else 3) * states, gates, routes)
 
     def build(self) -> StripCircuits:
-        if self.symmetry.transposes:  # the whole board is seam
-            states, step = NO_KINGS, CircuitBuilder(1).finish(np.ones(1, np.int64))
-        else:
-            states = self.row(NO_KINGS)[0]
-            step = self.row(states)[1]
+        is_all_seam = self.symmetry.transposes
+        states = NO_KINGS if is_all_seam else self.row_states()
+        builder = CircuitBuilder(len(states))
+        step = builder.finish(
+            builder.inputs if is_all_seam else self.row(builder, states, builder.inputs, states)
+        )
         routes = self._closed_routes(states) if self.closed else [Route(NO_KINGS, NO_KINGS)]
         return StripCircuits(step, self._seam(states) if self.seam else None, routes)
 
-    def row(
-        self, states: States, first_king: bool | None = None, into: States | None = None
-    ) -> tuple[States, Circuit]:
-        """The states after one more row, in order, and the circuit from these states to those.
+    def row_states(self, first_king: bool | None = None) -> States:
+        """The states after a row, in order. `first_king` may say if its first square has a king."""
+        builder = CircuitBuilder(1)
+        return np.sort(self._row(builder, NO_KINGS, builder.inputs, first_king).by_column())
 
-        `first_king` may say whether the row's first square has a king. `into` may give the
-        states after it, if those are to include some that it cannot reach.
-        """
+    def row(
+        self,
+        builder: CircuitBuilder,
+        states: States,
+        wires: Wires,
+        into: States,
+        first_king: bool | None = None,
+    ) -> Wires:
+        """Add a row to a circuit: from `states` with their `wires`, to the states `into`."""
+        with builder.in_order_of(states, wires):
+            front = self._row(builder, states, wires, first_king)
+        outputs = np.full_like(into, ZERO)
+        outputs[np.searchsorted(into, front.by_column())] = front.wires
+        return outputs
+
+    def _row(
+        self, builder: CircuitBuilder, states: States, wires: Wires, first_king: bool | None
+    ) -> "_Front":
         board = Problem(2, self.width, None, joins_columns=self.ring)
-        front = _Front(board, MIRROR if self.symmetry == MIRROR else IDENTITY, states)
+        front = _Front(board, MIRROR if self.symmetry == MIRROR else IDENTITY, states, wires)
         copies = 2 if self.symmetry in (UPSIDE_DOWN, HALF_TURN) else 1
         for number in range(len(front.orbits) // 2):
-            front.decide(number, copies * self.counts_kings, None if number else first_king)
-        after = front.by_column()
-        into = np.sort(after) if into is None else into
-        outputs = np.full(len(into), ZERO, np.int64)
-        outputs[np.searchsorted(into, after)] = front.wires
-        return into, front.builder.finish(outputs)
+            front.decide(
+                builder, number, copies * self.counts_kings, None if number else first_king
+            )
+        return front
 
     def _seam(self, states: States) -> Circuit:
-        front = _Front(Problem(self.seam, self.width, None), self.symmetry, states)
+        builder = CircuitBuilder(len(states))
+        front = _Front(Problem(self.seam, self.width, None), self.symmetry, states, builder.inputs)
         for number in range(len(front.orbits)):
-            front.decide(number, self.counts_kings)
-        return front.builder.finish(front.wires)
+            front.decide(builder, number, self.counts_kings)
+        return builder.finish(front.wires)
 
     def _closed_routes(self, states: States) -> list[Route]:
         """A route from each state back to itself, but only one for states that are alike."""
@@ -152,18 +167,18 @@ def states_in(width: int) -> int:
 class _Front:
     """The states while a board's orbits are decided in order. Their bits are reused."""
 
-    def __init__(self, board: Problem, symmetry: Symmetry, states: States) -> None:
+    def __init__(self, board: Problem, symmetry: Symmetry, states: States, wires: Wires) -> None:
         self.board, self.orbits = board, list(orbits(board, symmetry))
-        self.builder = CircuitBuilder(len(states))
-        self.states: States = states
-        self.wires: Wires = self.builder.inputs
+        self.states, self.wires = states, wires
         self._numbers = {square: i for i, orbit in enumerate(self.orbits) for square in orbit}
         self._bits: dict[int, int] = {}  # by an orbit's number: any of these says it is attacked
         for column in range(board.columns):
             number = self._numbers[0, column]
             self._bits[number] = self._bits.get(number, 0) | (1 << column)
 
-    def decide(self, number: int, gain: int, has_kings: bool | None = None) -> None:
+    def decide(
+        self, builder: CircuitBuilder, number: int, gain: int, has_kings: bool | None = None
+    ) -> None:
         """Fill an orbit or leave it empty, or do as `has_kings` says. A king counts as `gain`."""
         orbit, own = self.orbits[number], self._bits.pop(number, 0)
         touched = {self._numbers[square] for square in neighbours(orbit[0], self.board)}
@@ -173,9 +188,7 @@ class _Front:
             fits = self.states & own == 0
             kings = gain * len(orbit) * ONE_KING
             choices.append((self.states[fits] | attacked, self.wires[fits] + kings))
-        self.states, self.wires = self.builder.merge(
-            *map(np.concatenate, zip(*choices, strict=True))
-        )
+        self.states, self.wires = builder.merge(*map(np.concatenate, zip(*choices, strict=True)))
 
     def by_column(self) -> States:
         """The states with each undecided orbit's bit moved to its first square's column."""

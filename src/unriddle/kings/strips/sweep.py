@@ -7,6 +7,7 @@ ends are joined, must come back to the state that it left, so it is swept from e
 
 from collections.abc import Hashable
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -123,9 +124,10 @@ class Sweep:
         found = last.outputs[:, : self._planes * plane].reshape(
             -1, self._planes, len(routes), len(primes)
         )
-        by_length = [
-            (length, list(some)) for length, some in groupby(self.readings, lambda r: r[0])
-        ]
+        ends = np.concatenate([route.ends for route in routes])
+        numbers = np.arange(len(routes)).repeat([len(route.ends) for route in routes])
+        weights = np.array([route.weight for route in routes], np.int64)[numbers]
+        by_length = [(length, list(some)) for length, some in groupby(self.readings, itemgetter(0))]
         seconds /= len(fewest) - 1 + len(by_length)
         sums, done = [], 0
         for length, readings in by_length:
@@ -138,9 +140,7 @@ class Sweep:
                 last.run(step.outputs, workspace, seconds)
             else:
                 workspace.report(seconds)
-            total = sum(
-                weight * found[ends, :, number].sum(0, np.int64)
-                for number, (_, ends, weight) in enumerate(routes)
-            )
-            sums.append(np.take(total, [(kings or 0) - fewest[done] for _, kings in readings], 0))
+            total = weights @ found[ends, :, numbers].reshape(len(ends), -1)
+            planes = [(kings or 0) - fewest[done] for _, kings in readings]
+            sums.append(total.reshape(self._planes, -1)[planes])
         return np.concatenate(sums)
