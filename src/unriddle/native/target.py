@@ -20,19 +20,22 @@ class Cpu(NamedTuple):
 
 
 def _host() -> Cpu:
-    try:
-        features = frozenset(name for name, on in llvm.get_host_cpu_features().items() if on)
-    except RuntimeError:  # LLVM cannot list them on every system; the name then implies them
-        features = frozenset()
-    return Cpu(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)
+    features = frozenset(name for name, on in llvm.get_host_cpu_features().items() if on)
+    triple = llvm.get_process_triple()
+    if _architecture(triple) == "aarch64":  # every one has NEON, but on macOS LLVM lists nothing
+        features |= {"neon"}
+    return Cpu(triple, llvm.get_host_cpu_name(), features)
+
+
+def _architecture(triple: str) -> str:
+    return triple.partition("-")[0].replace("arm64", "aarch64")
 
 
 def named(name: str) -> Cpu:
     """The processor that a value of `UNRIDDLE_CPU` stands for."""
 
     def on(architecture: str, model: str, features: str) -> Cpu:
-        mine, _, system = HOST.triple.partition("-")
-        same = mine.replace("arm64", "aarch64") == architecture
+        same, system = _architecture(HOST.triple) == architecture, HOST.triple.partition("-")[2]
         triple = HOST.triple if same else f"{architecture}-{system}"
         return Cpu(triple, model, frozenset(features.split()))
 
