@@ -3,13 +3,15 @@ import sys
 import threading
 import time
 import weakref
+from itertools import count
+from types import BuiltinFunctionType
 
 import pytest
 
 import unriddle
 from tests.compute import cluster_tasks as tasks
 from unriddle import InputError, LimitExceeded, NoSolution
-from unriddle.compute.cluster import KeepAlive, as_finished, connect
+from unriddle.compute.cluster import KeepAlive, as_finished, connect, dispatch, workers_of
 from unriddle.compute.progress import Meter
 
 
@@ -64,6 +66,47 @@ def test_another_version_is_refused(client, monkeypatch):
     monkeypatch.setattr(unriddle, "__version__", "99.0")
     with pytest.raises(InputError, match=f"has unriddle {theirs}; install 99.0"):
         list(as_finished(tasks.square, [1], client))
+
+
+def test_another_python_is_refused_before_any_code_is_sent(client, monkeypatch):
+    versions = client.get_versions()
+    versions["client"]["packages"]["python"] = "3.99.1.final.0"
+    monkeypatch.setattr(client, "get_versions", lambda: versions)
+    for sending in ("run", "submit"):
+        monkeypatch.setattr(client, sending, lambda *_, **__: pytest.fail("code was sent"))
+    theirs = f"3.{sys.version_info.minor}"
+    with pytest.raises(InputError, match=f"has Python {theirs}, and this is Python 3.99;"):
+        list(as_finished(tasks.square, [1], client))
+
+
+def test_the_scheduler_needs_neither_our_package_nor_our_python(client, monkeypatch):
+    submit, sent = client.submit, []
+    monkeypatch.setattr(
+        client, "submit", lambda *call, **how: sent.extend(call) or submit(*call, **how)
+    )
+    assert list(as_finished(tasks.square, [3], client)) == [(0, 9)]
+    assert [type(part) for part in sent] == [BuiltinFunctionType, bytes]
+
+
+def test_the_clients_cached_list_of_workers_is_not_believed(client, monkeypatch):
+    monkeypatch.setattr(client, "scheduler_info", lambda **_: pytest.fail("it may be cut short"))
+    assert len(workers_of(client)) == 2
+    assert list(as_finished(tasks.square, [3], client)) == [(0, 9)]
+
+
+def test_a_poll_that_fails_costs_no_task(client, monkeypatch):
+    sync, polls = client.sync, count()
+
+    def unreliable(function, *arguments, **options):
+        if "n_workers" in options and next(polls) % 2:
+            raise OSError("timed out")
+        return sync(function, *arguments, **options)
+
+    monkeypatch.setattr(client, "sync", unreliable)
+    monkeypatch.setattr(dispatch, "_POLL_SECONDS", 0)
+    monkeypatch.setattr(dispatch, "_TRIES", 1)
+    assert len(list(as_finished(tasks.square, range(8), client))) == 8
+    assert next(polls) > 2
 
 
 def test_connecting_by_address(client):

@@ -1,16 +1,18 @@
 """Independent tasks, run by the workers of a Dask cluster.
 
-`dispatch` is the client's side, and `worker` the other. Dask is imported only when it is used.
+`dispatch` is the client's side, and `worker` the other; `members` lists and checks the workers.
+Dask is imported only when it is used.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from unriddle._errors import InputError
-from unriddle.compute.cluster.dispatch import Client, as_finished
+from unriddle.compute.cluster.dispatch import as_finished
 from unriddle.compute.cluster.keep_alive import KeepAlive
+from unriddle.compute.cluster.members import Client, workers_of
 
-__all__ = ["Client", "KeepAlive", "as_finished", "connect"]
+__all__ = ["Client", "KeepAlive", "as_finished", "connect", "workers_of"]
 
 _CONNECT_SECONDS = 3
 

@@ -11,19 +11,16 @@ import time
 import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-import unriddle
-from unriddle._errors import InputError, LimitExceeded
+from unriddle._errors import LimitExceeded
+from unriddle.compute.cluster.members import Client, check_client, compatible, workers_of
 from unriddle.compute.memory import format_size
 from unriddle.compute.progress import Meter, note
 from unriddle.compute.threads import Share, stop_if_cancelled
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-
-Client: TypeAlias = Any
-"""A synchronous `distributed.Client`."""
 
 _RESULT_SECONDS = 30
 _POLL_SECONDS = 0.5
@@ -44,8 +41,7 @@ def as_finished(
 
     What a task passes to `share.advance` reaches `bar`. Closing the generator stops the tasks.
     """
-    if not hasattr(client, "scheduler_info") or client.asynchronous:
-        raise InputError(f"client must be a synchronous Dask client, not {type(client).__name__}")
+    check_client(client)
     dispatch = _Dispatcher(task, items, client, bar or Meter(""), memory_each, one_per_worker)
     try:
         yield from dispatch.results()
@@ -113,10 +109,12 @@ class _Dispatcher(Generic[_Item, _Result]):
 
     def _poll_workers(self) -> None:
         """Admit the workers that have joined, and take back the tasks of those that have gone."""
-        present = self._client.scheduler_info(n_workers=-1)["workers"]
+        present = workers_of(self._client)
         self._last_poll = now = time.monotonic()
+        if present is None:
+            return
         self._workers = {name: w for name, w in self._workers.items() if name in present}
-        for name in _of_our_version(self._client, [n for n in present if n not in self._workers]):
+        for name in compatible(self._client, [n for n in present if n not in self._workers]):
             self._workers[name] = self._capacity(present[name])
         for key in [key for key, a in self._running.items() if a.worker not in present]:
             self._retry(key)
@@ -145,10 +143,9 @@ class _Dispatcher(Generic[_Item, _Result]):
             number, worker = self._waiting.popleft(), self._workers[name]
             self._tries[number] += 1
             key = f"{self._name}-{number}-{self._tries[number]}"
-            # As bytes, so that the scheduler need not import anything of ours.
             work = (self._task, self._items[number], worker.threads // worker.slots, self._name)
-            payload = pickle.dumps(work)
-            future = self._client.submit(_remote_entry(), payload, key=key, workers=[name])
+            call = pickle.dumps(_Call(pickle.dumps(work)))
+            future = self._client.submit(pickle.loads, call, key=key, workers=[name])
             self._running[key] = _Attempt(number, name, future)
 
     def _collect(self) -> Iterator[tuple[int, _Result]]:
@@ -185,31 +182,15 @@ class _Dispatcher(Generic[_Item, _Result]):
             self._reported[key] = units
 
 
-def _of_our_version(client: Client, workers: list[str]) -> list[str]:
-    """The workers that answer. One with another version of unriddle, or none, is an error."""
+class _Call(NamedTuple):
+    """A task that runs when it is unpickled, so that Dask is handed only bytes and `pickle.loads`.
 
-    def version() -> str | None:  # nested, so that it travels as code and not as our module's name
-        try:
-            return __import__("unriddle").__version__
-        except ImportError:
-            return None
+    The scheduler unpacks what it is handed, and it may lack unriddle, or have another Python.
+    """
 
-    answers = client.run(version, workers=workers, on_error="return") if workers else {}
-    for worker, answer in answers.items():
-        if isinstance(answer, OSError):  # it has just gone
-            continue
-        if answer != unriddle.__version__:
-            has = f"unriddle {answer}" if isinstance(answer, str) else "no working unriddle"
-            raise InputError(
-                f"the worker at {worker} has {has}; install {unriddle.__version__} there, as here"
-            )
-    return [worker for worker, answer in answers.items() if isinstance(answer, str)]
+    work: bytes
 
-
-def _remote_entry() -> Callable[[bytes], Any]:
-    def entry(payload: bytes) -> Any:  # nested, like `version` above
+    def __reduce__(self) -> tuple[Any, ...]:
         from unriddle.compute.cluster.worker import perform
 
-        return perform(payload)
-
-    return entry
+        return perform, (self.work,)

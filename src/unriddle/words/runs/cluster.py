@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unriddle.compute.cluster import Client, KeepAlive, as_finished
+from unriddle.compute.cluster import Client, KeepAlive, as_finished, workers_of
 from unriddle.compute.progress import Meter
 from unriddle.compute.threads import Share
 from unriddle.words.engines.plan import Plan
@@ -61,7 +61,6 @@ def count_on_cluster(search: Search, client: Client) -> Count:
 
 def _smallest_budget(client: Client) -> int:
     """Half the memory of the smallest worker."""
-    known = hasattr(client, "scheduler_info") and not client.asynchronous
-    workers = client.scheduler_info(n_workers=-1)["workers"].values() if known else ()
+    workers = (workers_of(client) or {}).values()
     limits = (worker["memory_limit"] for worker in workers if worker["memory_limit"])
     return min(limits, default=_UNKNOWN_WORKER_BYTES) // 2
