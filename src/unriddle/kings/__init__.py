@@ -161,8 +161,9 @@ def recurrence(
         found = _answers(problems, False, distinct, engine, "cpu", Resources(threads, memory))
         return [0] * (terms - len(problems)) + list(found)
 
+    # By then the board is longer than it is wide, and has room for its kings.
     settled = width + max(-offset, 0)
-    settled += 2 * (problem_at(settled).kings or 0) * (not isinstance(kings, str))
+    settled += 0 if isinstance(kings, str) else 2 * whole_number("kings", kings)
     limits.check_recurrence(problem_at(settled + limits.MOST_TERMS))
     with supervised(progress, max_seconds):
         return recurrences.shortest(first_terms, settled)

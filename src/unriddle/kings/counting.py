@@ -65,10 +65,8 @@ class Agenda:
             moduli = moduli_for(job.bound(), needs.modulus_bits)
             tasks = len(tasks_for(job, moduli) if isinstance(job, Series) else moduli)
             at_once, threads_each = schedule(needs, tasks, threads, memory)
-            peak, residues = (
-                max(peak, needs.gpu_memory or at_once * needs.memory),
-                residues + len(moduli),
-            )
+            peak = max(peak, needs.gpu_memory or at_once * needs.memory)
+            residues += len(moduli)
             seconds += ceil_div(tasks, at_once) * needs.seconds / threads_each
         return Estimate(peak, seconds, residues)
 

@@ -58,10 +58,7 @@ def check_squares(problem: Problem, most: int, doing: str) -> None:
 
 
 def check_size(problem: Problem, has_formula: bool, memory: Memory) -> None:
-    """Refuse a board so large that even working out its exact needs would take long.
-
-    On a cylinder, a method in polynomial time counts as a formula.
-    """
+    """Refuse a board so large that even working out its exact needs would take long."""
     short, long = problem.short_side, problem.long_side
     if not has_formula and short > _ASTRONOMICAL_SIDE // (1 if problem.is_flat else 2):
         # Memory grows by √2 or by the golden ratio for each square: their log10, in millionths.

@@ -26,8 +26,7 @@ from unriddle.kings.problem import (
 )
 
 _WIDE = 18  # from here on, any number of kings is counted in halves
-_WIDEST_FULL_SWEEP = 32
-_FULL_TERMS_A_SWEEP = 16  # with fewer, each is quicker alone
+_WIDEST_FULL_SWEEP = 40
 
 
 class Entry(NamedTuple):
@@ -56,7 +55,7 @@ def plan_table(
     swept = {
         width
         for width, terms in widths.items()
-        if terms >= _FULL_TERMS_A_SWEEP and engine == "simd" and _full_sweep_fits(width, memory)
+        if engine == "simd" and _is_worth_a_sweep(width, terms, memory)
     }
     return [
         plan(p, distinct, engine, memory, p.is_full and p.short_side in swept) for p in problems
@@ -95,6 +94,7 @@ def _beyond_the_gpu(problem: Problem, distinct: bool) -> str | None:
 
 
 def _has_formula(problem: Problem) -> bool:
+    """Whether the cost does not grow exponentially with the board."""
     if not problem.is_full:
         return False
     if problem.is_flat:
@@ -103,12 +103,13 @@ def _has_formula(problem: Problem) -> bool:
     return not problem.has_odd_side or (rows % 2 == 1 and not is_torus)
 
 
-def _full_sweep_fits(width: int, memory: Memory) -> bool:
+def _is_worth_a_sweep(width: int, terms: int, memory: Memory) -> bool:
+    """Whether so many full boards are quicker together than each alone, and there is room."""
+    if width > _WIDEST_FULL_SWEEP or terms < max(2 * width - 16, 16):
+        return False
     from unriddle.kings.strips.blocks import BlockStrip
     from unriddle.kings.strips.sweep import Sweep
 
-    if width > _WIDEST_FULL_SWEEP:
-        return False
     needed = 2 * Sweep(BlockStrip(width // 2), (Reading(1000),)).needs().memory
     return (memory is None and needed <= NEGLIGIBLE) or needed <= budget(memory)
 

@@ -154,8 +154,6 @@ def test_a_gif_of_one_period_loops_evenly(cli, tmp_path):
 
 
 def test_far_generations(cli, tmp_path):
-    ran = cli(
-        "life", "-g", "3e31", "-o", tmp_path / "a.mc.gz", stdin=GUN
-    )
+    ran = cli("life", "-g", "3e31", "-o", tmp_path / "a.mc.gz", stdin=GUN)
     assert ran.out == f"population {5 * 10**30 + 36} at generation {3 * 10**31}\n"
     assert cli("life", tmp_path / "a.mc.gz").out == ran.out

@@ -110,7 +110,7 @@ class Halves(NamedTuple):
         return name_of(SquareStrip(self.width, False).describe(self.readings[-1]), self.readings)
 
     def bound(self, first: int = 0, stop: int | None = None) -> int:
-        return SquareStrip(self.width, False).bound(self.readings[first:stop][-1])
+        return SquareStrip(self.width, False).bound(self.readings[first:stop])
 
     def primes_a_task(self) -> int:
         return 1

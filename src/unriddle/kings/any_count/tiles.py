@@ -99,6 +99,7 @@ def _write_transposed(product: TileProduct, slots: Array[np.uint32], tile: int) 
 
 @kernel
 def multiply_tiles(product: TileProduct, slots: Array[np.uint32], first: int, stop: int) -> None:
+    """Run the stage on some tiles of the source, one after another in the same `slots`."""
     stage, gates = product.stage, product.stage.gates
     slots[:TILE] = 0
     for tile in range(first, stop):

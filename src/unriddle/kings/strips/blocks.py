@@ -32,8 +32,8 @@ class BlockStrip(NamedTuple):
         board = f"full placements on {2 * self.width}x{2 * reading.length}"
         return board + ", ends joined" * self.closed + " fixed by a half turn" * bool(self.seam)
 
-    def bound(self, reading: Reading) -> int:
-        rows, columns = 2 * reading.length, 2 * self.width
+    def bound(self, readings: tuple[Reading, ...]) -> int:
+        rows, columns = 2 * readings[-1].length, 2 * self.width
         return upper_bound(Problem(rows, columns, capacity(rows, columns)))
 
     def steps(self, length: int) -> int:

@@ -17,6 +17,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from unriddle._errors import LimitExceeded
 from unriddle.compute.threads import stop_if_cancelled
 from unriddle.native import Array, Array2D, Const, helper, kernel
 from unriddle.native.bits import GOLDEN, i64, shift_down, trailing_zeros
@@ -28,10 +29,11 @@ Gates: TypeAlias = Array2D[np.int32]
 ZERO = 0
 ONE_KING = 1 << 32
 TARGET, FIRST, SECOND, KINGS = range(4)  # a gate's columns
-GATE_BYTES = 40  # at the peak, while a circuit is built
+GATE_BYTES, GATE_BYTES_TO_BUILD = 16, 60
 
 _NUMBER = ONE_KING - 1
 _EMPTY = -1
+_MOST_GATES = 2_000_000_000  # their numbers have 31 bits
 _STATES_A_TURN = 128  # enough gates that need not wait for each other
 
 
@@ -74,10 +76,11 @@ class CircuitBuilder:
         first = len(self._gates)
         yield
         gates, turns = np.concatenate(self._gates[first:]), np.zeros(self._next_number, np.int32)
+        del self._gates[first:]
         turns[wires[np.argsort(states)] & _NUMBER] = np.arange(len(states)) // _STATES_A_TURN
         turns[ZERO] = 0
         pass_on_turns(gates, turns)
-        self._gates[first:] = [gates[np.argsort(turns[gates[:, TARGET]], kind="stable")]]
+        self._gates.append(gates[np.argsort(turns[gates[:, TARGET]], kind="stable")])
 
     def finish(self, outputs: Wires) -> Circuit:
         copies = np.zeros((len(outputs), 4), np.int32)
@@ -92,6 +95,8 @@ class CircuitBuilder:
         stop_if_cancelled()
         self._gates.append(gates)
         self._next_number += len(gates)
+        if self._next_number > _MOST_GATES:
+            raise LimitExceeded(f"a row of this board takes over {_MOST_GATES:,} additions")
 
 
 @helper
@@ -126,6 +131,7 @@ def merge_states(
 
 @kernel
 def pass_on_turns(gates: Const[Gates], turns: Array[np.int32]) -> None:
+    """Give each gate the later turn of the two that it adds."""
     for gate in range(len(gates)):
         turns[gates[gate, TARGET]] = max(turns[gates[gate, FIRST]], turns[gates[gate, SECOND]])
 

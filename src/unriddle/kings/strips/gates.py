@@ -44,6 +44,7 @@ class Evaluator:
 def run_gates(
     gates: Const[Gates], slots: Array[np.uint32], moduli: Const[Array[np.uint32]], plane: int
 ) -> None:
+    """`slots` has a row of lanes for each slot, with `plane` lanes to a number of kings."""
     lanes = len(moduli)
     for gate in range(len(gates)):
         target, first = i64(gates[gate, TARGET]) * lanes, i64(gates[gate, FIRST]) * lanes

@@ -20,6 +20,7 @@ from unriddle.kings.problem import (
     UPSIDE_DOWN,
     Problem,
     Symmetry,
+    capacity,
     halves,
     neighbours,
     upper_bound,
@@ -65,14 +66,18 @@ class SquareStrip(NamedTuple):
             + ("" if self.symmetry == IDENTITY else f" fixed by {self.symmetry.name}")
         )
 
-    def bound(self, reading: Reading) -> int:
-        whole = Problem(reading.length, self.width, reading.kings, self.closed, self.ring)
-        if self.symmetry == MIRROR:
-            return min(
-                upper_bound(whole), upper_bound(Problem(whole.rows, halves(self.width), None))
-            )
-        rows = halves(whole.rows) if self.symmetry.flips_rows else whole.rows
-        return min(upper_bound(whole), upper_bound(Problem(rows, self.width, None)))
+    def bound(self, readings: tuple[Reading, ...]) -> int:
+        rows, columns = readings[-1].length, self.width
+        kings = max(kings or 0 for _, kings in readings)
+        # The bound grows with the length, and with the kings until they fill half the blocks.
+        is_highest = len(readings) == 1 or 2 * kings < capacity(rows, columns)
+        whole = Problem(rows, columns, kings if self.counts_kings and is_highest else None)
+        half = Problem(
+            halves(rows) if self.symmetry.flips_rows else rows,
+            halves(columns) if self.symmetry == MIRROR else columns,
+            None,
+        )
+        return min(upper_bound(whole), upper_bound(half))
 
     def steps(self, length: int) -> int:
         return (length - self.seam) // 2 if self.seam else length if self.closed else length + 1

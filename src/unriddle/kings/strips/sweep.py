@@ -15,13 +15,13 @@ import numpy as np
 from unriddle.kings.modular.jobs import Needs, Workspace
 from unriddle.kings.modular.primes import PRIME_BITS
 from unriddle.kings.modular.series import Primes, Reading, name_of
-from unriddle.kings.strips.circuits import GATE_BYTES, Circuit, States
+from unriddle.kings.strips.circuits import GATE_BYTES, GATE_BYTES_TO_BUILD, Circuit, States
 from unriddle.kings.strips.gates import LANES, Evaluator
 from unriddle.native import Array2D
 from unriddle.native.bits import ceil_div, round_up
 
 # On a desktop core.
-_BUILD_SECONDS, _GATE_SECONDS, _LANE_SECONDS, _ROW_SECONDS = 80e-9, 2e-9, 0.1e-9, 10e-6
+_BUILD_SECONDS, _GATE_SECONDS, _LANE_SECONDS, _ROW_SECONDS = 120e-9, 2e-9, 0.2e-9, 10e-6
 
 _FEWEST_LANES = 16  # a cache line
 _LANES_A_ROW = 1 << 19  # over all its gates: enough to hide the cost of a call
@@ -55,8 +55,8 @@ class Strip(Hashable, Protocol):
     def describe(self, reading: Reading) -> str:
         """What is counted at this reading."""
 
-    def bound(self, reading: Reading) -> int:
-        """A proved upper bound on the count."""
+    def bound(self, readings: tuple[Reading, ...]) -> int:
+        """A proved upper bound on the counts."""
 
     def steps(self, length: int) -> int:
         """After how many steps a board of this length is read."""
@@ -64,9 +64,11 @@ class Strip(Hashable, Protocol):
     def window(self, readings: tuple[Reading, ...]) -> tuple[list[int], int]:
         """After each number of steps, the fewest kings that matter; and how many planes do."""
 
-    def size(self) -> StripSize: ...
+    def size(self) -> StripSize:
+        """How large its circuits will be."""
 
-    def build(self) -> StripCircuits: ...
+    def build(self) -> StripCircuits:
+        """Its circuits."""
 
 
 class Sweep:
@@ -83,10 +85,7 @@ class Sweep:
         return name_of(self.strip.describe(self.readings[-1]), self.readings)
 
     def bound(self, first: int = 0, stop: int | None = None) -> int:
-        readings = self.readings[first:stop]
-        if readings[0].kings is None:  # then a longer board has the larger bound
-            readings = readings[-1:]
-        return max(map(self.strip.bound, readings))
+        return self.strip.bound(self.readings[first:stop])
 
     def primes_a_task(self) -> int:
         return min(max(self._columns // self._size.routes, 1), self._primes)
@@ -97,7 +96,8 @@ class Sweep:
         lanes = round_up(self._planes * at_once * self.primes_a_task(), LANES)
         rows = len(self._fewest) * ceil_div(routes, at_once)
         row_seconds = gates * (_GATE_SECONDS + lanes * _LANE_SECONDS) + _ROW_SECONDS
-        memory = gates * GATE_BYTES + 4 * slots * lanes + 4 * len(self.readings) * self._primes
+        memory = max(gates * GATE_BYTES_TO_BUILD, gates * GATE_BYTES + 4 * slots * lanes)
+        memory += 4 * len(self.readings) * self._primes
         return Needs(memory, gates * _BUILD_SECONDS + rows * row_seconds, shareable=False)
 
     def residue(self, primes: Primes, workspace: Workspace) -> Array2D[np.uint32]:
