@@ -29,7 +29,7 @@ def test_paths_across_the_long_side_match_those_along_it(width, modulus):
 
 
 @pytest.mark.shipped
-@pytest.mark.parametrize("board", [(2, 400), (4, 202), (6, 100), (90, 10)])
+@pytest.mark.parametrize("board", [(2, 400), (4, 202), (6, 100), (90, 10), (14, 82), (18, 22)])
 def test_long_boards_match_the_reference(board):
     assert kings.count(board=board) == kings.count(board=board, engine="reference")
 

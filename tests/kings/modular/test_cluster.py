@@ -28,8 +28,8 @@ def test_the_command_resumes_a_local_checkpoint(client, cli, tmp_path):
     min(tmp_path.iterdir()).unlink()
     remote = cli(*line, "--scheduler", client.scheduler.address)
     assert remote.out == local.out
-    assert "(3 from checkpoints)" in remote.err
-    assert len(list(tmp_path.iterdir())) == 4
+    assert "(6 from checkpoints)" in remote.err
+    assert len(list(tmp_path.iterdir())) == 7
 
 
 def test_a_board_too_large_for_the_workers(client):

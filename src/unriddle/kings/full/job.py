@@ -1,6 +1,6 @@
 """The path count as a job: the order of its passes. Sizes are in blocks, and width <= length."""
 
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +14,15 @@ from unriddle.kings.full.sweeps import Strip, sweeps
 from unriddle.kings.modular.jobs import Needs, Workspace
 from unriddle.kings.modular.primes import PRIME_BITS
 from unriddle.kings.problem import Problem, halves, upper_bound
-from unriddle.native import VECTOR_BYTES
+from unriddle.native import VECTOR_BYTES, Array
 from unriddle.native.bits import ceil_div
 from unriddle.native.vectors import VectorType
 
 # Each pass's seconds for a vector of the plane, on a desktop core, for estimates and the bar.
-_JOINT, _MIRROR, _FILL, _TO_SPLIT, _PAIR = 3e-9, 8e-9, 2e-9, 3e-9, 3e-9
+_JOINT, _MIRROR, _FILL, _TO_SPLIT, _PAIR = 3.8e-9, 6e-9, 1.1e-9, 3e-9, 4.6e-9
 
-_SCALAR_WIDTH = 7  # up to here, a vector would have too few lanes to pay for its kernels
+_SCALAR_WIDTH = 5  # up to here, a vector would have too few lanes to gain
+_SCALAR_WORK = 5000  # rows times sets; so little is not worth compiling other kernels for
 _SMALL_WIDTH = 15  # up to here, a call to a kernel costs about as much as its pass
 
 
@@ -53,7 +54,7 @@ def half_needs(
     width: int, length: int, modulus_bits: int, splits_read: int, planes_paired: float
 ) -> Needs:
     """What `CpuPasses` takes, with so many calls of `to_split` and so much pairing."""
-    kind = _vectors(width, modulus_bits)
+    kind = _vectors(width, length, modulus_bits)
     layout = layout_for(width, kind.lanes)
     vectors, steps = vectors_needed(layout), length // 2 * (layout.joints * _JOINT + _MIRROR)
     on_the_plane = steps + splits_read * _TO_SPLIT + planes_paired * _PAIR
@@ -65,17 +66,25 @@ def entry_bytes(modulus_bits: int) -> int:
     return ceil_div(modulus_bits, 8)
 
 
-def _vectors(width: int, modulus_bits: int) -> VectorType:
+def _vectors(width: int, length: int, modulus_bits: int) -> VectorType:
     lane_bytes = entry_bytes(modulus_bits)
-    lanes = 1 if width <= _SCALAR_WIDTH else min(VECTOR_BYTES // lane_bytes, most_lanes(width))
-    return residue_vectors(lane_bytes, lanes)
+    if width <= _SCALAR_WIDTH or length << width <= _SCALAR_WORK:
+        return residue_vectors(lane_bytes, 1)
+    return residue_vectors(lane_bytes, min(VECTOR_BYTES // lane_bytes, most_lanes(width)))
+
+
+@cache
+def _set_sizes(plane: int, lanes: int) -> Array[np.int64]:
+    """The low blocks in each lane, for each number of them among those that pick a vector."""
+    sizes = range(plane.bit_length())
+    return np.array([size + lane.bit_count() for size in sizes for lane in range(lanes)])
 
 
 class CpuPasses:
     """`halfway.Passes` on a workspace's threads. Making one takes its steps."""
 
     def __init__(self, width: int, length: int, modulus: int, workspace: Workspace) -> None:
-        self.kind = kind = _vectors(width, modulus.bit_length())
+        self.kind = kind = _vectors(width, length, modulus.bit_length())
         self.layout = layout = layout_for(width, kind.lanes)
         self._strip, self._workspace = Strip(layout, length, modulus), workspace
         self._kernels, self._slices = sweeps(kind), layout.plane // layout.slice
@@ -95,8 +104,7 @@ class CpuPasses:
     def _fill(self) -> None:
         layout, length, modulus = self._strip
         ways = np.array(first_row(layout.width, length, modulus), self.kind.dtype)
-        in_lanes = [lane.bit_count() for lane in range(self.kind.lanes)]
-        by_size = ways[np.add.outer(range(layout.plane.bit_length()), in_lanes).ravel()]
+        by_size = ways[_set_sizes(layout.plane, self.kind.lanes)]
         work = partial(self._kernels.fill, self.entries, layout.plane, by_size)
         self._workspace.run(work, vectors_needed(layout), vectors_needed(layout) * _FILL)
 

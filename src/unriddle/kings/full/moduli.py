@@ -1,8 +1,8 @@
 """Choosing the size of a path count's moduli: the fastest that fits the memory at hand.
 
-A CPU is fastest with 15 bits, whose products take one instruction, once a row fills a vector.
-Bytes take half of that memory and half as long again. A GPU's threads take an entry each, so it is
-fastest with the widest. On a cluster the memory at hand is unknown, and more tasks are welcome.
+A CPU is fastest with 15 bits, since it multiplies 16-bit lanes best. Bytes take half that memory,
+and a little longer. A GPU's threads take an entry each, so it does least work with the widest. On a
+cluster the memory at hand is unknown unless it is given, and more tasks are welcome.
 """
 
 from typing import Any
@@ -12,7 +12,7 @@ from unriddle.compute.memory import NEGLIGIBLE, Memory, budget
 from unriddle.kings.modular.jobs import Needs
 from unriddle.kings.modular.primes import MODULUS_BITS, PRIME_BITS, are_enough
 
-_NARROWEST_WIDTH = 12  # below this a layer takes a few kilobytes, and fewer residues are quicker
+_NARROWEST_WIDTH = 10  # below this, a row does not fill the lanes, and fewer residues are quicker
 
 
 def with_moduli(job: Any, memory: Memory, on_cluster: bool = False) -> Any:

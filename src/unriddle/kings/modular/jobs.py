@@ -68,7 +68,11 @@ class Workspace:
 
         Unless the parts are independent, `parallel` must be false. They then run in order.
         """
-        threads = self.threads if parallel and seconds > _SHARE_SECONDS else 1
+        if parts and seconds <= _SHARE_SECONDS:
+            results = [work(0, parts)]
+            self.report(seconds)
+            return results
+        threads = self.threads if parallel else 1
         calls = min(parts, max(int(seconds / _CALL_SECONDS), 1 if threads == 1 else 4 * threads))
 
         def call(number: int) -> Any:
