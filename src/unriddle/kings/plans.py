@@ -25,7 +25,7 @@ from unriddle.kings.problem import (
     trivial_count,
 )
 
-_WIDE = 18  # from here on, any number of kings is counted in halves
+_WIDE = 22  # from here on, any number of kings is counted in halves
 _WIDEST_FULL_SWEEP = 40
 
 

@@ -25,8 +25,12 @@ def test_halves_match_the_reference(width):
     assert [Halves(width, (r,)).residue((PRIME,), workspace).item() for r in readings] == expected
 
 
-def test_halves_match_the_sweep_by_number_of_kings():
-    assert kings.count(board=(19, 18), kings="any") == sum(kings.counts(board=(19, 18)))
+def test_halves_match_the_sweep(monkeypatch):
+    boards = [(22, 22), (23, 22), (26, 22)]
+    found = [kings.count(board=board, kings="any") for board in boards]
+    assert list(kings.table(boards, kings="any")) == found
+    monkeypatch.setattr("unriddle.kings.plans._WIDE", 100)
+    assert list(kings.table(boards, kings="any")) == found
 
 
 def test_threads_sharing_wide_halves_match_the_narrow_board():

@@ -26,8 +26,8 @@ class Bitboards:
         self.everything = self.pack(product(range(rows), range(columns)))
         self._corners = self.pack(product(range(0, rows, 2), range(0, columns, 2)))
         # The first column or row if it is joined, and how many bits on the last one lies.
-        self._sides = self.pack(product(range(rows), [0])) * joins_columns, max(columns - 1, 0)
-        self._ends = ((1 << columns) - 1) * joins_rows, max(rows - 1, 0) * self._stride
+        self._sides = (self.pack(product(range(rows), [0])), columns - 1) if joins_columns else None
+        self._ends = ((1 << columns) - 1, (rows - 1) * self._stride) if joins_rows else None
 
     def pack(self, squares: Iterable[Square]) -> Squares:
         return sum(1 << (row * self._stride + column) for row, column in squares)
@@ -41,9 +41,11 @@ class Bitboards:
 
     def covered(self, kings: Squares) -> Squares:
         """The squares that these kings stand on or attack."""
-        across = kings | (kings << 1) | (kings >> 1) | _over_join(kings, *self._sides)
-        beyond = _over_join(across, *self._ends)
-        return across | (across << self._stride) | (across >> self._stride) | beyond
+        across = kings | (kings << 1) | (kings >> 1)
+        if self._sides:
+            across |= _over_join(kings, *self._sides)
+        around = across | (across << self._stride) | (across >> self._stride)
+        return around | _over_join(across, *self._ends) if self._ends else around
 
     def is_hopeless(self, placed: int, free: Squares) -> bool:
         """Whether the wanted number of kings is out of reach: each free block can take only one."""
@@ -56,7 +58,7 @@ class Bitboards:
 
 def _over_join(squares: Squares, edge: Squares, apart: int) -> Squares:
     """The squares on an edge or on the opposite one, each moved to the other."""
-    return edge and ((squares & edge) << apart) | ((squares >> apart) & edge)
+    return ((squares & edge) << apart) | ((squares >> apart) & edge)
 
 
 def first(squares: Squares) -> Squares:

@@ -7,7 +7,7 @@ free. With the identity, every orbit is one square and this counts all placement
 It knows nothing of splits or paths, so it is a second opinion on every fast count.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import product
 from typing import TypeAlias
@@ -22,11 +22,11 @@ State: TypeAlias = tuple[int, Squares]  # the kings placed, and the squares stil
 def count_fixed(problem: Problem, symmetry: Symmetry) -> int:
     """The placements that `symmetry` maps to themselves."""
     bitboards = Bitboards(problem)
-    ways = Counter({(0, bitboards.everything): 1})
+    ways = defaultdict(int, {(0, bitboards.everything): 1})
     for squares in orbits(problem, symmetry):
         stop_if_cancelled()
         choices = choices_at(squares, problem, bitboards)
-        before, ways = ways, Counter()
+        before, ways = ways, defaultdict(int)
         for state, count in before.items():
             for after in choices(state):
                 ways[after] += count

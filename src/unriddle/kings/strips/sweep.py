@@ -6,6 +6,7 @@ ends are joined, must come back to the state that it left, so it is swept from e
 """
 
 from collections.abc import Hashable
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple, Protocol
@@ -23,6 +24,7 @@ from unriddle.native.bits import ceil_div, round_up
 # On a desktop core.
 _BUILD_SECONDS, _GATE_SECONDS, _LANE_SECONDS, _ROW_SECONDS = 120e-9, 2e-9, 0.2e-9, 10e-6
 
+_MOST_GATES_CACHED = 20_000
 _FEWEST_LANES = 16  # a cache line
 _LANES_A_ROW = 1 << 19  # over all its gates: enough to hide the cost of a call
 
@@ -71,6 +73,11 @@ class Strip(Hashable, Protocol):
         """Its circuits."""
 
 
+@lru_cache(64)
+def _cached(strip: Strip) -> StripCircuits:
+    return strip.build()
+
+
 class Sweep:
     """A strip's counts at these readings, which are in order."""
 
@@ -101,7 +108,8 @@ class Sweep:
         return Needs(memory, gates * _BUILD_SECONDS + rows * row_seconds, shareable=False)
 
     def residue(self, primes: Primes, workspace: Workspace) -> Array2D[np.uint32]:
-        circuits = workspace.kept(self.strip, self.strip.build)
+        is_small = self._size.gates <= _MOST_GATES_CACHED
+        circuits = _cached(self.strip) if is_small else workspace.kept(self.strip, self.strip.build)
         routes, at_once = circuits.routes, self._columns // self.primes_a_task()
         groups = [routes[first : first + at_once] for first in range(0, len(routes), at_once)]
         seconds = self.needs().seconds / len(groups)
