@@ -98,8 +98,7 @@ class SquareStrip(NamedTuple):
     def size(self) -> StripSize:
         width = halves(self.width) if self.symmetry == MIRROR else self.width
         states = states_in(width)
-        row = states * (width + 2) // 2
-        gates = row * (2 if self.symmetry.transposes else 1) + self.seam * 2 * states
+        gates = states * (width + 2) // 2 + 2 * states * min(self.seam, 2)
         routes = states // (width if self.ring else 2) + 1 if self.closed else 1
         return StripSize((4 if self.seam else 3) * states, gates, routes)
 
