@@ -168,14 +168,14 @@ def test_any_text_is_a_size_or_a_usage_error(text):
 def test_a_second_run_redoes_only_what_is_missing_or_damaged(cli, tmp_path):
     line = ("kings", 10, "--checkpoint", tmp_path, "-v")
     first = cli(*line)
-    assert "4 residues (0 from" in first.err
-    assert "(4 from" in cli(*line).err
+    assert "7 residues (0 from" in first.err
+    assert "(7 from" in cli(*line).err
     missing, damaged, *_ = sorted(tmp_path.iterdir())
     missing.unlink()
     damaged.write_bytes(damaged.read_bytes()[:-3])
     again = cli(*line)
     assert again.out == first.out == "26568150968269086211\n"
-    assert "(2 from" in again.err and "damaged" in again.err
+    assert "(5 from" in again.err and "damaged" in again.err
 
 
 def test_another_jobs_checkpoint_is_noticed_and_not_used(cli, tmp_path):
