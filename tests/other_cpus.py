@@ -5,6 +5,7 @@ docs/contributing.md has the commands.
 """
 
 import tempfile
+from functools import cache
 from unittest.mock import patch
 
 import pytest
@@ -25,7 +26,8 @@ def compiling_twice(pytestconfig):
 
     def compile_twice(kernel):
         compile_here(kernel)
-        with patch.object(target, "CPU", other), patch.object(functions, "_compiled", {}):
+        afresh = cache(functions.compiled.__wrapped__)
+        with patch.object(target, "CPU", other), patch.object(functions, "compiled", afresh):
             assert Compilation(kernel.function, kernel.floats).machine_code()
         compiled.append(f"{kernel.function.__module__}.{kernel.function.__qualname__}")
 

@@ -24,7 +24,7 @@ from unriddle.native.marks import ROLES, Function
 from unriddle.native.signatures import parameters
 
 _COMPILER = Path(__file__).parents[1] / "compiler"
-_CORE = ("__init__", "emitter", "entry", "functions", "operators", "types")
+_CORE = ("__init__", "emitter", "entry", "functions", "inlining", "operators", "pipeline", "types")
 _IS_LOAD_GLOBAL = bytes(operation == dis.opmap["LOAD_GLOBAL"] for operation in range(256))
 
 

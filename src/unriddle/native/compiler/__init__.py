@@ -4,20 +4,20 @@ Numba infers the types and writes LLVM IR, function by function. Here the pieces
 an entry point that CPython can call, and optimised once, as a whole, for the target.
 """
 
-import re
-from typing import Any
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import llvmlite.binding as llvm
 from numba.core.compiler_lock import global_compiler_lock
 
 from unriddle.native import loader, target
 from unriddle.native.compiler import entry, functions, operators, types
+from unriddle.native.compiler.pipeline import Fragment
 from unriddle.native.marks import Function
 from unriddle.native.signatures import parameters
 
 __all__ = ["Compilation", "operators"]
-
-_INTEGER_TO_FLOAT = re.compile(r"\b[su]itofp\b")
 
 
 class Compilation:
@@ -26,37 +26,23 @@ class Compilation:
     def __init__(self, function: Function, floats: bool) -> None:
         self._name = function.__name__
         self._machine = loader.target_machine()
-        with global_compiler_lock:
-            self._module = self._linked(function)
-            suspects = self._converting_to_floats()
-            self._optimise()
-        self._refuse_runtime_calls()
-        if not floats and self._converting_to_floats():
+        with global_compiler_lock, _without_collecting():
+            whole = _with_entry(function)
+            self._module = whole.linked()
+        if any(v.name.startswith("numba.dynamic.globals") for v in self._module.global_variables):
             raise TypeError(
-                f"kernel {self._name} turns integers into floats, in one of {suspects}: an "
-                "unsigned 64-bit value meets a signed one in a comparison or a variable"
+                f"kernel {self._name} uses a large global array; pass it as an argument"
             )
+        self._optimise()
+        self._refuse_runtime_calls()
+        if not floats:
+            self._refuse_floats(whole)
 
     def machine_code(self) -> bytes:
         return self._machine.emit_object(self._module)
 
     def assembly(self) -> str:
         return self._machine.emit_assembly(self._module)
-
-    def _linked(self, function: Function) -> Any:
-        described = parameters(function)
-        functions.register_marked()
-        body = functions.compiled(function, tuple(map(types.numba_type, described)))
-        library = functions.new_fragment(loader.ENTRY)
-        library.add_ir_module(entry.entry_module(self._name, described, body))
-        library.add_linking_library(body.library)
-        library.finalize()
-        module = llvm.parse_assembly(library.get_llvm_str())
-        if any(v.name.startswith("numba.dynamic.globals") for v in module.global_variables):
-            raise TypeError(
-                f"kernel {self._name} uses a large global array; pass it as an argument"
-            )
-        return module
 
     def _optimise(self) -> None:
         module = self._module
@@ -69,9 +55,14 @@ class Compilation:
         builder = llvm.create_pass_builder(self._machine, options)
         builder.getModulePassManager().run(module, builder)
 
-    def _converting_to_floats(self) -> list[str]:
-        converting = (f.name for f in self._module.functions if _INTEGER_TO_FLOAT.search(str(f)))
-        return [functions.PYTHON_NAMES.get(name, name) for name in converting]
+    def _refuse_floats(self, whole: Fragment) -> None:
+        ours = (part for part in whole.needs() if isinstance(part, Fragment))
+        suspects = [part.name for part in ours if _converts_to_floats(part.text)]
+        if suspects and _converts_to_floats(str(self._module)):
+            raise TypeError(
+                f"kernel {self._name} turns integers into floats, in one of {suspects}: an "
+                "unsigned 64-bit value meets a signed one in a comparison or a variable"
+            )
 
     def _refuse_runtime_calls(self) -> None:
         """Numba's runtime is absent when a kernel is loaded from the cache."""
@@ -80,3 +71,28 @@ class Compilation:
         missing = [n for n in needed if n.startswith(runtime) and n not in loader.PYTHON_SYMBOLS]
         if missing:
             raise TypeError(f"kernel {self._name} allocates, raises or prints: it needs {missing}")
+
+
+def _with_entry(function: Function) -> Fragment:
+    described, whole = parameters(function), Fragment(loader.ENTRY)
+    functions.register_marked()
+    body = functions.compiled(function, tuple(map(types.numba_type, described)))
+    whole.add_ir_module(entry.entry_module(function.__name__, described, body))
+    whole.add_linking_library(body.fragment)
+    return whole
+
+
+def _converts_to_floats(code: str) -> bool:
+    return " sitofp " in code or " uitofp " in code
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Compiling makes many objects, and little garbage."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

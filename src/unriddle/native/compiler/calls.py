@@ -25,9 +25,9 @@ def _call(e: Emitter, function: Value, *arguments: Value) -> Value:
 
 @emits(calls.closure)
 def _closure(e: Emitter, task: Value, shared: Value) -> Value:
-    body = functions.compiled(task.type.typing_key, (shared.type, types.int64, types.int64))
+    body = functions.compiled(task.type.typing_key, (shared.type, types.int64, types.int64), False)
     if e.builder.module.name != "dry_run":  # which only asks for the type, and has no library
-        e.context.add_linking_libs([body.library])
+        e.context.add_linking_libs([body.fragment])
     data = cgutils.alloca_once_value(e.builder, shared.llvm)
     words = [e.builder.ptrtoint(each, I64) for each in (_entry_to(e, body, data.type), data)]
     pair = types.UniTuple(types.int64, 2)
@@ -43,7 +43,7 @@ def _entry_to(e: Emitter, body: Any, data_pointer: Any) -> Any:
     data, first, second, _ = entry.args
     status, _ = e.context.call_conv.call_function(
         builder,
-        e.context.declare_function(module, body.fndesc),
+        e.context.declare_function(module, body.descriptor),
         body.signature.return_type,
         body.signature.args,
         [builder.load(builder.inttoptr(data, data_pointer)), first, second],

@@ -13,6 +13,7 @@ from numba.core.registry import cpu_target
 
 from unriddle.native import loader
 from unriddle.native.compiler.emitter import I32, I64, Emitter
+from unriddle.native.compiler.pipeline import Lowered
 from unriddle.native.compiler.types import make_span, numba_type
 from unriddle.native.signatures import Buffer, Group, Parameter, Scalar
 
@@ -34,8 +35,8 @@ _SCALAR_READERS = {
 }
 
 
-def entry_module(name: str, parameters: tuple[Parameter, ...], body: Any) -> Any:
-    """The IR module of the entry point to `body`, which is Numba's result for the kernel."""
+def entry_module(name: str, parameters: tuple[Parameter, ...], body: Lowered) -> Any:
+    """The IR module of the entry point to the kernel."""
     context = cpu_target.target_context
     module = context.create_module(name)
     kind = ir.FunctionType(_POINTER, [_POINTER, _POINTER.as_pointer(), I64])
@@ -60,7 +61,7 @@ class _Entry(Emitter):
             for number, parameter in enumerate(parameters)
         ]
         returns = body.signature.return_type
-        callee = self.context.declare_function(builder.module, body.fndesc)
+        callee = self.context.declare_function(builder.module, body.descriptor)
         thread = self.call("PyEval_SaveThread", _POINTER)
         status, result = self.context.call_conv.call_function(
             builder, callee, returns, body.signature.args, args

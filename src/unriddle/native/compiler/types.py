@@ -82,6 +82,25 @@ class Span(types.Array):
 register_model(Span)(models.ArrayModel)
 
 
+def _element(context: Any, builder: Any, span: Span, array: Any, kind: Any, index: Any) -> Any:
+    """A pointer, if the index picks one element. Numba's way to that is ten times the code."""
+    is_tuple = isinstance(kind, types.BaseTuple)
+    kinds = list(kind) if is_tuple else [kind]
+    is_whole = len(kinds) == span.ndim and all(isinstance(k, types.Integer) for k in kinds)
+    if not is_whole or span.layout != "C":
+        return None
+    model, offset = context.data_model_manager[span], None
+    for axis, part in enumerate(kinds):
+        given = builder.extract_value(index, axis) if is_tuple else index
+        place = context.cast(builder, given, part, types.uintp)
+        length = builder.extract_value(array, [model.get_field_position("shape"), axis])
+        if context.enable_boundscheck:
+            with builder.if_then(builder.icmp_unsigned(">=", place, length), likely=False):
+                context.call_conv.return_user_exc(builder, IndexError, ("out of bounds",))
+        offset = place if offset is None else builder.add(builder.mul(offset, length), place)
+    return builder.gep(model.get(builder, array, "data"), [offset])
+
+
 def _index_unsigned(operation: Any, *value_pattern: Any) -> None:
     """Let `operation` on a span be Numba's own on an array, with the indices taken as unsigned."""
 
@@ -92,6 +111,12 @@ def _index_unsigned(operation: Any, *value_pattern: Any) -> None:
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         span, index, *value = signature.args
+        if pointer := _element(context, builder, span, args[0], index, args[1]):
+            if not value:
+                return context.unpack_value(builder, span.dtype, pointer)
+            stored = context.cast(builder, args[2], value[0], span.dtype)
+            context.pack_value(builder, span.dtype, stored, pointer)
+            return context.get_dummy_value()
         plain = types.Array.copy(span)
         standard = context.get_function(
             operation, signature.return_type(plain, unsigned(index), *value)
