@@ -2,13 +2,14 @@
 
 import pytest
 
-from unriddle.words.engines import memo, walker
+from unriddle.words.engines import memo, sweep, walker
 from unriddle.words.runs import listing
 
 
 @pytest.fixture
 def small_slices(monkeypatch):
     """Make a small search take the road of a large one: slices, tasks, and a memo that grows."""
+    monkeypatch.setattr(sweep, "MOST_GROUPS", -1)
     monkeypatch.setattr(walker, "SLICE_STEPS", 40)
     monkeypatch.setattr(listing, "_FIRST_ROWS", 3)
     monkeypatch.setattr(listing, "_ROWS", 5)

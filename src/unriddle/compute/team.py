@@ -6,11 +6,13 @@ has begun. So a worker that is asleep, has no core or was lost in a fork holds n
 caller that finds the board in use does its tasks alone.
 
 An idle worker keeps offering its core to other threads, and after a millisecond or so it sleeps on
-a lock. Each thread that joins a job wakes two more. Workers are daemon threads.
+a lock. Each thread that joins a job wakes two more. Workers are daemon threads. Linux may leave
+threads that work in such short bursts on one core, so there they are kept off the caller's.
 """
 
 import ctypes
 import os
+import sys
 import threading
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -30,14 +32,14 @@ _WAITING_SPINS = 200_000  # before a caller, whose last task is with a worker, o
 # The board. Fields that different threads write have cache lines of their own.
 _LINE = 8
 _YIELD, _ACQUIRE, _RELEASE = range(3)  # C functions
-_TICKET, _TASKS, _CODE, _DATA, _IN_USE = range(_LINE, _LINE + 5)
+_TICKET, _CODE, _DATA, _IN_USE = range(_LINE, _LINE + 4)
 _FINISHED, _FAILED = range(2 * _LINE, 2 * _LINE + 2)
 _ASLEEP = 3 * _LINE  # and on, for each member
 _LOCKS = _ASLEEP + MOST_MEMBERS
 
-# The ticket is [ the job's members : 32 | its tasks that nobody has taken : 32 ]
-_MEMBERS_SHIFT = 32
-_UNTAKEN = (1 << _MEMBERS_SHIFT) - 1
+# The ticket is [ the job's members : 16 | the end of its untaken tasks : 24 | the first : 24 ]
+_END, _MEMBERS = 24, 48
+_TASK = (1 << 24) - 1
 
 
 class Team(NamedTuple):
@@ -60,9 +62,9 @@ def share_out(team: Team, tasks: int, task: Any, shared: Any) -> None:
     """Run the helper `task(shared, number, member)` for each number below `tasks`, and wait."""
     board, (code, data), failed = team.board, closure(task, shared), 0
     if team.members > 1 and tasks > 1 and compare_and_swap(board, _IN_USE, 0, 1):
-        board[_TASKS], board[_CODE], board[_DATA] = tasks, code, data
+        board[_CODE], board[_DATA] = code, data
         board[_FINISHED] = board[_FAILED] = 0
-        store_release(board, _TICKET, (team.members << _MEMBERS_SHIFT) | tasks)
+        store_release(board, _TICKET, (team.members << _MEMBERS) | (tasks << _END))
         _take_tasks(board, 0)
         spins = 0
         while load_acquire(board, _FINISHED) < tasks:
@@ -83,14 +85,16 @@ def _take_tasks(board: Array[np.int64], member: int) -> int:
     done = 0
     while True:
         ticket = load_acquire(board, _TICKET)
-        untaken, members = ticket & _UNTAKEN, ticket >> _MEMBERS_SHIFT
-        if not untaken or member >= members:
+        first, end, members = ticket & _TASK, (ticket >> _END) & _TASK, ticket >> _MEMBERS
+        if first == end or member >= members:
             break
+        # Members work from both ends, so that each keeps to neighbouring tasks, and to their data.
+        number, rest = (end - 1, ticket - (1 << _END)) if member & 1 else (first, ticket + 1)
         # The job cannot end, nor another be posted, until a task that was taken is reported.
-        if compare_and_swap(board, _TICKET, ticket, ticket - 1):
+        if compare_and_swap(board, _TICKET, ticket, rest):
             if not done:
                 _wake(board, 2 * member + 1, min(2 * member + 3, members))
-            if call(board[_CODE], board[_DATA], board[_TASKS] - untaken, member, 0):
+            if call(board[_CODE], board[_DATA], number, member, 0):
                 board[_FAILED] = 1
             done += 1
     while done:
@@ -133,6 +137,8 @@ class _Workers:
         self.board = np.zeros(_LOCKS + MOST_MEMBERS, np.int64)
         self._members, self._asked_for, self._work = 1, 1, 0.0
         self._starting = threading.Lock()
+        self._thread_ids: list[int] = []
+        self._callers_core, self._has_other_cores = -1, True
 
     def team(self, members: int, microseconds: float) -> Team:
         if members > self._asked_for:
@@ -141,7 +147,17 @@ class _Workers:
                 with self._starting, suppress(RuntimeError):  # if the system refuses, do without
                     self._asked_for = members
                     self._start(min(members, usable_cores()))
-        return Team(self.board, min(members, self._members))
+        if members > 1 < self._members and _current_core and _current_core() != self._callers_core:
+            self._keep_off(_current_core())
+        return Team(self.board, min(members, self._members) if self._has_other_cores else 1)
+
+    def _keep_off(self, core: int) -> None:
+        """Deal the caller's other cores out to the workers."""
+        others, workers = sorted(os.sched_getaffinity(0) - {core}), len(self._thread_ids)
+        self._callers_core, self._has_other_cores = core if others else -1, bool(others)
+        for worker, thread_id in enumerate(self._thread_ids if others else ()):
+            with suppress(OSError):
+                os.sched_setaffinity(thread_id, others[worker % len(others) :: workers])
 
     def _start(self, members: int) -> None:
         board, python = self.board, ctypes.pythonapi
@@ -156,10 +172,13 @@ class _Workers:
             board[_LOCKS + member] = new_lock()
             call(int(board[_ACQUIRE]), int(board[_LOCKS + member]), 1, 0, 0)
             serve = _serve.load()
-            threading.Thread(None, serve, "unriddle-team", (board, member), daemon=True).start()
-            self._members = member + 1
+            thread = threading.Thread(None, serve, "unriddle-team", (board, member), daemon=True)
+            thread.start()
+            self._thread_ids.append(thread.native_id or 0)
+            self._members, self._callers_core = member + 1, -1
 
 
+_current_core = ctypes.PyDLL(None).sched_getcpu if sys.platform == "linux" else None
 _workers = _Workers()
 
 if hasattr(os, "register_at_fork"):

@@ -7,7 +7,7 @@ import ctypes
 from collections.abc import Callable
 from typing import Any
 
-from unriddle.native.marks import primitive
+from unriddle.native.marks import helper, primitive
 
 _FOUR_WORDS = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 4)
 _callbacks: list[Any] = []
@@ -22,6 +22,12 @@ def c_function(library: Any, name: str) -> int:
 def address_of(array: Any, index: int) -> int:
     """Where `array[index]` lies."""
     return int(array[index:].ctypes.data)
+
+
+@helper
+def first_aligned(array: Any) -> int:
+    """The index of the first element that starts a cache line."""
+    return (-address_of(array, 0) & 63) // array.itemsize
 
 
 @primitive

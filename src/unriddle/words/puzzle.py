@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, TypedDict
 
+import numpy as np
+
 from unriddle._errors import InputError, argument, one_of, whole_number
 from unriddle._text import suggesting_path
 from unriddle.compute.memory import Memory, budget, out_of_memory_is_a_limit
@@ -23,6 +25,10 @@ from unriddle.words.runs.counting import Count, count_batch, total
 from unriddle.words.runs.listing import at_most
 from unriddle.words.runs.near_miss import find_near_miss
 from unriddle.words.runs.solver import ENGINES, Solver
+
+# A solve's arrays come to a few megabytes, which glibc would hand back to the system, and then
+# fault in again, for each solve. Freeing one larger block makes it keep that much.
+np.empty(8 << 20, np.uint8)
 
 
 class NearMiss(NamedTuple):
@@ -156,7 +162,7 @@ class Puzzle:
         """The `n` highest-scoring solutions, best first, found without listing the others."""
         batch = self._best(whole_number("n", n))
         scores = self._scores.of_rows(batch.rows).tolist()
-        scored = zip(self._spelled([batch]), scores, strict=True) if scores else ()
+        scored = zip(self._spelled([batch]), scores, strict=True)
         return [ScoredSolution(*solution, score) for solution, score in scored]
 
     @out_of_memory_is_a_limit
@@ -221,7 +227,7 @@ class Puzzle:
     @cached_property
     def _solver(self) -> Solver:
         with phase("index"):
-            index = build_index(self._list, self._memory)
+            index = build_index(self._list, self._threads, self._memory)
         return Solver(index, self._list.question, self._engine, self._threads, self._memory)
 
     @cached_property

@@ -51,7 +51,7 @@ class Question(NamedTuple):
 
     def fixed_letters(self) -> frozenset[str]:
         """The letters of the fixed words."""
-        return frozenset(letters_of(without_final_forms("".join(self.fixed))))
+        return frozenset(letters_of(without_final_forms("".join(self.fixed))) if self.fixed else ())
 
     def named_letters(self) -> frozenset[str]:
         """The letters that are in the alphabet even if no word of the list has them."""
@@ -167,7 +167,7 @@ def _written_out(name: str, given: str) -> str:
 
 
 def _letter_set(text: str, spelling: Spelling) -> frozenset[str]:
-    return frozenset(letters_of(without_final_forms(spelling.normalise(text))))
+    return frozenset(letters_of(without_final_forms(spelling.normalise(text))) if text else ())
 
 
 def _check_fixed(word: str, question: Question) -> None:

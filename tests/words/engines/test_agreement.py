@@ -7,8 +7,10 @@ from unriddle import words
 
 
 @pytest.mark.shipped
-@pytest.mark.parametrize("engine", COMPILED)
-def test_engines_agree_with_the_reference(engine):
+@pytest.mark.parametrize(("engine", "sweeps"), [("simd", False), *((e, True) for e in COMPILED)])
+def test_engines_agree_with_the_reference(engine, sweeps, monkeypatch):
+    if not sweeps:
+        monkeypatch.setattr("unriddle.words.engines.sweep.MOST_GROUPS", -1)
     solved = 0
     for seed in range(80):
         entries, question = random_case(seed)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unriddle.compute.memory import Memory, require
+from unriddle.compute.team import Team
 from unriddle.native import Array, Array2D, helper, kernel
 from unriddle.native.bits import bit_length, popcount
 from unriddle.words.engines.walk import walk_with
@@ -29,8 +30,8 @@ class Tiers(NamedTuple):
     words: Array[np.int32]
 
 
-def build(index: Index, memory: Memory) -> Tiers:
-    """The tiers for `index`."""
+def build(index: Index, team: Team, memory: Memory) -> Tiers:
+    """The tiers for `index`, which one thread builds."""
     letters = np.zeros((_BUCKETS, _TIER_LETTERS), np.int64)
     size = _choose_letters(index.pieces, np.empty(MAX_LETTERS, np.int64), letters)
     require(4 * size, "the index of this word list", memory)

@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle.compute.memory import Memory, allocate, require
+from unriddle.compute.memory import Memory, require
+from unriddle.compute.team import Team, share_out
 from unriddle.native import Array, helper, kernel
 from unriddle.native.bits import (
     bit_length,
@@ -25,8 +26,10 @@ from unriddle.native.bits import (
     low_bits,
     popcount,
     trailing_zeros,
+    u8,
     without_lowest_bit,
 )
+from unriddle.native.calls import first_aligned
 from unriddle.native.hints import scratch
 from unriddle.native.vectors import Vector, VectorType, bitmask, load, splat, store
 from unriddle.words.engines.walk import walk_with
@@ -34,95 +37,108 @@ from unriddle.words.index import Index, Pieces
 from unriddle.words.letters import MAX_LETTERS
 
 _ROW = VectorType(np.int64)
-_LANES = _ROW.lanes
-_BLOCK = 64 * _LANES  # words
+LANES = _ROW.lanes
+BLOCK = 64 * LANES  # words
 _MARKS = VectorType(np.int64, 64)
 _AT_A_TIME = 6
 _RUN = 5  # letters
 _FEWEST_RUNS = 5
 _ALL_FREE = (1 << _RUN) - 1
-_RUN_SIZE = _LANES << _RUN  # ints
-_COLUMNS = VectorType(np.int64, (MAX_LETTERS + _RUN) * _LANES)
+_RUN_SIZE = LANES << _RUN  # ints
+_COLUMNS = VectorType(np.int64, (MAX_LETTERS + 8) * LANES)
+_SETS = VectorType(np.int64, 64)
 
 
 class Sieve(NamedTuple):
     """The rows of every block."""
 
     rows: Array[np.int64]  # [block, run, free letters of the run, lane]
-    blocks: Array[np.int64]  # each bucket's first block, as `Pieces.buckets` has its first word
+    blocks: Array[np.int64]  # where each bucket's first block begins in `rows`
     runs: int
 
 
-def build(index: Index, memory: Memory) -> Sieve:
+def build(index: Index, team: Team, memory: Memory) -> Sieve:
     """The sieve for `index`."""
     runs = max(_FEWEST_RUNS, ceil_div(index.letters - 1, _RUN))  # the rarest letter needs no test
-    size = (index.size // _BLOCK + index.letters) * runs * _RUN_SIZE
+    size = (index.size // BLOCK + index.letters) * runs * _RUN_SIZE
     require(8 * size, "the index of this word list", memory)
-    rows = allocate(size, np.int64, zeroed=False)
-    sieve = Sieve(rows, np.empty(MAX_LETTERS + 1, np.int64), runs)
-    _fill(index.pieces, sieve)
+    sieve = Sieve(np.empty(size + 8, np.int64), np.empty(MAX_LETTERS + 1, np.int64), runs)
+    _fill(team, index.pieces, index.letters, sieve)
     return sieve
 
 
 @kernel
-def _fill(pieces: Pieces, sieve: Sieve) -> None:
-    columns, block = scratch(_COLUMNS), 0
+def _fill(team: Team, pieces: Pieces, letters: int, sieve: Sieve) -> None:
+    at = first_aligned(sieve.rows)
     for bucket in range(MAX_LETTERS + 1):
-        sieve.blocks[bucket], stop = block, pieces.buckets[bucket + 1]
-        for first in range(pieces.buckets[bucket], stop, _BLOCK):
-            sets = pieces.sets[first : min(first + _BLOCK, stop)]
-            _transpose(sets, columns)
-            for run in range(sieve.runs):
-                rows = sieve.rows[(block * sieve.runs + run) * _RUN_SIZE :]
-                _fill_run(len(sets), columns[run * _RUN * _LANES :], rows)
-            block += 1
+        sieve.blocks[bucket] = at
+        blocks = ceil_div(pieces.buckets[bucket + 1] - pieces.buckets[bucket], BLOCK)
+        at += blocks * sieve.runs * _RUN_SIZE
+    share_out(team, letters + 1, _fill_bucket, (pieces, sieve))
 
 
 @helper
-def _transpose(sets: Array[np.int64], columns: Array[np.int64]) -> None:
-    """For each letter, mark the words that have it."""
-    for i in range(len(columns)):
-        columns[i] = 0
-    for word in range(len(sets)):
-        letters = sets[word]
-        while letters:
-            columns[trailing_zeros(letters) * _LANES + (word >> 6)] |= 1 << (word & 63)
-            letters = without_lowest_bit(letters)
+def _fill_bucket(shared: tuple[Pieces, Sieve], bucket: int, member: int) -> None:
+    (pieces, sieve), columns = shared, scratch(_COLUMNS)
+    at, stop = sieve.blocks[bucket], pieces.buckets[bucket + 1]
+    columns[:] = 0
+    for first in range(pieces.buckets[bucket], stop, BLOCK):
+        for lane in range(min(LANES, ceil_div(stop - first, 64))):
+            _transpose(load(_SETS, pieces.sets, first + 64 * lane), bucket, columns[lane:])
+        for run in range(sieve.runs):
+            rows = sieve.rows[at + run * _RUN_SIZE :]
+            _fill_run(stop - first, columns[run * _RUN * LANES :], rows)
+        at = next_block(sieve, at)
+
+
+@helper
+def _transpose(sets: Vector, letters: int, columns: Array[np.int64]) -> None:
+    """For each of the first `letters`, mark the sets that have it."""
+    for lowest in range(0, letters, 8):
+        eight = u8(sets >> lowest)
+        for bit in range(8):
+            columns[(lowest + bit) * LANES] = bitmask(eight << (7 - bit))
 
 
 @helper
 def _fill_run(words: int, columns: Array[np.int64], rows: Array[np.int64]) -> None:
     """Make each row from the one with another letter free, by dropping the words that have it."""
-    for lane in range(_LANES):
-        rows[_ALL_FREE * _LANES + lane] = low_bits(max(0, words - 64 * lane))
+    for lane in range(LANES):
+        rows[_ALL_FREE * LANES + lane] = low_bits(max(0, words - 64 * lane))
     for free in range(_ALL_FREE - 1, -1, -1):
         letter = trailing_zeros(~free)
-        looser = load(_ROW, rows, (free | (1 << letter)) * _LANES)
-        store(rows, free * _LANES, looser & ~load(_ROW, columns, letter * _LANES))
+        looser = load(_ROW, rows, (free | (1 << letter)) * LANES)
+        store(rows, free * LANES, looser & ~load(_ROW, columns, letter * LANES))
 
 
 @helper
 def push_fitting(sieve: Sieve, pieces: Pieces, free: int, pending: Any, top: int) -> int:
     bucket, marks = bit_length(free), scratch(_MARKS)
-    at, stop = sieve.blocks[bucket] * sieve.runs * _RUN_SIZE, pieces.buckets[bucket + 1]
+    at, stop = sieve.blocks[bucket], pieces.buckets[bucket + 1]
     first = pieces.buckets[bucket]
     while first < stop:
         # Many blocks are tested before any word is pushed, so that their loads overlap.
         marked_lanes = lane = 0
         while lane < _MARKS.lanes and first + 64 * lane < stop:
-            fitting = _fitting_in_block(sieve, at, free)
+            fitting = fitting_in_block(sieve, at, free)
             store(marks, lane, fitting)
             marked_lanes |= bitmask(fitting != 0) << lane
-            at, lane = at + sieve.runs * _RUN_SIZE, lane + _LANES
+            at, lane = next_block(sieve, at), lane + LANES
         while marked_lanes:
             lane, marked_lanes = trailing_zeros(marked_lanes), without_lowest_bit(marked_lanes)
-            top = _push_marked(marks[lane], first + 64 * lane, pending, top)
+            top = push_marked(marks[lane], first + 64 * lane, pending, top)
         first += 64 * _MARKS.lanes
     return top
 
 
 @helper
-def _fitting_in_block(sieve: Sieve, at: int, free: int) -> Vector:
+def next_block(sieve: Sieve, at: int) -> int:
+    """Where the block after the one `at` begins."""
+    return at + sieve.runs * _RUN_SIZE
+
+
+@helper
+def fitting_in_block(sieve: Sieve, at: int, free: int) -> Vector:
     """A mark for each word of the block `at` that has only free letters."""
     fitting = splat(_ROW, -1)
     for run in range(_FEWEST_RUNS):  # a fixed number, which is unrolled
@@ -135,11 +151,11 @@ def _fitting_in_block(sieve: Sieve, at: int, free: int) -> Vector:
 @helper
 def _row(sieve: Sieve, at: int, run: int, free: int) -> Vector:
     free_in_run = (free >> (_RUN * run)) & _ALL_FREE
-    return load(_ROW, sieve.rows, at + run * _RUN_SIZE + free_in_run * _LANES)
+    return load(_ROW, sieve.rows, at + run * _RUN_SIZE + free_in_run * LANES)
 
 
 @helper
-def _push_marked(marks: int, first: int, pending: Any, top: int) -> int:
+def push_marked(marks: int, first: int, pending: Any, top: int) -> int:
     """Push `first` plus the place of each one in `marks`. Returns the new top.
 
     It writes several at a time, even past the end, which is cheaper than a mispredicted branch.

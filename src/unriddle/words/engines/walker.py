@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from unriddle.compute.team import team_for
+from unriddle.compute.threads import stop_if_cancelled
 from unriddle.native.bits import bit_length, ceil_div, low_bits, popcount
-from unriddle.words.engines import walk
+from unriddle.words.engines import simd, sweep, walk
 from unriddle.words.engines.capacity import build_capacity
 from unriddle.words.engines.memo import Memo
 from unriddle.words.engines.plan import DEAD, DONE, LENGTHS, START, Plan
@@ -22,6 +24,8 @@ TRIAL_SLICES = 4  # a search that takes no more is not worth sharing out
 CAPACITY_LETTERS = 16
 LONG_RUN_CAPACITY_LETTERS = 20
 
+_GROUPS_PER_MICROSECOND = 30  # in building the tables and sweeping, roughly
+_GROUPS_EACH = 1_000  # the fewest that are worth a member of the team
 _NO_ROWS = walk.empty_batch(0, 0)
 
 
@@ -43,15 +47,32 @@ class Search:
     """One question to one index, with the tables that every walk of it shares."""
 
     def __init__(
-        self, index: Index, plan: Plan, engine: str, memory: int | None, start: State | None = None
+        self,
+        index: Index,
+        plan: Plan,
+        engine: str,
+        threads: int,
+        memory: int | None,
+        start: State | None = None,
     ) -> None:
         self.index, self.plan, self.engine, self.memory = index, plan, engine, memory
         self.start = start or State(low_bits(index.letters), START)
-        self.tables = SearchTables(index.pieces, plan, build_capacity(index, CAPACITY_LETTERS))
-        module = import_module(f"{__package__}.{engine}")
-        self.table: Any = module.build(index, memory)
+        threads = min(threads, 1 + index.size // _GROUPS_EACH)
+        self._team = team = team_for(threads, index.size / _GROUPS_PER_MICROSECOND)
+        capacity = build_capacity(index, CAPACITY_LETTERS)
+        self.tables = SearchTables(index.pieces, plan, capacity)
+        module = simd if engine == "simd" else import_module(f"{__package__}.{engine}")
+        self.table: Any = module.build(index, team, memory)
         self.walk = module.walk
         self.whole = Branch((), (index.size,))  # the piece NOTHING leads to the start itself
+
+    def swept(self, width: int) -> SolutionBatch | None:
+        """Every solution, in rows `width` wide, if the search is small enough for a sweep."""
+        fits = self.index.size <= sweep.MOST_GROUPS and len(self.plan.words) <= sweep.MOST_STAGES
+        if not (fits and self.engine == "simd"):
+            return None
+        stop_if_cancelled()
+        return sweep.sweep(self._team, self.table, self.tables, *self.start, width)
 
     def prepare_for_long_run(self) -> None:
         """Spend a few milliseconds on a capacity table that prunes more."""

@@ -18,15 +18,32 @@ from typing import NamedTuple
 import numpy as np
 
 from unriddle.compute.memory import Memory, require
+from unriddle.compute.team import Team, share_out, team_for
 from unriddle.native import Array, Array2D, Const, helper, kernel
-from unriddle.native.bits import bit_length, popcount
-from unriddle.native.hints import unlikely
+from unriddle.native.bits import (
+    bit_length,
+    ceil_div,
+    i64,
+    low_bits,
+    popcount,
+    trailing_zeros,
+    u64,
+    without_lowest_bit,
+)
+from unriddle.native.hints import scratch
+from unriddle.native.vectors import VectorType, bitmask, lane_numbers, load, store
 from unriddle.words.index.ranks import rank_letters, renumber
-from unriddle.words.index.sorting import eight_codes, follows, sort_sets, sort_words
+from unriddle.words.index.sorting import KEY, row_of, sort_pair, sort_rows, sort_words
 from unriddle.words.letters import MAX_LETTERS
 from unriddle.words.word_list import WordList
 
-_BYTES_PER_WORD = 32
+_BYTES_PER_WORD = 40
+_WORDS_EACH = 4_000  # the fewest that are worth a thread
+_WORDS_PER_MICROSECOND = 100
+_SETS = VectorType(np.int64, 64)
+_SAMPLED = 256
+_BY_BUCKET = VectorType(np.int64, MAX_LETTERS + 1)
+_GROUPS_TO_A_TASK = 1 << 10
 
 
 class Pieces(NamedTuple):
@@ -56,7 +73,16 @@ class Index(NamedTuple):
     letters: int
 
 
-def build_index(word_list: WordList, memory: Memory) -> Index:
+class _Job(NamedTuple):
+    """An index in the making. Until the groups are known, its arrays serve the sort."""
+
+    pieces: Pieces
+    groups: Groups
+    keys: Array[np.int64]  # each word's set, by rank
+    bounds: Array[np.int64]  # a task sorts the keys above its own bound, and up to the next
+
+
+def build_index(word_list: WordList, threads: int, memory: Memory) -> Index:
     """The index of the words that go with the fixed ones, over the letters that those leave."""
     (sets, spellings), question = word_list.words, word_list.question
     more_letters, taken = 0, 0
@@ -76,7 +102,9 @@ def build_index(word_list: WordList, memory: Memory) -> Index:
     )
     members, starts = np.empty(room, np.int32), np.empty(room, np.int32)
     groups = Groups(members, starts, spellings, np.empty(MAX_LETTERS, np.uint8))
-    size, letters = _arrange(sets, more_letters, pieces, groups)
+    team = team_for(min(threads, 1 + len(sets) // _WORDS_EACH), len(sets) / _WORDS_PER_MICROSECOND)
+    job = _Job(pieces, groups, np.empty(room, np.int64), np.empty(team.members + 1, np.int64))
+    size, letters = _arrange(team, sets, more_letters, job)
     if taken:  # members are rows of the whole list, as its annotations are
         members[: len(sets)] = apart[members[: len(sets)]]
         groups = groups._replace(spellings=word_list.words.spellings)
@@ -91,26 +119,68 @@ def skip_of(pieces: Pieces, free: int) -> int:
 
 @kernel
 def _arrange(
-    sets: Const[Array[np.int64]], more_letters: int, pieces: Pieces, groups: Groups
+    team: Team, sets: Const[Array[np.int64]], more_letters: int, job: _Job
 ) -> tuple[int, int]:
-    """Fill `pieces` and `groups`. Returns the numbers of groups and of letters."""
-    count, letters = len(sets), rank_letters(sets, more_letters, groups.codes)
-    renumber(sets, groups.codes[:letters], pieces.sets)
-    # Two arrays that are filled later serve as the sort's buffers.
-    sort_sets(count, letters, pieces.sets, groups.members, pieces.weights, groups.starts)
-    size = _merge_anagrams(count, pieces, groups)
-    _sort_groups(count, pieces, groups)
-    _find_buckets(size, pieces)
-    _add_skips(size, pieces)
+    """Fill the pieces and the groups. Returns the numbers of groups and of letters."""
+    count, letters = len(sets), rank_letters(sets, more_letters, job.groups.codes)
+    renumber(sets, job.groups.codes[:letters], job.keys)
+    _choose_bounds(job.keys[:count], letters, job.bounds)
+    share_out(team, team.members, _sort_share, (job, count, letters))
+    size = _merge_anagrams(count, job.pieces, job.groups)
+    share_out(team, ceil_div(size, _GROUPS_TO_A_TASK), _sort_groups, (job, size))
+    _find_buckets(size, job.pieces)
+    _add_skips(size, job.pieces)
     return size, letters
 
 
 @helper
+def _choose_bounds(keys: Array[np.int64], letters: int, bounds: Array[np.int64]) -> None:
+    """Give each task the buckets of about as many words as any other, judging by a sample."""
+    tasks, step, seen = len(bounds) - 1, 1 + len(keys) // _SAMPLED, 0
+    in_bucket = scratch(_BY_BUCKET)
+    in_bucket[:], bounds[:] = 0, 0
+    for i in range(0, len(keys), step):
+        in_bucket[bit_length(keys[i])] += 1
+    for bits in range(letters):
+        seen += step * in_bucket[bits]
+        for task in range(1, tasks):
+            if (2 * seen - step * in_bucket[bits]) * tasks < 2 * task * len(keys):
+                bounds[task] = low_bits(bits)
+    bounds[tasks] = -1
+
+
+@helper
+def _sort_share(shared: tuple[_Job, int, int], task: int, member: int) -> None:
+    """Sort the keys between two bounds into their place among all."""
+    (pieces, groups, keys, bounds), count, letters = shared
+    above, most = u64(bounds[task]), u64(bounds[task + 1])
+    start = 0
+    for i in range(count if task else 0):
+        start += u64(keys[i]) <= above
+    stop = start
+    for first in range(0, count, _SETS.lanes):
+        some = u64(load(_SETS, keys, first))
+        own = bitmask((some > above) & (some <= most)) & low_bits(count - first)
+        if own == -1:  # as always, for a lone task
+            store(pieces.sets, stop, (i64(some) << KEY) | (lane_numbers(_SETS) + first))
+            stop, own = stop + _SETS.lanes, 0
+        while own:
+            row, own = first + trailing_zeros(own), without_lowest_bit(own)
+            pieces.sets[stop], stop = (keys[row] << KEY) | row, stop + 1
+    sort_rows(keys, letters, pieces.sets[start:stop], pieces.weights[start:stop])
+    for i in range(start, stop):
+        row = groups.members[i] = row_of(pieces.sets[i])
+        pieces.sets[i] = keys[row]
+
+
+@helper
 def _find_buckets(size: int, pieces: Pieces) -> None:
-    for group in range(size):
-        pieces.buckets[bit_length(pieces.sets[group]) + 1] = group + 1
-    for bits in range(1, MAX_LETTERS + 2):
-        pieces.buckets[bits] = max(pieces.buckets[bits], pieces.buckets[bits - 1])
+    group = 0
+    for bits in range(MAX_LETTERS + 1):
+        for step in (64, 8, 1):
+            while group + step <= size and bit_length(pieces.sets[group + step - 1]) == bits:
+                group += step
+        pieces.buckets[bits + 1] = group
 
 
 @helper
@@ -124,30 +194,34 @@ def _add_skips(size: int, pieces: Pieces) -> None:
 @helper
 def _merge_anagrams(count: int, pieces: Pieces, groups: Groups) -> int:
     """Make one group of each run of equal sets. Returns the number of groups."""
-    size, previous = 0, 0
-    for i in range(count):
-        letters = pieces.sets[i]
-        pieces.sets[size], groups.starts[size] = letters, i
-        size, previous = size + (letters != previous), letters
+    sets, size, groups.starts[0] = pieces.sets, min(count, 1), 0
+    for first in range(1, count, _SETS.lanes):
+        are_new = bitmask(load(_SETS, sets, first) != load(_SETS, sets, first - 1))
+        are_new &= low_bits(count - first)
+        while are_new:
+            word, are_new = first + trailing_zeros(are_new), without_lowest_bit(are_new)
+            sets[size], groups.starts[size], size = sets[word], word, size + 1
     groups.starts[size] = count
-    for group in range(size):
-        pieces.lengths[group] = popcount(pieces.sets[group])
-        pieces.weights[group] = groups.starts[group + 1] - groups.starts[group]
     return size
 
 
 @helper
-def _sort_groups(count: int, pieces: Pieces, groups: Groups) -> None:
-    """Put each group's words in order, without repeats.
-
-    In a sorted list they are so already, and one pass that seldom branches finds the exceptions.
-    """
-    group, done, previous = -1, -1, 0
-    for i in range(count):
-        is_first = groups.starts[group + 1] == i
-        group, codes = group + is_first, eight_codes(groups.spellings, groups.members[i], 0)
-        if unlikely(not (is_first | follows(codes, previous) | (group == done))):
+def _sort_groups(shared: tuple[_Job, int], task: int, member: int) -> None:
+    """Measure some groups, and put the words of each in order, without repeats."""
+    (pieces, groups, _, _), size = shared
+    start, stop = task * _GROUPS_TO_A_TASK, min((task + 1) * _GROUPS_TO_A_TASK, size)
+    for group in range(start, stop):
+        pieces.lengths[group] = popcount(pieces.sets[group])
+        pieces.weights[group] = groups.starts[group + 1] - groups.starts[group]
+    for first in range(start, stop, _SETS.lanes):
+        weights, inside = load(_SETS, pieces.weights, first), low_bits(stop - first)
+        pairs, others = bitmask(weights == 2) & inside, bitmask(weights > 2) & inside
+        while pairs:
+            pair, pairs = trailing_zeros(pairs), without_lowest_bit(pairs)
+            others |= (
+                not sort_pair(groups.members, groups.starts[first + pair], groups.spellings)
+            ) << pair
+        while others:
+            group, others = first + trailing_zeros(others), without_lowest_bit(others)
             members = groups.members[groups.starts[group] : groups.starts[group + 1]]
             pieces.weights[group] = sort_words(members, groups.spellings, pieces.lengths[group])
-            done = group
-        previous = codes

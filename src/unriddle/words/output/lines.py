@@ -10,26 +10,27 @@ if no letter is unused, and the part from SCORE to SCORED is there only if the l
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.native import Array, Const, helper, kernel
+from unriddle.native import Array, Array2D, Const, helper, kernel
 from unriddle.words.engines.walk import SolutionBatch
 from unriddle.words.index import Index
 from unriddle.words.index.scores import Scores
-from unriddle.words.output.objects import ScoredSolution, Solution, SolutionMaker
+from unriddle.words.output.objects import ScoredSolution, Solution, solutions_of
 from unriddle.words.output.spelling import (
     SLACK,
     Glyphs,
-    Spelled,
-    Speller,
+    Lexicon,
     glyphs_of,
+    lexicon_of,
     put,
     put_letters,
     put_text,
+    put_word,
 )
 from unriddle.words.word_list import WordList
 
@@ -81,16 +82,16 @@ STYLES = {
     "csv": Style("", "/", ",", padding=",", unused=",", bare=",", score=",", end="\r\n"),
 }
 
-_OPENING, _, _BETWEEN, _PADDING, _UNUSED, _CLOSING, _BARE, _SCORE, _SCORED, _END = range(10)
+_OPENING, _ANAGRAM, _BETWEEN, _PADDING, _UNUSED, _CLOSING, _BARE, _SCORE, _SCORED, _END = range(10)
 
 
 class _Texts(NamedTuple):
     """All that a line is put together from."""
 
     punctuation: Glyphs
-    groups: Spelled
-    letters: Glyphs
-    codes: Array[np.uint8]  # the letter of each rank
+    lexicon: Lexicon
+    spans: Array2D[np.int32]  # where each group lies in `spelled`, once it has turned up
+    spelled: Array[np.uint8]
     most_besides_words: int  # bytes in a line
 
 
@@ -114,9 +115,9 @@ class LineWriter:
     def __init__(
         self, index: Index, word_list: WordList, style: Style, scores: Scores | None
     ) -> None:
-        self._index, self._list, self._style = index, word_list, style
+        self._lexicon, self._fixed = lexicon_of(index, word_list), word_list.fixed_words()
+        self._pieces, self._style = index.size + 1, style
         self._scores = scores if style.score else None
-        self._speller = Speller(index, word_list, style.anagram)
 
     def grouped(self, batch: SolutionBatch) -> Iterator[str]:
         """A line for each solution. The thread that calls this writes the first megabyte."""
@@ -126,28 +127,26 @@ class LineWriter:
     def expanded(self, batch: SolutionBatch) -> Iterator[str]:
         """A line for each choice of anagrams in each solution, written as it is read."""
         scores = self._scores_of(batch).tolist() or [None] * len(batch.unused)
-        width = len(self._list.question.fixed) + batch.rows.shape[1]
+        width = len(self._fixed) + batch.rows.shape[1]
+        solutions = solutions_of(self._lexicon, self._fixed, batch)
         lines = (
             self._style.line(words, solution.unused, score, width)
-            for solution, score in zip(self._make(batch) if scores else (), scores, strict=True)
+            for solution, score in zip(solutions, scores, strict=True)
             for words in solution.expanded()
         )
         while text := "".join(islice(lines, _LINES_AT_ONCE)):
             yield text
 
-    @cached_property
-    def _make(self) -> SolutionMaker:
-        return SolutionMaker(self._index, self._list)
-
     def _scores_of(self, batch: SolutionBatch) -> Array[np.int64]:
         return self._scores.of_rows(batch.rows) if self._scores else _NO_SCORES
 
     def _grouped(self, batch: SolutionBatch) -> Iterator[str]:
-        speller, fixed, (count, width) = self._speller, self._list.fixed_words(), batch.rows.shape
-        speller.spell(batch.rows)
-        marks = _punctuation(self._style, (*fixed, "") if width else fixed)
-        besides = (width + 1) * len(marks.text) + len(speller.letters.text) + _MOST_DIGITS + SLACK
-        texts = _Texts(marks, speller.spelled, speller.letters, self._index.groups.codes, besides)
+        lexicon, (count, width) = self._lexicon, batch.rows.shape
+        marks = _punctuation(self._style, (*self._fixed, "") if width else self._fixed)
+        besides = (width + 1) * len(marks.text) + len(lexicon.letters.text) + _MOST_DIGITS
+        spelled = np.empty(lexicon.most_bytes(len(self._style.anagram)) + SLACK, np.uint8)
+        texts = _Texts(marks, lexicon, np.zeros((self._pieces, 2), np.int32), spelled, besides)
+        _spell(batch, texts)
         row, room, scores = 0, min(_BUFFER_BYTES, count * besides), self._scores_of(batch)
         while row < count:
             out = np.empty(room, np.uint8)
@@ -165,6 +164,25 @@ def _punctuation(style: Style, lead: tuple[str, ...]) -> Glyphs:
 
 
 @kernel
+def _spell(batch: SolutionBatch, texts: _Texts) -> None:
+    """Spell each group of a batch once."""
+    marks, lexicon, size = texts.punctuation, texts.lexicon, 0
+    for row in range(len(batch.rows)):
+        for group in batch.rows[row]:
+            if not texts.spans[group, 1] and lexicon.lengths[group]:
+                texts.spans[group, 0], size = size, put_word(lexicon, group, 0, texts.spelled, size)
+                for anagram in range(1, lexicon.weights[group] if _has(marks, _ANAGRAM) else 0):
+                    size = put(marks, _ANAGRAM, texts.spelled, size)
+                    size = put_word(lexicon, group, anagram, texts.spelled, size)
+                texts.spans[group, 1] = size
+
+
+@helper
+def _has(marks: Glyphs, glyph: int) -> bool:
+    return marks.starts[glyph + 1] > marks.starts[glyph]
+
+
+@kernel
 def _write(
     batch: SolutionBatch,
     scores: Const[Array[np.int64]],
@@ -173,20 +191,19 @@ def _write(
     out: Array[np.uint8],
 ) -> tuple[int, int]:
     """Write lines from `row` on, while they surely fit. Returns the next row and the size."""
-    marks, (numbers, text, starts), size = texts.punctuation, texts.groups, 0
+    marks, spans, size = texts.punctuation, texts.spans, 0
     while row < len(batch.unused):
         needed = texts.most_besides_words
         for group in batch.rows[row]:
-            needed += starts[numbers[group] + 1] - starts[numbers[group]]
+            needed += spans[group, 1] - spans[group, 0]
         if size + needed > len(out):
             break
         size = put(marks, _OPENING, out, size)
         for column in range(batch.rows.shape[1]):
-            number = numbers[batch.rows[row, column]]
+            start, stop = spans[batch.rows[row, column], 0], spans[batch.rows[row, column], 1]
             if column:
-                size = put(marks, _BETWEEN if number else _PADDING, out, size)
-            if number:
-                size = put_text(text, starts[number], starts[number + 1] - 1, out, size)
+                size = put(marks, _BETWEEN if stop else _PADDING, out, size)
+            size = put_text(texts.spelled, start, stop, out, size)
         size = _put_unused(texts, batch.unused[row], out, size)
         if len(scores):
             size = _put_number(scores[row], out, put(marks, _SCORE, out, size))
@@ -198,9 +215,9 @@ def _write(
 @helper
 def _put_unused(texts: _Texts, unused: int, out: Array[np.uint8], size: int) -> int:
     marks = texts.punctuation
-    if not unused or marks.starts[_UNUSED] == marks.starts[_UNUSED + 1]:
+    if not (unused and _has(marks, _UNUSED)):
         return put(marks, _BARE, out, size)
-    size = put_letters(texts.letters, texts.codes, unused, out, put(marks, _UNUSED, out, size))
+    size = put_letters(texts.lexicon, unused, out, put(marks, _UNUSED, out, size))
     return put(marks, _CLOSING, out, size)
 
 

@@ -1,16 +1,28 @@
-"""Solutions as Python objects."""
+"""Solutions as Python objects.
 
+A kernel writes a batch in the format of `marshal`, version 4, which then makes all its tuples and
+strings in one call. Each group is made once in a batch, and referred to from then on.
+"""
+
+import marshal
 from collections.abc import Iterable, Iterator
-from itertools import chain, product, repeat
-from typing import Any, NamedTuple
+from functools import partial
+from itertools import chain, product, repeat, starmap
+from typing import NamedTuple
 
 import numpy as np
 
-from unriddle.native import Array, Const, kernel
+from unriddle.native import Array, helper, kernel
+from unriddle.native.vectors import VectorType, splat, store
 from unriddle.words.engines.walk import SolutionBatch
 from unriddle.words.index import Index
-from unriddle.words.output.spelling import NEWLINE, SLACK, Glyphs, Speller, put_letters
+from unriddle.words.output.spelling import SLACK, Lexicon, lexicon_of, put_letters, put_word
 from unriddle.words.word_list import WordList
+
+_TUPLE, _STRING, _REFERENCE = b"(ur"  # each is followed by a size or a number, in four bytes
+_REFERABLE = 0x80
+_HEAD = 5
+_FOUR_BYTES = VectorType(np.int32, 1)
 
 Group = tuple[str, ...]
 
@@ -42,54 +54,60 @@ def solutions(
     batches: Iterable[SolutionBatch], index: Index, word_list: WordList
 ) -> Iterator[Solution]:
     """The solutions in `batches`, each led by the fixed words."""
-    return chain.from_iterable(map(SolutionMaker(index, word_list), batches))
+    make = partial(solutions_of, lexicon_of(index, word_list), word_list.fixed_words())
+    return chain.from_iterable(map(make, batches))
 
 
-class SolutionMaker:
-    """Makes the solutions of each batch, which share one tuple for each group."""
-
-    def __init__(self, index: Index, word_list: WordList) -> None:
-        self._index, self._fixed = index, word_list.fixed_words()
-        self._speller = Speller(index, word_list, " ")
-        self._groups = np.empty(1, object)  # by number. The first is None, for NOTHING
-
-    def __call__(self, batch: SolutionBatch) -> Iterator[Solution]:
-        rows, unused = batch
-        numbers = self._numbers(rows)
-        columns: list[Iterable[Group]] = [repeat((word,), len(rows)) for word in self._fixed]
-        words: Iterable[Any] = zip(*columns, *self._groups.take(numbers.T).tolist(), strict=True)
-        if np.count_nonzero(numbers) < numbers.size:
-            words = map(tuple, map(filter, repeat(None), words))
-        fields = zip(words, self._letters(unused), strict=True)
-        return map(tuple.__new__, repeat(Solution), fields)  # as Solution(), with no Python frame
-
-    def _numbers(self, rows: Array[np.int32]) -> Array[np.int32]:
-        """The number of each group in `rows`, once it has its tuple."""
-        speller, known = self._speller, self._speller.count
-        speller.spell(rows)
-        numbers, text, starts = speller.spelled
-        if speller.count > len(self._groups):
-            old, self._groups = self._groups, np.empty(speller.count + known, object)
-            self._groups[:known] = old[:known]
-        lines = str(text.data[starts[known] : starts[speller.count]], "utf-8").splitlines()
-        groups = [tuple(words.split()) if " " in words else (words,) for words in lines]
-        self._groups[known : speller.count] = np.fromiter(groups, object, len(groups))
-        return numbers.take(rows)
-
-    def _letters(self, sets: Array[np.int64]) -> list[str]:
-        """The letters of each set, in alphabetical order."""
-        letters = self._speller.letters
-        text = np.empty(len(sets) * len(letters.text) + SLACK, np.uint8)
-        size = _write_sets(sets, letters, self._index.groups.codes, text)
-        return str(text.data[:size], "utf-8").splitlines()
+def solutions_of(
+    lexicon: Lexicon, fixed: tuple[str, ...], batch: SolutionBatch
+) -> Iterator[Solution]:
+    """The solutions in one batch."""
+    size = lexicon.most_bytes(2 * _HEAD) + (batch.rows.size + 3) * _HEAD + SLACK
+    size += len(batch.rows) * (2 * _HEAD + len(lexicon.letters.text))
+    out, references = np.empty(size, np.uint8), np.zeros(len(lexicon.lengths), np.int32)
+    words, unused = marshal.loads(out.data[: _write(batch, lexicon, references, out)])
+    if fixed:
+        words = map(tuple(zip(fixed)).__add__, words)
+    calls = zip(repeat(Solution), zip(words, unused, strict=True))
+    return starmap(tuple.__new__, calls)  # as Solution(), with no Python frame
 
 
 @kernel
-def _write_sets(
-    sets: Const[Array[np.int64]], letters: Glyphs, codes: Array[np.uint8], text: Array[np.uint8]
+def _write(
+    batch: SolutionBatch, lexicon: Lexicon, references: Array[np.int32], out: Array[np.uint8]
 ) -> int:
-    size = 0
-    for ranks in sets:
-        size = put_letters(letters, codes, ranks, text, size) + 1
-        text[size - 1] = NEWLINE
+    """Write the words of every solution, and then the unused letters of each. Returns the size."""
+    size, made = _put_head(_TUPLE, len(batch.rows), out, _put_head(_TUPLE, 2, out, 0)), 0
+    for row in range(len(batch.rows)):
+        start, size, words = size, size + _HEAD, 0
+        for group in batch.rows[row]:
+            if references[group]:
+                size = _put_head(_REFERENCE, references[group] - 1, out, size)
+            elif lexicon.lengths[group]:
+                made = references[group] = made + 1
+                size = _put_group(lexicon, group, out, size)
+            else:
+                break
+            words += 1
+        _put_head(_TUPLE, words, out, start)
+    size = _put_head(_TUPLE, len(batch.rows), out, size)
+    for ranks in batch.unused:
+        start, size = size, put_letters(lexicon, ranks, out, size + _HEAD)
+        _put_head(_STRING, size - start - _HEAD, out, start)
     return size
+
+
+@helper
+def _put_group(lexicon: Lexicon, group: int, out: Array[np.uint8], size: int) -> int:
+    size = _put_head(_TUPLE | _REFERABLE, lexicon.weights[group], out, size)
+    for anagram in range(lexicon.weights[group]):
+        start, size = size, put_word(lexicon, group, anagram, out, size + _HEAD)
+        _put_head(_STRING, size - start - _HEAD, out, start)
+    return size
+
+
+@helper
+def _put_head(kind: int, number: int, out: Array[np.uint8], size: int) -> int:
+    out[size] = kind
+    store(out, size + 1, splat(_FOUR_BYTES, number))
+    return size + _HEAD

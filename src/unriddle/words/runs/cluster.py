@@ -39,7 +39,7 @@ class _Task:
     def __call__(self, branches: list[Branch], share: Share) -> Count:
         counter = _counters.take(self.job)
         if counter is None:
-            search = Search(self.index, self.plan, self.engine, self.memory)
+            search = Search(self.index, self.plan, self.engine, 1, self.memory)
             search.prepare_for_long_run()
             counter = BranchCounter(search)
         count = counter.count_all(branches, share)

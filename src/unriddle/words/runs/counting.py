@@ -30,8 +30,10 @@ class Count(NamedTuple):
     with_anagrams: int
 
 
-def count_solutions(search: Search, threads: int) -> Count:
-    """How many solutions `search` has."""
+def count_solutions(search: Search, width: int, threads: int) -> Count:
+    """How many solutions `search` has, none of them of more than `width` words."""
+    if (swept := search.swept(width)) is not None:
+        return count_batch(swept, search.index)
     counter = BranchCounter(search)
     trial = Walker(search, counter.memo, search.whole)
     for _ in range(TRIAL_SLICES):

@@ -32,6 +32,9 @@ def list_solutions(
     search: Search, width: int, threads: int, use: Callable[[SolutionBatch], _T]
 ) -> Iterator[_T]:
     """`use(batch)` for the solutions of `search`, in rows `width` wide. No batch is empty."""
+    if (swept := search.swept(width)) is not None:
+        yield from map(use, _not_empty([swept]))
+        return
     listing = _Listing(search, Memo(search.memory, LISTING_MEMO_BYTES), width, threads, use)
     first = Walker(search, listing.memo, search.whole)
     yield from map(use, _not_empty(islice(listing.slices(first, _FIRST_ROWS), TRIAL_SLICES)))

@@ -32,20 +32,21 @@ class Solver:
     ) -> None:
         self.index, self.question = index, question
         self._engine, self._threads, self._memory = engine, threads, memory
+        if (wanted := question.wanted) is not None:  # which leaves nothing to work out later
+            self.plan, self.width = (
+                for_lengths(wanted, len(wanted)) if wanted else None,
+                len(wanted),
+            )
 
     @cached_property
     def plan(self) -> Plan | None:
         """The question's plan, or None if the fixed words leave nothing to find."""
-        wanted, words = self.question.wanted, self._pangram_words
-        if wanted is not None:
-            return for_lengths(wanted, len(wanted)) if wanted else None
+        words = self._pangram_words
         return self._cover(words) if self.index.letters or words else None
 
     @cached_property
     def width(self) -> int:
         """The most words that a search could have to find."""
-        if self.question.wanted is not None:
-            return len(self.question.wanted)
         if self._pangram_words is not None:
             return self._pangram_words
         shortest_first = np.sort(self.index.pieces.lengths[: self.index.size])[:MAX_LETTERS]
@@ -78,7 +79,7 @@ class Solver:
     def search(self, plan: Plan, start: State | None = None, engine: str | None = None) -> Search:
         """The compiled search for a plan, which may be another than the question's own."""
         engine = engine or ("scalar" if self._engine == "scalar" else "simd")
-        return Search(self.index, plan, engine, self._memory, start)
+        return Search(self.index, plan, engine, self._threads, self._memory, start)
 
     def batches(self) -> Iterator[SolutionBatch]:
         """Every solution."""
@@ -109,7 +110,7 @@ class Solver:
         if not (merges_states and self.plan):
             return total(count_batch(batch, self.index) for batch in self.batches())
         if client is None:
-            return count_solutions(self.search(self.plan), self._threads)
+            return count_solutions(self.search(self.plan), self.width, self._threads)
         from unriddle.words.runs.cluster import count_on_cluster
 
         return count_on_cluster(self.search(self.plan), client)

@@ -6,14 +6,13 @@ of text becomes a bitmap of its letters, and runs of the wanted lengths are foun
     text       c a t ⏎ f j o r d ⏎ q u a r t z ⏎
     letters    1 1 1 0 1 1 1 1 1 0 1 1 1 1 1 1 0
     firsts     1 0 0 0 1 0 0 0 0 0 1 0 0 0 0 0 0     a letter that follows no letter
-    lasts      0 0 1 0 0 0 0 0 1 0 0 0 0 0 0 1 0     a letter that no letter follows
-    five?      0 0 0 0 1 0 0 0 0 0 0 0 0 0 0 0 0     a first, with a last four places on
+    five?      0 0 0 0 1 0 0 0 0 0 0 0 0 0 0 0 0     a first, with a word's end five places on
 
 Two short words can pass for one, so each marked word is measured before it is kept. A letter's code
 is its low five bits, whatever its case: a is 1 and z is 26.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,16 +20,24 @@ from unriddle.compute.memory import Memory, require
 from unriddle.compute.team import Team, share_out
 from unriddle.native import Array, Array2D, Array3D, Text, helper, kernel, vectors
 from unriddle.native.bits import (
-    has_bit,
+    i64,
     low_bits,
+    lowest_bit,
     popcount,
-    shift_down,
     trailing_zeros,
-    u32,
     without_lowest_bit,
 )
 from unriddle.native.hints import scratch
-from unriddle.native.vectors import Vector, VectorType, bitmask, load, shuffle, splat, store
+from unriddle.native.vectors import (
+    Vector,
+    VectorType,
+    bitmask,
+    load,
+    reinterpret,
+    splat,
+    store,
+    with_lane,
+)
 from unriddle.words.question import Question
 from unriddle.words.reading.scanners.chunks import (
     BITMAP,
@@ -38,6 +45,7 @@ from unriddle.words.reading.scanners.chunks import (
     ENTRIES,
     FULL,
     KEPT,
+    MARKED_BLOCKS,
     UNCLEAN,
     Chunks,
     Saved,
@@ -53,13 +61,13 @@ LETTERS = tuple("abcdefghijklmnopqrstuvwxyz")
 _FIRST_ROOM = 1 << 14  # words for each member, and one more for every 128 bytes
 _BITMAPS = VectorType(np.uint64)
 _EIGHT_BYTES = VectorType(np.int64, 1)
-_EIGHT_CODES = VectorType(np.uint8, 8)
-_SETS = VectorType(np.uint32, 8)
-_QUEUE_SIZE = 4096  # a power of two, and more than the blocks in a chunk
-_QUEUE = VectorType(np.uint16, _QUEUE_SIZE)
+_WORDS, _HALVES = VectorType(np.uint64), VectorType(np.uint32)
+_PLACES = VectorType(np.int64, 512)
+_SETS_AT_ONCE = VectorType(np.int64, 64)
 _CASE_BIT, _A = b" a"
 _Z = 25  # counted from a
 _LOW_FIVE_BITS = 0x1F1F1F1F1F1F1F1F  # of each byte
+_LETTER_BITS = 0x4040404040404040  # which a line end lacks
 
 
 class _Job(NamedTuple):
@@ -76,6 +84,8 @@ def scan_ascii(saved: Saved, question: Question, threads: int, memory: Memory) -
     """The usable words, or None if the list has anything but ASCII letters and line ends."""
     lengths = sum(1 << length for length in question.usable if length <= len(LETTERS))
     allowed = (_set_of(question.letters) if question.letters else -1) & ~_set_of(question.banned)
+    if not lengths:
+        return None
     scan, room = Scan(saved, threads), _FIRST_ROOM + saved.size // 128
     members, width = scan.team.members, row_bytes(lengths.bit_length() - 1)
     parts: list[Words] = []
@@ -115,26 +125,83 @@ def _task(job: _Job, number: int, member: int) -> None:
 @helper
 def _scan_text(job: _Job, text: Text, blocks: int, member: int) -> int:
     tallies = job.chunks.tallies[member]
-    letters, marks, queue = scratch(BITMAP), scratch(BITMAP), scratch(_QUEUE)
+    letters, marks, marked = scratch(BITMAP), scratch(BITMAP), scratch(MARKED_BLOCKS)
     if not _map_letters(text, blocks, letters):
         return UNCLEAN
     entries = _mark_words(letters, blocks, job.lengths, marks)
-    sets, spellings, kept = job.sets[member], job.spellings[member], tallies[KEPT]
-
-    # A block that has more marks goes to the back of the queue, so that no branch depends on that.
-    head, tail = 0, list_marked(marks, blocks, queue)
-    while head < tail:
-        if kept == len(sets):
+    out, kept, places = (
+        Words(job.sets[member], job.spellings[member]),
+        tallies[KEPT],
+        scratch(_PLACES),
+    )
+    done, marked_count = 0, list_marked(marks, blocks, marked)
+    while done < marked_count:
+        count = 0
+        while done < marked_count and count <= _PLACES.lanes - 64:
+            count, done = (
+                _list_places(marks[marked[done]], 64 * marked[done], places, count),
+                done + 1,
+            )
+        if kept + count + _SETS_AT_ONCE.lanes > len(out.sets):
             return FULL
-        block = queue[head & (_QUEUE_SIZE - 1)]
-        bit, rest = trailing_zeros(marks[block]), without_lowest_bit(marks[block])
-        marks[block], queue[tail & (_QUEUE_SIZE - 1)] = rest, block
-        head, tail = head + 1, tail + (rest != 0)
-        length = _run_length(letters[block + 1], letters[block + 2], bit)
-        used = sets[kept] = _copy_word(text, 64 * block + bit, length, spellings[kept])
-        kept += (popcount(used & job.allowed) == length) & has_bit(job.lengths, length)
+        places[count : count + _WORDS.lanes] = 0
+        for i in range(0, count, _WORDS.lanes):
+            sets, lengths = _copy_words(text, load(_WORDS, places, i), out.spellings, kept + i)
+            is_usable = (popcount(sets & job.allowed) == lengths) & -((job.lengths >> lengths) & 1)
+            store(out.sets, kept + i, sets & is_usable)
+        kept = _close_up(out, kept, kept + count)
     tallies[KEPT], tallies[ENTRIES] = kept, tallies[ENTRIES] + entries
     return 0
+
+
+@helper
+def _list_places(marks: int, first: int, places: Array[np.int64], count: int) -> int:
+    """Append `first` plus the place of each one in `marks`, two at a time. Returns the count."""
+    end = count + popcount(marks)
+    while True:
+        for i in range(2):
+            places[count + i], marks = first + trailing_zeros(marks), without_lowest_bit(marks)
+        if not marks:
+            return end
+        count += 2
+
+
+@helper
+def _copy_words(
+    text: Text, places: Vector, spellings: Array2D[np.uint8], row: int
+) -> tuple[Vector, Vector]:
+    """Write the codes of a word for each lane, from `row` on. Returns their sets and lengths."""
+    bits, lengths, goes_on = splat(_HALVES, 0), splat(_WORDS, 0), splat(_WORDS, -1)
+    for done in range(0, spellings.shape[1], 8):
+        eight = places
+        for lane in range(_WORDS.lanes):
+            eight = with_lane(eight, lane, load(_EIGHT_BYTES, text, i64(places[lane]) + done)[0])
+        ends = ~eight & _LETTER_BITS
+        in_word = ((lowest_bit(ends) >> 6) - 1) & goes_on
+        codes, goes_on = eight & in_word & _LOW_FIVE_BITS, goes_on & (ends == 0)
+        for lane in range(_WORDS.lanes):
+            store(spellings[row + lane], done, splat(_EIGHT_BYTES, codes[lane]))
+        for byte in range(4):
+            bits |= splat(_HALVES, 1) << ((reinterpret(_HALVES, codes) >> (8 * byte)) & 31)
+        lengths += popcount(in_word & _LETTER_BITS)
+    halves = reinterpret(_WORDS, bits)
+    return ((halves | (halves >> 32)) & 0xFFFFFFFF) >> 1, lengths  # code 0 is padding
+
+
+@helper
+def _close_up(words: Words, kept: int, count: int) -> int:
+    """Drop the words from `kept` to `count` whose sets are empty. Returns how many are left."""
+    for first in range(kept, count, _SETS_AT_ONCE.lanes):
+        usable = bitmask(load(_SETS_AT_ONCE, words.sets, first) != 0) & low_bits(count - first)
+        while usable:
+            word, usable = first + trailing_zeros(usable), without_lowest_bit(usable)
+            words.sets[kept], done = words.sets[word], 0
+            while True:
+                store(words.spellings[kept], done, load(_EIGHT_BYTES, words.spellings[word], done))
+                if (done := done + 8) >= words.spellings.shape[1]:
+                    break
+            kept += 1
+    return kept
 
 
 @helper
@@ -145,7 +212,7 @@ def _map_letters(text: Text, blocks: int, letters: Array[np.int64]) -> bool:
         block = load(BLOCK, text, 64 * i)
         as_letter = letter_number(block)
         letters[i + 1] = ~bitmask(as_letter)
-        highest = vectors.maximum(highest, as_letter & ~line_ends(block))
+        highest = vectors.maximum(highest, vectors.subtract_saturated(as_letter, line_ends(block)))
     return not vectors.any_lane(highest > _Z)
 
 
@@ -158,17 +225,19 @@ def letter_number(block: Vector) -> Vector:
 @helper
 def _mark_words(letters: Array[np.int64], blocks: int, lengths: int, marks: Array[np.int64]) -> int:
     """Mark the words that may have a wanted length. Returns the number of all words."""
-    words = splat(_BITMAPS, 0)
+    words, shortest = splat(_BITMAPS, 0), trailing_zeros(lengths)
     for i in range(0, blocks, _BITMAPS.lanes):
         here, after = load(_BITMAPS, letters, i + 1), load(_BITMAPS, letters, i + 2)
-        firsts = first_letters(load(_BITMAPS, letters, i), here)
+        firsts, longer = (
+            first_letters(load(_BITMAPS, letters, i), here),
+            without_lowest_bit(lengths),
+        )
+        wanted = _before_end(here, after, shortest)
+        while longer:
+            wanted |= _before_end(here, after, trailing_zeros(longer))
+            longer = without_lowest_bit(longer)
         words += popcount(firsts)
-        lasts, next_lasts = _last_letters(here, after), _last_letters(after, splat(_BITMAPS, 0))
-        wanted, gaps = splat(_BITMAPS, 0), lengths >> 1  # from a word's first letter to its last
-        while gaps:
-            gap, gaps = trailing_zeros(gaps), without_lowest_bit(gaps)
-            wanted |= firsts & _look_ahead(lasts, next_lasts, gap)
-        store(marks, i, wanted)
+        store(marks, i, firsts & wanted)
     return vectors.sum_lanes(words)
 
 
@@ -179,45 +248,12 @@ def first_letters(before: Vector, here: Vector) -> Vector:
 
 
 @helper
-def _last_letters(here: Vector, after: Vector) -> Vector:
-    return here & ~_look_ahead(here, after, 1)
+def _before_end(here: Vector, after: Vector, length: int) -> Vector:
+    """The bits of `here` that are `length` before a word's end, which may be in `after`."""
+    return _look_ahead(here, after, length - 1) & ~_look_ahead(here, after, length)
 
 
 @helper
 def _look_ahead(here: Vector, after: Vector, places: int) -> Vector:
-    """For each bit of `here`, the bit 0 to 63 `places` on, which may be in the block `after`."""
-    return (here >> places) | _carried_in(after, places)
-
-
-@helper
-def _carried_in(after: Any, places: int) -> Any:
-    """`after << (64 - places)`, in two steps because a shift by 64 is undefined."""
-    return (after << 1) << (63 - places)
-
-
-@helper
-def _run_length(here: int, after: int, bit: int) -> int:
-    """The number of ones in a row from `bit` of `here` on, which may go on into `after`."""
-    return trailing_zeros(~(shift_down(here, bit) | _carried_in(after, bit)))
-
-
-@helper
-def _copy_word(text: Text, place: int, length: int, spelling: Array[np.uint8]) -> int:
-    """Write a word's codes and then zeros, eight at a time. Returns its letter set."""
-    used = done = 0
-    while True:
-        in_word = low_bits(8 * max(0, length - done))
-        codes = load(_EIGHT_BYTES, text, place + done)[0] & _LOW_FIVE_BITS & in_word
-        store(spelling, done, splat(_EIGHT_BYTES, codes))
-        used, done = used | _bits_of(codes), done + 8
-        if done >= len(spelling):
-            return used >> 1  # code 0 is padding
-
-
-@helper
-def _bits_of(codes: int) -> int:
-    """A bit for each of the eight codes in an int."""
-    bits = splat(_SETS, 1) << u32(vectors.reinterpret(_EIGHT_CODES, splat(_EIGHT_BYTES, codes)))
-    bits |= shuffle(bits, (4, 5, 6, 7, 0, 1, 2, 3))
-    bits |= shuffle(bits, (2, 3, 0, 1, 6, 7, 4, 5))
-    return bits[0] | bits[1]
+    """For each bit of `here`, the bit 0 to 63 `places` on. A shift by 64 would be undefined."""
+    return (here >> places) | ((after << 1) << (63 - places))

@@ -32,6 +32,7 @@ from unriddle.words.reading.scanners.chunks import (
     BITMAP,
     BLOCK,
     FULL,
+    MARKED_BLOCKS,
     NEWLINE,
     line_ends,
     list_marked,
@@ -39,7 +40,6 @@ from unriddle.words.reading.scanners.chunks import (
 
 _BITMAPS = VectorType(np.uint64)
 _PIECE = VectorType(np.uint8, 32)
-_MARKED_BLOCKS = VectorType(np.uint16, BITMAP.lanes + 64)
 _FIRST_LEAD = -64  # as a signed byte. Those below it continue a character
 _ZERO, _POINT, _APOSTROPHE = b"0.'"
 
@@ -151,7 +151,7 @@ def ones_before(bitmap: Array[np.int64], at: int) -> int:
 @helper
 def copy_marked(text: Text, blocks: int, maps: Bitmaps, out: Array[np.uint8], size: int) -> int:
     """Append the entries whose ends are marked, each with a newline. Returns the size, or FULL."""
-    marked, ends = scratch(_MARKED_BLOCKS), maps.ends[1:]
+    marked, ends = scratch(MARKED_BLOCKS), maps.ends[1:]
     count = list_marked(ends, blocks, marked)
     while count:  # a round takes one entry from each block, so that no branch depends on how many
         left = 0

@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle.compute.memory import allocate
 from unriddle.compute.team import team_for
 from unriddle.native import CPU, Array, Array2D, Text, helper
 from unriddle.native.bits import ceil_div, popcount, round_up, trailing_zeros, without_lowest_bit
-from unriddle.native.calls import address_of, c_function, call
+from unriddle.native.calls import address_of, c_function, call, first_aligned
 from unriddle.native.vectors import Vector, VectorType, bitmask, load, lookup, splat, store
 
 CHUNK = 1 << 17
@@ -27,6 +26,7 @@ LONGEST_LINE = 448
 BLOCKS_AT_A_TIME = 8  # a window's text is padded to a multiple of this many
 MOST_BLOCKS = (CHUNK + LONGEST_LINE + 64) // 64 + BLOCKS_AT_A_TIME
 BITMAP = VectorType(np.int64, MOST_BLOCKS + 2)
+MARKED_BLOCKS = VectorType(np.uint16, MOST_BLOCKS + 64)
 NEWLINE, _RETURN = b"\n\r"
 
 UNCLEAN, FULL = -1, -2
@@ -78,14 +78,14 @@ class Scan:
     def __init__(self, saved: Saved, threads: int) -> None:
         self.count = ceil_div(saved.size, CHUNK)
         self.team = team_for(min(threads, self.count), saved.size / _BYTES_PER_MICROSECOND)
-        windows = allocate((self.team.members, 64 * (MOST_BLOCKS + 1)), np.uint8, zeroed=False)
+        windows = np.empty((self.team.members, 64 * (MOST_BLOCKS + 2)), np.uint8)
         tallies = np.zeros((self.team.members, 16), np.int64)
         self.chunks = Chunks(saved, CHUNK, windows, tallies, np.zeros(self.count + 1, np.int64))
 
     def take_halt(self) -> int:
         """Why the last round halted, or 0 if every chunk is done."""
-        reason, self.chunks.done[-1] = self.chunks.done[-1], 0
-        return int(reason)
+        reason, self.chunks.done[-1] = self.chunks.done.item(-1), 0
+        return reason
 
     def take_kept(self) -> list[int]:
         """How much each member has kept since the last call."""
@@ -102,6 +102,7 @@ class Scan:
 def scan_chunk(scanner: Any, job: Any, number: int, member: int) -> None:
     """Pass a chunk of `job.chunks` to `scanner(job, text, blocks, member)`: 0, or why it halts."""
     done, window = job.chunks.done, job.chunks.windows[member]
+    window = window[first_aligned(window) :]
     if not (done[number] or done[len(done) - 1]):
         blocks = _read_lines(job.chunks, number, window)
         if reason := scanner(job, window, blocks, member) if blocks else UNCLEAN:
