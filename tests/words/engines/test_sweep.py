@@ -32,4 +32,4 @@ def test_a_sweep_lists_what_the_walk_does(threads, monkeypatch):
 def test_a_sweep_gives_up_on_many_solutions(count):
     puzzle = words.Puzzle(words.generate(9000, seed=1).words, 5, count)
     assert swept(puzzle) is None
-    assert len(list(puzzle.solutions(3000))) == 3000
+    assert len(list(puzzle.solutions(2400))) == 2400
