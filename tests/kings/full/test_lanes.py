@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from unriddle.kings.full.lanes import arithmetic, residue_vectors
+from unriddle.kings.full.lanes import arithmetic_for
 
 
 @pytest.mark.parametrize(
-    ("lane_bytes", "m"), [(1, 17), (1, 131), (1, 251), (2, 16411), (2, 32749), (4, 2**31 - 1)]
+    ("lane_bytes", "m"),
+    [(1, 17), (1, 127), (1, 131), (1, 251), (2, 16411), (2, 32749), (4, 2**31 - 1)],
 )
 def test_sums_differences_and_products(lane_bytes, m):
-    kind = residue_vectors(lane_bytes, 16)
-    _, _, add, subtract, times, factor = arithmetic(kind)
+    _, _, add, subtract, times, factor, kind = arithmetic_for(lane_bytes, 16, m.bit_length() != 8)
     values = np.unique(np.r_[0:125, m // 2, m // 2 + 1, m - 125 : m] % m)  # all, if m is a byte
     x, y = (grid.ravel() for grid in np.meshgrid(values, values))
     narrow_x, narrow_y = x.astype(kind.dtype), y.astype(kind.dtype)

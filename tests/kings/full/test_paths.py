@@ -8,7 +8,6 @@ from unriddle.kings.full.job import FullBoards
 from unriddle.kings.modular.jobs import Workspace
 
 PRIME = 2**31 - 1
-HALF_WORD_PRIME, BYTE_POWER = 32749, 243
 
 
 @pytest.mark.shipped
@@ -20,7 +19,7 @@ def test_paths_match_the_reference_at_odd_and_even_lengths(width):
 
 
 @pytest.mark.shipped
-@pytest.mark.parametrize("modulus", [HALF_WORD_PRIME, BYTE_POWER])
+@pytest.mark.parametrize("modulus", [32749, 243, 125])
 @pytest.mark.parametrize("width", [14, 15, 18, 19])
 def test_paths_across_the_long_side_match_those_along_it(width, modulus):
     for length in (5, 6):

@@ -28,7 +28,8 @@ def test_narrow_moduli_on_a_card_or_in_the_simulator(width, modulus):
 
 @pytest.mark.parametrize("modulus", [251, PRIME])
 @pytest.mark.parametrize("width", [1, 2, 3, 4, 7, 10, 13, 20])
-def test_compiled_on_the_cpu(gpu_on_cpu, width, modulus):
+def test_compiled_on_the_cpu(gpu_on_cpu, monkeypatch, width, modulus):
+    monkeypatch.setattr("unriddle.kings.gpu.job._FEWEST_QUADS", 8)  # so that there are batches
     for length in (1, 2, 5, 6) if width < 20 else (2,):
         expected = reference.count_paths(*sorted((width, length))) % modulus
         assert GpuFullBoards(width, length).residue(modulus, Workspace()) == expected
@@ -68,7 +69,7 @@ def test_a_table_too_large_for_the_card_is_refused_at_once(gpu_on_cpu, monkeypat
 
 
 @pytest.mark.parametrize(
-    ("n", "card", "gib", "residues"), [(30, 80, 38, 11), (32, 141, 80, 24), (32, 80, 40, 53)]
+    ("n", "card", "gib", "residues"), [(30, 80, 37, 11), (32, 141, 80, 24), (32, 80, 40, 53)]
 )
 def test_the_estimate_has_the_widest_moduli_that_fit_the_card(
     cli, gpu_on_cpu, monkeypatch, n, card, gib, residues

@@ -22,11 +22,12 @@ and a leftward one is the mirror image of that. The frames begin below zero, and
 board's middle, where the count is read. Half of an odd number is taken modulo an odd modulus.
 
 **Sweeps.** The plane holds the terms of ways[s] that apply *between* two joints, and moves along
-the row. The sweep *inward*, from the edge to the middle, rebuilds each ways[s] and adds it to
-`sums`, the paths that go on to the right. From these it finds the next row's rightward clashes,
-which replace the old. A leftward clash needs the paths from the right, which are the next row's
-ways less `sums`; so that `sums`' share of it is kept in its place. At the middle, `sums` plus its
-mirror image is the next row's plane. The sweep *outward* then finishes the leftward clashes.
+the row. The sweep *outward*, from the middle to the edge, rebuilds each ways[s], and keeps it for
+the sweep *inward*. That adds them up, so the plane then holds the *sums*: the paths that go on to
+the right. From these it finds the next row's rightward clashes, which replace the old. A leftward
+clash is found in the paths from the right, which are the next row's ways less the sums. So the
+sums' share of it is stored, and the next sweep outward finishes it. At the middle, the sums plus
+their mirror image are the next row's plane.
 
 Two neighbouring joints share a block, and can't both clash. So where that block's other neighbour
 is low, a clash is found with a correction from the joint that the sweep has just passed.
@@ -37,7 +38,14 @@ from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from unriddle.kings.full.lanes import Arithmetic
-from unriddle.kings.full.storage import LayerLayout, block_bit, leftward, quad_start, rightward
+from unriddle.kings.full.storage import (
+    LayerLayout,
+    block_bit,
+    is_centre,
+    leftward,
+    quad_start,
+    rightward,
+)
 from unriddle.native import helper
 
 Quad: TypeAlias = tuple[Any, Any, Any, Any]  # neither, left, right, both
@@ -47,8 +55,7 @@ class Step(NamedTuple):
     """What the sweeps work on, with the frame c and the other factors ready to multiply by."""
 
     entries: Any
-    sums: Any  # a slice's worth, or a whole plane's
-    sums_mask: int
+    kept: Any  # the ways into each split, a quad in each slot, from one sweep to the other
     layout: LayerLayout
     modulus: int
     less: Any  # c - 1
@@ -57,17 +64,16 @@ class Step(NamedTuple):
     half: Any
 
 
-Move: TypeAlias = Callable[[Step, int, int], None]  # the work on one quad of one joint
+Move: TypeAlias = Callable[[Step, int, int, int], None]  # the work on (joint, quad, slot)
 
 
 class Moves(NamedTuple):
     """The sweeps' moves. Going outward past a joint is to `arrive` at its split and `leave` it."""
 
     outward: Move
-    arrive: Move  # in frame 0 only
-    leave: Move
     inward: Move
-    inward_to_centre: Move
+    arrive: Move  # these two use no slot
+    leave: Move
 
 
 @cache
@@ -76,114 +82,83 @@ def moves(arithmetic: Arithmetic) -> Moves:
     read, write, add, subtract, times = arithmetic[:5]
 
     @helper
-    def read_quad(array: Any, at: int, bit: int) -> Quad:
-        left, right = read(array, at + bit), read(array, at + 2 * bit)
-        return read(array, at), left, right, read(array, at + 3 * bit)
+    def read_quad(array: Any, at: int, apart: int) -> Quad:
+        left, right = read(array, at + apart), read(array, at + 2 * apart)
+        return read(array, at), left, right, read(array, at + 3 * apart)
 
     @helper
-    def write_quad(array: Any, at: int, bit: int, quad: Quad) -> None:
+    def write_quad(array: Any, at: int, apart: int, quad: Quad) -> None:
         write(array, at, quad[0])
-        write(array, at + bit, quad[1])
-        write(array, at + 2 * bit, quad[2])
-        write(array, at + 3 * bit, quad[3])
+        write(array, at + apart, quad[1])
+        write(array, at + 2 * apart, quad[2])
+        write(array, at + 3 * apart, quad[3])
 
     @helper
-    def finish_leftward(step: Step, joint: int, quad: int, neither: Any, right: Any) -> Any:
-        """Store the leftward clash. Gives it, and `right` without it."""
+    def arrived(step: Step, joint: int, quad: int) -> tuple[Quad, Any, Any]:
+        """The ways into a joint's split, its leftward clash, and the right entry without that.
+
+        At the centre, the mirror has left the ways in the plane, and the clash finished.
+        """
         entries, layout, m, bit = step.entries, step.layout, step.modulus, block_bit(joint)
-        rest = read(entries, leftward(layout, joint) + quad)
+        neither, left, right, both = read_quad(entries, quad_start(joint, quad), bit)
+        stored = read(entries, leftward(layout, joint) + quad)
+        if is_centre(layout, joint):
+            return (neither, left, right, both), stored, subtract(right, stored, m)
         if quad & bit:
-            rest = add(rest, read(entries, leftward(layout, joint + 1) + quad - bit), m)
-        rest = subtract(rest, times(neither, step.less, m), m)
-        clash = subtract(right, rest, m)
-        write(entries, leftward(layout, joint) + quad, clash)
-        return clash, rest
+            stored = add(stored, read(entries, leftward(layout, joint + 1) + quad - bit), m)
+        rest = subtract(stored, times(neither, step.less, m), m)
+        to_left, to_right = subtract(right, rest, m), read(entries, rightward(layout, joint) + quad)
+        write(entries, leftward(layout, joint) + quad, to_left)
+        both = subtract(both, times(to_right, step.frame, m), m)
+        return (neither, add(left, to_right, m), right, both), to_left, rest
 
     @helper
-    def outward(step: Step, joint: int, quad: int) -> None:
-        entries, m, at, bit = step.entries, step.modulus, quad_start(joint, quad), block_bit(joint)
-        neither, left, right, both = read_quad(entries, at, bit)
-        to_right = read(entries, rightward(step.layout, joint) + quad)
-        to_left, right = finish_leftward(step, joint, quad, neither, right)
-        both = add(both, times(subtract(to_left, to_right, m), step.frame, m), m)
-        write(entries, at + bit, add(left, to_right, m))
-        write(entries, at + 2 * bit, right)
-        write(entries, at + 3 * bit, both)
+    def left_behind(step: Step, ways: Quad, to_left: Any, rest: Any) -> Quad:
+        m = step.modulus
+        return ways[0], ways[1], rest, add(ways[3], times(to_left, step.frame, m), m)
 
     @helper
-    def arrive(step: Step, joint: int, quad: int) -> None:
+    def outward(step: Step, joint: int, quad: int, slot: int) -> None:
+        ways, to_left, rest = arrived(step, joint, quad)
+        write_quad(step.kept, 4 * slot, 1, ways)
+        onward = left_behind(step, ways, to_left, rest)
+        write_quad(step.entries, quad_start(joint, quad), block_bit(joint), onward)
+
+    @helper
+    def arrive(step: Step, joint: int, quad: int, _: int) -> None:
+        ways = arrived(step, joint, quad)[0]
+        write_quad(step.entries, quad_start(joint, quad), block_bit(joint), ways)
+
+    @helper
+    def leave(step: Step, joint: int, quad: int, _: int) -> None:
         entries, at, bit = step.entries, quad_start(joint, quad), block_bit(joint)
-        neither, left, right, _ = read_quad(entries, at, bit)
-        finish_leftward(step, joint, quad, neither, right)
-        to_right = read(entries, rightward(step.layout, joint) + quad)
-        write(entries, at + bit, add(left, to_right, step.modulus))
-
-    @helper
-    def leave(step: Step, joint: int, quad: int) -> None:
-        entries, m, at, bit = step.entries, step.modulus, quad_start(joint, quad), block_bit(joint)
-        _, _, right, both = read_quad(entries, at, bit)
+        ways = read_quad(entries, at, bit)
         to_left = read(entries, leftward(step.layout, joint) + quad)
-        write(entries, at + 2 * bit, subtract(right, to_left, m))
-        write(entries, at + 3 * bit, add(both, times(to_left, step.frame, m), m))
-
-    @helper
-    def ways_at(step: Step, joint: int, quad: int) -> Quad:
-        """The ways into the split at this joint, from the plane just before it."""
-        m, at = step.modulus, quad_start(joint, quad)
-        neither, left, right, both = read_quad(step.entries, at, block_bit(joint))
-        to_left = read(step.entries, leftward(step.layout, joint) + quad)
-        both = subtract(both, times(to_left, step.frame, m), m)
-        return neither, left, add(right, to_left, m), both
-
-    @helper
-    def sums_before(step: Step, joint: int, quad: int) -> Quad:
-        at = quad_start(joint, quad)
-        if joint == 1:  # only split 0 lies before it
-            return read_quad(step.entries, at, 1)
-        return read_quad(step.sums, at & step.sums_mask, block_bit(joint))
-
-    @helper
-    def find_rightward(step: Step, joint: int, quad: int, sums: Quad) -> Any:
-        """Store the next row's rightward clash. Gives it, and what it has beyond the left sum."""
-        entries, layout, m, bit = step.entries, step.layout, step.modulus, block_bit(joint - 1)
-        extra = times(sums[0], step.frame, m)
-        if quad & bit:
-            extra = subtract(extra, read(entries, rightward(layout, joint - 1) + quad - bit), m)
-        clash = add(sums[1], extra, m)
-        write(entries, rightward(layout, joint) + quad, clash)
-        return clash, extra
-
-    @helper
-    def inward(step: Step, joint: int, quad: int) -> None:
-        entries, m, at, bit = step.entries, step.modulus, quad_start(joint, quad), block_bit(joint)
-        ways, sums = ways_at(step, joint, quad), sums_before(step, joint, quad)
-        old = read(entries, rightward(step.layout, joint) + quad)
-        new, extra = find_rightward(step, joint, quad, sums)
-        neither, right = add(sums[0], ways[0], m), add(sums[2], ways[2], m)
-        both = add(add(sums[3], ways[3], m), times(new, step.more, m), m)
-        sums = neither, subtract(ways[1], extra, m), right, both
-        share = add(right, times(neither, step.frame, m), m)
-        write(entries, leftward(step.layout, joint) + quad, share)
-        if joint == step.layout.joints:
-            write_quad(entries, at, bit, sums)
-        else:
-            write_quad(step.sums, at & step.sums_mask, bit, sums)
-            write(entries, at + bit, subtract(ways[1], old, m))
-            write(entries, at + 2 * bit, ways[2])
-            write(entries, at + 3 * bit, add(ways[3], times(old, step.frame, m), m))
+        rest = subtract(ways[2], to_left, step.modulus)
+        write_quad(entries, at, bit, left_behind(step, ways, to_left, rest))
 
     @helper
     def plus_half(step: Step, total: Any, ways: Any) -> Any:
         return add(total, times(ways, step.half, step.modulus), step.modulus)
 
     @helper
-    def inward_to_centre(step: Step, joint: int, quad: int) -> None:
-        """The centre's ways count by half, since the mirror image will add them again."""
-        ways, sums = ways_at(step, joint, quad), sums_before(step, joint, quad)
-        find_rightward(step, joint, quad, sums)
-        neither, left = plus_half(step, sums[0], ways[0]), plus_half(step, sums[1], ways[1])
-        right, both = plus_half(step, sums[2], ways[2]), plus_half(step, sums[3], ways[3])
-        at = quad_start(joint, quad)
-        write_quad(step.entries, at, block_bit(joint), (neither, left, right, both))
+    def inward(step: Step, joint: int, quad: int, slot: int) -> None:
+        entries, layout, m, at = step.entries, step.layout, step.modulus, quad_start(joint, quad)
+        sums, ways = read_quad(entries, at, block_bit(joint)), read_quad(step.kept, 4 * slot, 1)
+        extra, bit = times(sums[0], step.frame, m), block_bit(joint - 1)
+        if quad & bit:
+            extra = subtract(extra, read(entries, rightward(layout, joint - 1) + quad - bit), m)
+        to_right = add(sums[1], extra, m)
+        write(entries, rightward(layout, joint) + quad, to_right)
+        if is_centre(layout, joint):  # its ways count by half, since the mirror adds them again
+            neither, left = plus_half(step, sums[0], ways[0]), plus_half(step, sums[1], ways[1])
+            right, both = plus_half(step, sums[2], ways[2]), plus_half(step, sums[3], ways[3])
+        else:
+            neither, left = add(sums[0], ways[0], m), subtract(ways[1], extra, m)
+            right, both = add(sums[2], ways[2], m), add(sums[3], ways[3], m)
+            both = add(both, times(to_right, step.more, m), m)
+            share = add(right, times(neither, step.frame, m), m)
+            write(entries, leftward(layout, joint) + quad, share)
+        write_quad(entries, at, block_bit(joint), (neither, left, right, both))
 
-    return Moves(outward, arrive, leave, inward, inward_to_centre)
+    return Moves(outward, inward, arrive, leave)

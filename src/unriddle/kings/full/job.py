@@ -7,16 +7,15 @@ import numpy as np
 
 from unriddle.compute.memory import allocate
 from unriddle.kings.full.halfway import Pairing, first_row, whole_count
-from unriddle.kings.full.lanes import residue_vectors
+from unriddle.kings.full.lanes import arithmetic_for, entry_bytes
 from unriddle.kings.full.pairing import pairing_kernel
 from unriddle.kings.full.storage import layout_for, most_lanes, vectors_needed
-from unriddle.kings.full.sweeps import Strip, sweeps
+from unriddle.kings.full.sweeps import Strip, sweeps, vectors_kept
 from unriddle.kings.modular.jobs import Needs, Workspace
 from unriddle.kings.modular.primes import PRIME_BITS
 from unriddle.kings.problem import Problem, halves, upper_bound
 from unriddle.native import VECTOR_BYTES, Array
 from unriddle.native.bits import ceil_div
-from unriddle.native.vectors import VectorType
 
 # Each pass's seconds for a vector of the plane, on a desktop core, for estimates and the bar.
 _JOINT, _MIRROR, _FILL, _TO_SPLIT, _PAIR = 3.8e-9, 6e-9, 1.1e-9, 3e-9, 4.6e-9
@@ -54,23 +53,18 @@ def half_needs(
     width: int, length: int, modulus_bits: int, splits_read: int, planes_paired: float
 ) -> Needs:
     """What `CpuPasses` takes, with so many calls of `to_split` and so much pairing."""
-    kind = _vectors(width, length, modulus_bits)
-    layout = layout_for(width, kind.lanes)
+    lanes = _lanes(width, length, modulus_bits)
+    layout = layout_for(width, lanes)
     vectors, steps = vectors_needed(layout), length // 2 * (layout.joints * _JOINT + _MIRROR)
     on_the_plane = steps + splits_read * _TO_SPLIT + planes_paired * _PAIR
-    memory = (vectors + layout.slice) * kind.lanes * kind.dtype.itemsize
+    memory = (vectors + vectors_kept(layout)) * lanes * entry_bytes(modulus_bits)
     return Needs(memory, vectors * _FILL + layout.plane * on_the_plane, modulus_bits=modulus_bits)
 
 
-def entry_bytes(modulus_bits: int) -> int:
-    return ceil_div(modulus_bits, 8)
-
-
-def _vectors(width: int, length: int, modulus_bits: int) -> VectorType:
-    lane_bytes = entry_bytes(modulus_bits)
+def _lanes(width: int, length: int, modulus_bits: int) -> int:
     if width <= _SCALAR_WIDTH or length << width <= _SCALAR_WORK:
-        return residue_vectors(lane_bytes, 1)
-    return residue_vectors(lane_bytes, min(VECTOR_BYTES // lane_bytes, most_lanes(width)))
+        return 1
+    return min(VECTOR_BYTES // entry_bytes(modulus_bits), most_lanes(width))
 
 
 @cache
@@ -84,12 +78,15 @@ class CpuPasses:
     """`halfway.Passes` on a workspace's threads. Making one takes its steps."""
 
     def __init__(self, width: int, length: int, modulus: int, workspace: Workspace) -> None:
-        self.kind = kind = _vectors(width, length, modulus.bit_length())
-        self.layout = layout = layout_for(width, kind.lanes)
+        bits = modulus.bit_length()
+        self.lanes, size = _lanes(width, length, bits), entry_bytes(bits)
+        self.layout = layout = layout_for(width, self.lanes)
         self._strip, self._workspace = Strip(layout, length, modulus), workspace
-        self._kernels, self._slices = sweeps(kind), layout.plane // layout.slice
-        size = vectors_needed(layout) * kind.lanes * kind.dtype.itemsize
-        self.entries = workspace.buffer(ceil_div(size, 4)).view(kind.dtype)
+        arithmetic = arithmetic_for(size, self.lanes, bits < 8 * size)
+        self._kernels, self._pair = sweeps(arithmetic), pairing_kernel(arithmetic)
+        self._slices = layout.plane // layout.slice
+        words = ceil_div(vectors_needed(layout) * self.lanes * size, 4)
+        self.entries = workspace.buffer(words).view(arithmetic.kind.dtype)
         self._fill()
         self._take_steps(length // 2)
 
@@ -98,31 +95,31 @@ class CpuPasses:
         self._workspace.run(work, self._slices, self.layout.plane * _TO_SPLIT)
 
     def pair(self, pairing: Pairing) -> int:
-        work = partial(pairing_kernel(self.kind), self.entries, pairing, self._strip.modulus)
+        work = partial(self._pair, self.entries, pairing, self._strip.modulus)
         return sum(self._workspace.run(work, pairing.size, pairing.size * _PAIR))
 
     def _fill(self) -> None:
         layout, length, modulus = self._strip
-        ways = np.array(first_row(layout.width, length, modulus), self.kind.dtype)
-        by_size = ways[_set_sizes(layout.plane, self.kind.lanes)]
+        ways = np.array(first_row(layout.width, length, modulus), self.entries.dtype)
+        by_size = ways[_set_sizes(layout.plane, self.lanes)]
         work = partial(self._kernels.fill, self.entries, layout.plane, by_size)
         self._workspace.run(work, vectors_needed(layout), vectors_needed(layout) * _FILL)
 
     def _take_steps(self, steps: int) -> None:
         entries, strip, kernels, run = self.entries, self._strip, self._kernels, self._workspace.run
-        plane, lanes = self.layout.plane, self.kind.lanes
+        plane, lanes = self.layout.plane, self.lanes
         turning, mirroring = plane * self.layout.joints * _JOINT, plane * _MIRROR
-        new_sums = partial(allocate, self.layout.slice * lanes, self.kind.dtype, zeroed=False)
+        new_kept = partial(allocate, vectors_kept(self.layout) * lanes, entries.dtype, zeroed=False)
         if self.layout.width <= _SMALL_WIDTH:
-            work = partial(kernels.whole_steps, entries, new_sums(), strip)
+            work = partial(kernels.whole_steps, entries, new_kept(), strip)
             run(work, steps, steps * (turning + mirroring), parallel=False)
             return
-        idle_sums = [new_sums() for _ in range(self._workspace.threads)]
+        idle = [new_kept() for _ in range(self._workspace.threads)]
 
         def turn(row: int, first: int, stop: int) -> None:
-            sums = idle_sums.pop()
-            kernels.turn(entries, sums, strip, row, first, stop)
-            idle_sums.append(sums)
+            kept = idle.pop()
+            kernels.turn(entries, kept, strip, row, first, stop)
+            idle.append(kept)
 
         for row in range(1, steps + 1):
             run(partial(turn, row), self._slices, turning)

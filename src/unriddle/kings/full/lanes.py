@@ -1,8 +1,9 @@
 """Arithmetic on vectors of residues, in lanes of 8, 16 or 32 bits.
 
-A modulus may fill a byte, but leaves the top bit of a wider lane free. A step multiplies only by
-a few constants, and each is first made into a *factor*: in wide lanes, by Shoup's method, the
-constant and its quotient by the modulus; in bytes, a table of products for each nibble.
+A modulus leaves its lane's top bit free, or else it fills a byte, and a sum takes one operation
+more. A step multiplies only by a few constants, and each is first made into a *factor*: in wide
+lanes, by Shoup's method, the constant and its quotient by the modulus; in bytes, a table of
+products for each nibble.
 """
 
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unriddle.native import helper
-from unriddle.native.bits import mul_high
+from unriddle.native.bits import ceil_div, mul_high
 from unriddle.native.vectors import (
     Vector,
     VectorType,
@@ -37,18 +38,18 @@ class Arithmetic(NamedTuple):
     subtract: Callable[..., Any]  # (x, y, m)
     times: Callable[..., Any]  # (x, factor, m)
     factor: Callable[..., Any]  # (a residue, m)
+    kind: VectorType
+
+
+def entry_bytes(modulus_bits: int) -> int:
+    return ceil_div(modulus_bits, 8)
 
 
 @cache
-def residue_vectors(lane_bytes: int, lanes: int) -> VectorType:
-    """The one object for this kind of vector, under which its kernels are cached."""
-    return VectorType(np.dtype(f"u{lane_bytes}").type, lanes)
-
-
-@cache
-def arithmetic(kind: VectorType) -> Arithmetic:
-    """The arithmetic for this kind of vector."""
-    lanes, bits = kind.lanes, 8 * kind.dtype.itemsize
+def arithmetic_for(lane_bytes: int, lanes: int, top_bit_free: bool) -> Arithmetic:
+    """The arithmetic for such vectors, and for moduli that do or don't leave the top bit free."""
+    kind, bits = VectorType(np.dtype(f"u{lane_bytes}").type, lanes), 8 * lane_bytes
+    add, subtract = (_add, _subtract) if top_bit_free else (_add_any, _subtract_any)
 
     @helper
     def read(array: Any, index: int) -> Vector:
@@ -59,12 +60,16 @@ def arithmetic(kind: VectorType) -> Arithmetic:
         store(array, index * lanes, x)
 
     @helper
-    def factor(constant: int, m: int) -> tuple[int, int]:
+    def with_quotient(constant: int, m: int) -> tuple[int, int]:
         return constant, (constant << bits) // m
 
-    if bits == 8:
-        return Arithmetic(read, write, _add_bytes, _subtract_bytes, _times_bytes, _nibble_tables)
-    return Arithmetic(read, write, _add, _subtract, _times, factor)
+    @helper
+    def by_nibbles(x: Vector, tables: tuple[Vector, Vector], m: int) -> Vector:
+        return add(lookup(tables[0], x & 15), lookup(tables[1], x >> 4), m)
+
+    if lane_bytes == 1:
+        return Arithmetic(read, write, add, subtract, by_nibbles, _nibble_tables, kind)
+    return Arithmetic(read, write, add, subtract, _by_quotient, with_quotient, kind)
 
 
 @helper
@@ -84,25 +89,20 @@ def _subtract(x: Vector, y: Vector, m: int) -> Vector:
 
 
 @helper
-def _times(x: Vector, factor: tuple[int, int], m: int) -> Vector:
+def _by_quotient(x: Vector, factor: tuple[int, int], m: int) -> Vector:
     constant, quotient = factor
     return _reduced(x * constant - mul_high(x, quotient) * m, m)
 
 
 @helper
-def _add_bytes(x: Vector, y: Vector, m: int) -> Vector:
+def _add_any(x: Vector, y: Vector, m: int) -> Vector:
     """A sum that overflows stops at 255, and so is still the larger candidate."""
     return minimum(add_saturated(x, y), x + y - m)
 
 
 @helper
-def _subtract_bytes(x: Vector, y: Vector, m: int) -> Vector:
+def _subtract_any(x: Vector, y: Vector, m: int) -> Vector:
     return minimum(x - y, add_saturated(x, m - y))
-
-
-@helper
-def _times_bytes(x: Vector, tables: tuple[Vector, Vector], m: int) -> Vector:
-    return _add_bytes(lookup(tables[0], x & 15), lookup(tables[1], x >> 4), m)
 
 
 @helper

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from unriddle.kings.full.lanes import arithmetic
+from unriddle.kings.full.lanes import Arithmetic
 from unriddle.kings.full.storage import LayerLayout, leftward, rightward
 from unriddle.native import helper
 from unriddle.native.bits import i64, reverse_bits, trailing_zeros, u64
@@ -25,13 +25,13 @@ def mirrored(number: int, count: int) -> int:
     return i64((reverse_bits(number) >> u64(1)) >> u64(63 - trailing_zeros(count)))
 
 
-def _transposing(kind: VectorType) -> Callable[[Any, int, Any], int]:
+def _transposing(arithmetic: Arithmetic) -> Callable[[Any, int, Any], int]:
     """A helper that transposes a tile into an array of two tiles, and says where it lies there.
 
     Shuffles are quick only within 16 bytes, so it moves squares of that side to their places,
     and then transposes each by interleaving its rows, once for each bit of the side.
     """
-    read, write = arithmetic(kind)[:2]
+    read, write, *_, kind = arithmetic
     lanes, side = kind.lanes, min(kind.lanes, 16 // kind.dtype.itemsize)
     short, stages = VectorType(kind.dtype.type, side), side.bit_length() - 1
     first_halves = tuple(i - i % side + i % side // 2 + i % 2 * lanes for i in range(lanes))
@@ -59,11 +59,11 @@ def _transposing(kind: VectorType) -> Callable[[Any, int, Any], int]:
 
 
 @cache
-def mirroring(kind: VectorType) -> Callable[[Any, LayerLayout, int, int, int], None]:
+def mirroring(arithmetic: Arithmetic) -> Callable[[Any, LayerLayout, int, int, int], None]:
     """A helper that mirrors the plane's tiles from `first` up to `stop`, and a quarter's share."""
-    read, write, add = arithmetic(kind)[:3]
-    lanes, line, transpose = kind.lanes, _CACHE_LINE // kind.dtype.itemsize, _transposing(kind)
-    two_tiles = VectorType(kind.dtype.type, 2 * lanes * lanes)
+    read, write, add, *_, kind = arithmetic
+    lanes, line = kind.lanes, _CACHE_LINE // kind.dtype.itemsize
+    transpose, two_tiles = _transposing(arithmetic), VectorType(kind.dtype.type, 2 * lanes * lanes)
 
     @helper
     def fetch(entries: Any, start: int) -> None:

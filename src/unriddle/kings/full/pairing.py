@@ -6,18 +6,18 @@ The complement of a set lies as far from the end of its plane or quarter as the 
 from functools import cache
 
 from unriddle.kings.full.halfway import Pairing
-from unriddle.kings.full.lanes import arithmetic
+from unriddle.kings.full.lanes import Arithmetic
 from unriddle.native import Array, Kernel, kernel
 from unriddle.native.bits import u16, u32, u64
-from unriddle.native.vectors import VectorType, shuffle, splat, sum_lanes
+from unriddle.native.vectors import shuffle, splat, sum_lanes
 
 _RUN = 256  # so many halves of products can be added without overflow, even of bytes
 
 
 @cache
-def pairing_kernel(kind: VectorType) -> Kernel[..., int]:
+def pairing_kernel(arithmetic: Arithmetic) -> Kernel[..., int]:
     """The kernel for this kind of vector."""
-    read, bits = arithmetic(kind).read, 8 * kind.dtype.itemsize
+    read, kind, bits = arithmetic.read, arithmetic.kind, 8 * arithmetic.kind.dtype.itemsize
     widened, half_mask = {8: u16, 16: u32, 32: u64}[bits], (1 << bits) - 1
     backwards, entry = tuple(reversed(range(kind.lanes))), kind.dtype.type
 

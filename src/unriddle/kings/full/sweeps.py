@@ -11,14 +11,16 @@ from typing import Any, NamedTuple
 
 from unriddle.kings.full.clashes import Step, moves
 from unriddle.kings.full.halfway import frame_of
-from unriddle.kings.full.lanes import arithmetic
+from unriddle.kings.full.lanes import Arithmetic
 from unriddle.kings.full.mirror import mirroring
-from unriddle.kings.full.storage import LayerLayout, is_centre
+from unriddle.kings.full.storage import LayerLayout, block_bit, leftward, rightward
 from unriddle.native import Array, Kernel, helper, kernel
-from unriddle.native.bits import popcount
-from unriddle.native.vectors import VectorType, splat
+from unriddle.native.bits import popcount, trailing_zeros
+from unriddle.native.hints import prefetch
+from unriddle.native.vectors import splat
 
-_NEAR_JOINTS = 7  # a run of these, in the plane and in the sums, fits the first cache
+_AHEAD = 64  # quads; there are more quarters than the CPU can follow by itself
+_NEAR_JOINTS = 6  # these share the shortest run, which stays in the first cache
 
 
 class Strip(NamedTuple):
@@ -39,53 +41,56 @@ class Sweeps(NamedTuple):
     to_split: Kernel[..., None]
 
 
+@helper
+def _run_of(layout: LayerLayout, joint: int) -> int:
+    """The quads that a joint takes at a time."""
+    return block_bit(max(joint, min(layout.joints, _NEAR_JOINTS)))
+
+
+@helper
+def _first_slot(layout: LayerLayout, joint: int) -> int:
+    """Where a joint keeps the ways of its run. The shortest runs come first."""
+    least = _run_of(layout, 1)
+    return _run_of(layout, joint) - least + (min(joint, _NEAR_JOINTS) - 1) * least
+
+
+def vectors_kept(layout: LayerLayout) -> int:
+    """The size of one thread's `Step.kept`."""
+    last = max(layout.joints, 1)
+    return 4 * (_first_slot(layout, last) + _run_of(layout, last))
+
+
 @cache
-def sweeps(kind: VectorType) -> Sweeps:
-    """The kernels for this kind of vector. Each is compiled when it is first called."""
-    read, write, *_, factor = arithmetic(kind)
-    outward, arrive, leave, inward, inward_to_centre = moves(arithmetic(kind))
-    mirror_tiles, lanes = mirroring(kind), kind.lanes
+def sweeps(arithmetic: Arithmetic) -> Sweeps:
+    """The kernels for this arithmetic. Each is compiled when it is first called."""
+    read, write, *_, factor, kind = arithmetic
+    outward, inward, arrive, leave = moves(arithmetic)
+    mirror_tiles, lanes = mirroring(arithmetic), kind.lanes
     Entries: Any = Array[kind.dtype.type]  # type: ignore[name-defined]
 
     @helper
-    def step_from(entries: Entries, sums: Entries, strip: Strip, row: int) -> Step:
+    def step_from(entries: Entries, kept: Entries, strip: Strip, row: int) -> Step:
         layout, length, m = strip
         frame = frame_of(row, length, m)
         less, more = factor((frame - 1) % m, m), factor((frame + 1) % m, m)
-        now, half = factor(frame, m), factor((m + 1) >> 1, m)
-        return Step(entries, sums, layout.slice - 1, layout, m, less, now, more, half)
-
-    @helper
-    def sweep_out(step: Step, joint: int, first: int, stop: int) -> None:
-        if is_centre(step.layout, joint):
-            for quad in range(first, stop):
-                leave(step, joint, quad)
-        else:
-            for quad in range(first, stop):
-                outward(step, joint, quad)
-
-    @helper
-    def sweep_in(step: Step, joint: int, first: int, stop: int) -> None:
-        if is_centre(step.layout, joint):
-            for quad in range(first, stop):
-                inward_to_centre(step, joint, quad)
-        else:
-            for quad in range(first, stop):
-                inward(step, joint, quad)
+        return Step(entries, kept, layout, m, less, factor(frame, m), more, factor((m + 1) >> 1, m))
 
     @helper
     def turn_slices(step: Step, first: int, stop: int) -> None:
-        joints, in_slice = step.layout.joints, step.layout.slice // 4
-        least = (1 << min(joints, _NEAR_JOINTS)) // 2  # the quads in the shortest run
-        for start in range(first * in_slice, stop * in_slice, max(least, 1)):
-            for joint in range(joints, 0, -1):
-                run = max(1 << (joint - 1), least)
-                if start & (run - 1) == 0:
-                    sweep_out(step, joint, start, start + run)
-            for joint in range(1, joints + 1):
-                run, end = max(1 << (joint - 1), least), start + least
-                if end & (run - 1) == 0:
-                    sweep_in(step, joint, end - run, end)
+        layout, in_slice = step.layout, step.layout.slice // 4
+        least = _run_of(layout, 1)
+        for start in range(first * in_slice, stop * in_slice, least):
+            for joint in range(min(trailing_zeros(start) + 1, layout.joints), 0, -1):
+                run, slot = _run_of(layout, joint), _first_slot(layout, joint)
+                for i in range(run):
+                    prefetch(step.entries, (leftward(layout, joint) + start + i + _AHEAD) * lanes)
+                    prefetch(step.entries, (rightward(layout, joint) + start + i + _AHEAD) * lanes)
+                    outward(step, joint, start + i, slot + i)
+            end = start + least
+            for joint in range(1, min(trailing_zeros(end) + 1, layout.joints) + 1):
+                run, slot = _run_of(layout, joint), _first_slot(layout, joint)
+                for i in range(run):
+                    inward(step, joint, end - run + i, slot + i)
 
     @kernel
     def fill(entries: Entries, plane: int, by_size: Entries, first: int, stop: int) -> None:
@@ -97,10 +102,10 @@ def sweeps(kind: VectorType) -> Sweeps:
 
     @kernel
     def turn(
-        entries: Entries, sums: Entries, strip: Strip, row: int, first: int, stop: int
+        entries: Entries, kept: Entries, strip: Strip, row: int, first: int, stop: int
     ) -> None:
         """Finish this row in some slices, and begin the next."""
-        turn_slices(step_from(entries, sums, strip, row), first, stop)
+        turn_slices(step_from(entries, kept, strip, row), first, stop)
 
     @kernel
     def mirror(entries: Entries, strip: Strip, first: int, stop: int) -> None:
@@ -108,11 +113,11 @@ def sweeps(kind: VectorType) -> Sweeps:
         mirror_tiles(entries, strip.layout, strip.modulus, first, stop)
 
     @kernel
-    def whole_steps(entries: Entries, sums: Entries, strip: Strip, first: int, stop: int) -> None:
+    def whole_steps(entries: Entries, kept: Entries, strip: Strip, first: int, stop: int) -> None:
         """`turn` and `mirror` for each of some steps, where a call costs as much as a pass."""
         layout = strip.layout
         for row in range(first + 1, stop + 1):
-            turn_slices(step_from(entries, sums, strip, row), 0, layout.plane // layout.slice)
+            turn_slices(step_from(entries, kept, strip, row), 0, layout.plane // layout.slice)
             mirror_tiles(entries, layout, strip.modulus, 0, layout.plane // lanes)
 
     @kernel
@@ -123,9 +128,9 @@ def sweeps(kind: VectorType) -> Sweeps:
         for part in range(first, stop):
             if split < strip.layout.joints:
                 for quad in range(part * in_slice, (part + 1) * in_slice):
-                    leave(step, split + 1, quad)
-            if split > 0 and not is_centre(strip.layout, split):
+                    leave(step, split + 1, quad, 0)
+            if split > 0:
                 for quad in range(part * in_slice, (part + 1) * in_slice):
-                    arrive(step, split, quad)
+                    arrive(step, split, quad, 0)
 
     return Sweeps(fill, turn, mirror, whole_steps, to_split)

@@ -23,9 +23,9 @@ from unriddle.kings.modular.arithmetic import (
 )
 from unriddle.native import Array, helper
 from unriddle.native.bits import i64, popcount, u32, u64
-from unriddle.native.vectors import minimum
+from unriddle.native.vectors import VectorType, minimum
 
-_WARP = 32
+_WARP, _ONE = 32, VectorType(np.uint32, 1)
 
 
 class Factor(NamedTuple):
@@ -55,7 +55,7 @@ def _times(x: int, by: Factor, m: int) -> int:
     return minimum(below_twice, u32(below_twice - m))
 
 
-_MOVES = moves(Arithmetic(_read, _write, add_mod, subtract_mod, _times, factor))
+_MOVES = moves(Arithmetic(_read, _write, add_mod, subtract_mod, _times, factor, _ONE))
 
 
 @helper
@@ -72,13 +72,12 @@ class CardKernels(NamedTuple):
 
     step: Any  # the class that stands for `full.clashes.Step`
     fill: GpuKernel
-    outward: GpuKernel
-    arrive: GpuKernel
-    leave: GpuKernel
-    inward: GpuKernel
-    inward_to_centre: GpuKernel
     mirror: GpuKernel
     pair: GpuKernel
+    outward: GpuKernel
+    inward: GpuKernel
+    arrive: GpuKernel
+    leave: GpuKernel
 
 
 def _kernels(entry: Any) -> CardKernels:
@@ -86,8 +85,7 @@ def _kernels(entry: Any) -> CardKernels:
 
     class CardStep(NamedTuple):
         entries: Entries
-        sums: Entries
-        sums_mask: int
+        kept: Entries
         layout: LayerLayout
         modulus: int
         less: Factor
@@ -96,8 +94,8 @@ def _kernels(entry: Any) -> CardKernels:
         half: Factor
 
     def on_each_quad(move: Move) -> GpuKernel:
-        def at_joint(quad: int, step: CardStep, joint: int) -> None:
-            move(step, joint, quad)  # type: ignore[arg-type]
+        def at_joint(thread: int, step: CardStep, joint: int, quad: int, slot: int) -> None:
+            move(step, joint, quad + thread, slot + thread)  # type: ignore[arg-type]
 
         return gpu_kernel(at_joint)
 
@@ -135,8 +133,7 @@ def _kernels(entry: Any) -> CardKernels:
             i += len(sums)
         sums[thread] = join_halves(lows, highs, step.modulus)
 
-    outward, arrive, leave, inward, to_centre = map(on_each_quad, _MOVES)
-    return CardKernels(CardStep, fill, outward, arrive, leave, inward, to_centre, mirror, pair)
+    return CardKernels(CardStep, fill, mirror, pair, *map(on_each_quad, _MOVES))
 
 
 BYTES, HALF_WORDS, WORDS = map(_kernels, (np.uint8, np.uint16, np.uint32))

@@ -1,19 +1,22 @@
 """Knuth's path count on a GPU, as a job: the order of the launches in `cuda_sweeps`.
 
-A launch takes one joint over the whole layer, so the inward sweep's sums need a whole plane.
+A launch takes one joint. Every joint's ways are kept from the sweep outward to the sweep inward,
+so a large layer is taken in batches of slices, and those ways fill about one plane.
 """
 
 import numpy as np
 
-from unriddle.compute.gpu import Gpu, GpuKernel, open_gpu
+from unriddle.compute.gpu import Gpu, open_gpu
 from unriddle.kings.full.halfway import Pairing, first_row, frame_of, whole_count
-from unriddle.kings.full.job import FullBoards, entry_bytes
-from unriddle.kings.full.storage import is_centre, layout_for, vectors_needed
+from unriddle.kings.full.job import FullBoards
+from unriddle.kings.full.lanes import entry_bytes
+from unriddle.kings.full.storage import LayerLayout, layout_for, vectors_needed
 from unriddle.kings.gpu.cuda_sweeps import BYTES, HALF_WORDS, WORDS, factor, fold_sums
 from unriddle.kings.modular.jobs import Needs, Workspace
 from unriddle.kings.problem import halves
 
 _MANY_SUMS, _FEW_SUMS = 1 << 19, 1 << 10
+_MOST_BATCHES, _FEWEST_QUADS = 16, 1 << 20
 
 _ENTRY_SECONDS = 10e-12  # at each joint, a step moves an entry some 7 times, at about 3 TB/s
 _JOINT_SECONDS = 2e-4  # the launches of one step
@@ -24,7 +27,7 @@ class GpuFullBoards(FullBoards):
 
     def needs(self) -> Needs:
         layout = layout_for(self.width, lanes=1)
-        entries = vectors_needed(layout) + layout.plane
+        entries = vectors_needed(layout) + _entries_kept(layout)
         on_card = entries * entry_bytes(self.modulus_bits) + 9 * _MANY_SUMS
         seconds = (self.length // 2 + 1) * self._step_seconds()
         return Needs(8 * _FEW_SUMS, seconds, False, on_card, self.modulus_bits)
@@ -44,6 +47,16 @@ class GpuFullBoards(FullBoards):
         return (self.width // 2 + 1) * ((1 << self.width) * _ENTRY_SECONDS + _JOINT_SECONDS)
 
 
+def _batch(layout: LayerLayout) -> int:
+    """The quads of one launch. They make whole slices."""
+    quads = max(layout.quarter // _MOST_BATCHES, _FEWEST_QUADS, layout.slice // 4)
+    return max(min(quads, layout.quarter), 1)
+
+
+def _entries_kept(layout: LayerLayout) -> int:
+    return 4 * _batch(layout) * max(layout.joints, 1)
+
+
 class _CardPasses:
     """`halfway.Passes` on the card. It starts as the first row's layer."""
 
@@ -52,7 +65,10 @@ class _CardPasses:
         self._kernels, entry = {1: BYTES, 2: HALF_WORDS, 4: WORDS}[size], np.dtype(f"u{size}")
         self._gpu, self._modulus = gpu, modulus
         self.layout = layout = layout_for(width, lanes=1)
-        self._arrays = gpu.empty(vectors_needed(layout), entry), gpu.empty(layout.plane, entry)
+        self._arrays = (
+            gpu.empty(vectors_needed(layout), entry),
+            gpu.empty(_entries_kept(layout), entry),
+        )
         self._many = gpu.empty(min(layout.plane, _MANY_SUMS), np.int64)
         self._few = gpu.empty(min(halves(layout.plane), _FEW_SUMS), np.int64)
         self._in_frame_0 = self._step(0)
@@ -62,18 +78,19 @@ class _CardPasses:
     def step(self, frame: int) -> None:
         """Finish the row in this frame, and begin the next."""
         step, kernels, layout = self._step(frame), self._kernels, self.layout
-        for joint in range(layout.joints, 0, -1):
-            self._move(kernels.leave if is_centre(layout, joint) else kernels.outward, step, joint)
-        for joint in range(1, layout.joints + 1):
-            inward = kernels.inward_to_centre if is_centre(layout, joint) else kernels.inward
-            self._move(inward, step, joint)
+        batch, joints = _batch(layout), range(1, layout.joints + 1)
+        for quad in range(0, layout.quarter, batch):
+            for sweep, order in ((kernels.outward, joints[::-1]), (kernels.inward, joints)):
+                for joint in order:
+                    self._gpu.launch(sweep, batch, step, joint, quad, (joint - 1) * batch)
         self._gpu.launch(kernels.mirror, layout.plane, step)
 
     def to_split(self, split: int) -> None:
+        quads, step = self.layout.quarter, self._in_frame_0
         if split < self.layout.joints:
-            self._move(self._kernels.leave, self._in_frame_0, split + 1)
-        if split > 0 and not is_centre(self.layout, split):
-            self._move(self._kernels.arrive, self._in_frame_0, split)
+            self._gpu.launch(self._kernels.leave, quads, step, split + 1, 0, 0)
+        if split > 0:
+            self._gpu.launch(self._kernels.arrive, quads, step, split, 0, 0)
 
     def pair(self, pairing: Pairing) -> int:
         many, few = self._many, self._few
@@ -81,10 +98,7 @@ class _CardPasses:
         self._gpu.launch(fold_sums, few.shape[0], many, few)
         return int(self._gpu.download(few).sum())
 
-    def _move(self, kernel: GpuKernel, step: object, joint: int) -> None:
-        self._gpu.launch(kernel, self.layout.quarter, step, joint)
-
     def _step(self, frame: int) -> object:
         m, layout = self._modulus, self.layout
         factors = (factor(constant, m) for constant in (frame - 1, frame, frame + 1, halves(m)))
-        return self._kernels.step(*self._arrays, layout.plane - 1, layout, m, *factors)
+        return self._kernels.step(*self._arrays, layout, m, *factors)

@@ -38,7 +38,7 @@ class HalfTurnBoards(NamedTuple):
         passes = CpuPasses(self.width, self._odd_length(), modulus, workspace)
         ends = _own_images if self.length % 2 else _followed_by_own_image
         total = 0
-        for split, places in ends(block_offsets(self.width, passes.kind.lanes)):
+        for split, places in ends(block_offsets(self.width, passes.lanes)):
             passes.to_split(split)
             total += copies(split, self.width) * int(passes.entries[places].sum(dtype=np.uint64))
         return total % modulus
