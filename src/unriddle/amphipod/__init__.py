@@ -9,14 +9,14 @@ the way, and then only go home. A step costs 1 for A, 10 for B, 100 for C and 10
 
 from collections.abc import Iterable, Mapping, Set
 from itertools import islice
-from operator import itemgetter
+from operator import attrgetter
 
 from unriddle._errors import InputError, NoSolution, one_of, whole_number
 from unriddle._text import Source
 from unriddle.amphipod import astar
 from unriddle.amphipod.astar import packing
 from unriddle.amphipod.burrow import KINDS, Burrow, Cell, Costs, Move, Solution
-from unriddle.amphipod.parser import parse_all
+from unriddle.amphipod.parser import as_published, parse_all
 from unriddle.amphipod.rendering import render
 from unriddle.compute.memory import Memory, budget, out_of_memory_is_a_limit
 from unriddle.compute.progress import Meter, Reporter, supervised
@@ -40,6 +40,7 @@ ENGINES = ("astar", "dijkstra", "ida", "reference")
 
 _MOST_COST = 10**12
 _USUAL_COSTS = tuple(10**number for number in range(len(KINDS)))
+_energy_of = attrgetter("energy")
 
 
 def solve(
@@ -58,7 +59,10 @@ def solve(
     `burrow` is a diagram or a short form as text, a `Path`, an open file or a `Burrow`. `unfold`
     first inserts the rows DCBA and DBAC. `costs` has the energy of a step for each kind.
     """
-    start = parse(burrow, unfold, encoding=encoding)
+    usual = as_published(burrow, unfold) if isinstance(burrow, str) else None
+    start = usual or parse(burrow, unfold, encoding=encoding)
+    if progress is None and max_seconds is None:  # an easy burrow takes only microseconds
+        return _solved(start, costs, engine, memory, "the burrow")
     with supervised(progress, max_seconds):
         return _solved(start, costs, engine, memory, "the burrow")
 
@@ -98,30 +102,34 @@ def read(burrows: Source | Burrow, unfold: bool = False) -> list[Burrow]:
     return parse_all(burrows, unfold)
 
 
-@out_of_memory_is_a_limit
 def _solved(
     burrow: Burrow, given_costs: Iterable[int] | None, engine: str | None, memory: Memory, name: str
 ) -> Solution:
-    costs = _costs(given_costs, len(burrow.rooms))
-    engine = ENGINES[0] if engine is None else engine
-    if engine == "astar" and packing.fits(burrow):
+    rooms = len(burrow.rooms)
+    costs = _USUAL_COSTS[:rooms] if given_costs is None else _costs(given_costs, rooms)
+    if (engine is None or engine == "astar") and packing.fits(len(burrow.hallway), burrow.doors):
         moves = astar.solve(burrow, costs, memory)
-    elif one_of("engine", engine, ENGINES) == "reference":
-        from unriddle.amphipod import reference
-
-        moves = reference.solve(burrow, costs, budget(memory))
     else:
-        from unriddle.amphipod import graph
-
-        moves = graph.solve(burrow, costs, engine, memory)
+        moves = _solved_slowly(burrow, costs, ENGINES[0] if engine is None else engine, memory)
     if moves is None:
         raise NoSolution(f"{name} is unsolvable: every order of moves ends in a deadlock")
-    return Solution(sum(map(itemgetter(-1), moves)), moves, burrow)
+    return Solution(sum(map(_energy_of, moves)), moves, burrow)
 
 
-def _costs(given: Iterable[int] | None, rooms: int) -> Costs:
-    if given is None:
-        return _USUAL_COSTS[:rooms]
+@out_of_memory_is_a_limit
+def _solved_slowly(
+    burrow: Burrow, costs: Costs, engine: str, memory: Memory
+) -> tuple[Move, ...] | None:
+    if one_of("engine", engine, ENGINES) == "reference":
+        from unriddle.amphipod import reference
+
+        return reference.solve(burrow, costs, budget(memory))
+    from unriddle.amphipod import graph
+
+    return graph.solve(burrow, costs, engine, memory)
+
+
+def _costs(given: Iterable[int], rooms: int) -> Costs:
     costs = _numbers(given)
     if len(costs) != rooms:
         raise InputError(f"a burrow of {rooms} rooms needs {rooms} costs, not {len(costs)}")

@@ -17,7 +17,8 @@ def test_one_who_faces_right_behind_one_who_faces_left():
 def test_the_longest_hallway_that_is_packed_and_one_that_is_not():
     for length, is_packed in (17, True), (18, False):
         diagram = draw("BAABBAAB", "." * length, (0, 2))
-        assert packing.fits(amphipod.parse_all(diagram)[0]) == is_packed
+        hallway, _, doors = amphipod.parse(diagram)
+        assert packing.fits(len(hallway), doors) == is_packed
         assert energy(diagram) == energy(diagram, engine="dijkstra") is not None
 
 
@@ -32,6 +33,7 @@ def test_a_search_that_outgrows_its_space_and_is_cut_into_slices(monkeypatch):
     monkeypatch.setattr(astar, "_WORK_A_SLICE", 3)
     monkeypatch.setattr(astar, "_FIRST_WORDS", 2)
     monkeypatch.setattr(astar, "_FIRST_NODES", 32)
+    monkeypatch.setattr(astar, "_searcher", astar._Searcher)
     assert energy(draw(unfolded("ADBDBCAC"))) == expected == 44618
 
 

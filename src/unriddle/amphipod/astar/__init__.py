@@ -17,7 +17,13 @@ import numpy as np
 
 from unriddle._errors import LimitExceeded
 from unriddle.amphipod.astar.expansion import FULL, PAUSED, SOLVED
-from unriddle.amphipod.astar.kernel import Buffers, Precomputed, clear, new_buffers, run_astar
+from unriddle.amphipod.astar.kernel import (
+    USUAL_ROOMS,
+    Buffers,
+    Precomputed,
+    astar_kernel,
+    new_buffers,
+)
 from unriddle.amphipod.astar.packing import measure
 from unriddle.amphipod.astar.replay import MoveDecoder
 from unriddle.amphipod.astar.stack_index import stack_index
@@ -28,8 +34,7 @@ from unriddle.compute.progress import Meter, note
 
 _FIRST_NODES = 1024
 _FIRST_WORDS = 12  # stacks four high in the usual hallway, where that is fastest
-_SHALLOW_STAGES = 100  # with so few, hardly a state is doomed, and only empty stacks are numbered
-_SHALLOW_WORDS = 2
+_SHALLOW_STAGES = 100  # with so few, hardly a state is doomed, so no stacks are numbered
 _MOST_WORDS = 400
 _GROWTH = 4
 _STAGES_A_NODE = 4  # a node takes about as long as this many stages of the heuristic
@@ -41,15 +46,19 @@ _stack_index = lru_cache(maxsize=16)(stack_index)
 def solve(burrow: Burrow, costs: Costs, memory: Memory) -> tuple[Move, ...] | None:
     """The cheapest moves that sort a burrow that `packing.fits`, if any do."""
     hallway, rooms, doors = burrow
-    cells, stages = (hallway + "".join(rooms)).encode(), _stages(rooms)
-    capacity = max(_FIRST_NODES, 1 << (stages // _STAGES_A_NODE).bit_length())
-    words = _SHALLOW_WORDS if stages <= _SHALLOW_STAGES else _FIRST_WORDS
+    cells, depth = (hallway + "".join(rooms)).encode(), len(rooms[0])
+    stages = (depth + 1) ** len(rooms)
+    if stages <= _SHALLOW_STAGES:
+        capacity, words = _FIRST_NODES, 0
+    else:
+        stages, words = _stages(rooms), _FIRST_WORDS
+        capacity = max(_FIRST_NODES, 1 << (stages // _STAGES_A_NODE).bit_length())
     while capacity <= MOST_NODES:
-        precomputed, decoder = _precomputed(len(hallway), doors, len(rooms[0]), costs, words)
-        status, moves = _search(precomputed, cells, stages, capacity, memory)
+        searcher = _searcher(len(hallway), doors, depth, costs, words)
+        status, moves = searcher.search(cells, stages, capacity, memory)
         if status != FULL:
-            return tuple(map(decoder.__getitem__, moves)) if status == SOLVED else None
-        capacity, words = _GROWTH * capacity, min(_GROWTH * words, _MOST_WORDS)
+            return moves if status == SOLVED else None
+        capacity, words = _GROWTH * capacity, min(max(_GROWTH * words, _FIRST_WORDS), _MOST_WORDS)
     raise LimitExceeded(f"the search of this burrow needs more than {MOST_NODES:,} states")
 
 
@@ -61,42 +70,47 @@ def _stages(rooms: tuple[str, ...]) -> int:
     return stages
 
 
-@lru_cache(maxsize=16)
-def _precomputed(
-    length: int, doors: tuple[int, ...], depth: int, costs: Costs, words: int
-) -> tuple[Precomputed, MoveDecoder]:
-    geometry, reaches = measure(length, doors, depth)
-    precomputed = Precomputed(geometry, np.array(costs, np.int64), _stack_index(reaches, words))
-    return precomputed, MoveDecoder(length, costs)
+class _Searcher:
+    """What all burrows of one shape share, at given costs, with a heuristic of so many words."""
+
+    def __init__(
+        self, length: int, doors: tuple[int, ...], depth: int, costs: Costs, words: int
+    ) -> None:
+        geometry, reaches = measure(length, doors, depth)
+        stacks = _stack_index(reaches, words)
+        self._precomputed = Precomputed(geometry, np.array(costs, np.int64), stacks)
+        self._words = len(stacks.sides) if words else 0
+        self._run = astar_kernel(len(doors) == USUAL_ROOMS).load()
+        self._decode = MoveDecoder(length, costs).__getitem__
+        self._idle: list[Buffers] = []  # making them takes longer than an easy search does
+
+    def search(
+        self, cells: bytes, stages: int, capacity: int, memory: Memory
+    ) -> tuple[int, tuple[Move, ...]]:
+        """A status and the moves, once the answer is known or `capacity` nodes are stored."""
+        is_small = capacity == _FIRST_NODES
+        if memory is not None or not is_small:
+            needed = capacity * BYTES_A_NODE + 8 * stages * (self._words + 1)
+            require(needed, "the search of this burrow", memory)
+        pool = self._idle if is_small else []
+        try:
+            buffers = pool.pop()
+        except IndexError:  # asking first would race with other threads
+            buffers = new_buffers(max(stages, _STAGES_A_NODE * _FIRST_NODES), self._words, capacity)
+        status, count, filled, stored = self._run(
+            self._precomputed, cells, buffers, 0, _WORK_A_SLICE
+        )
+        if status == PAUSED:
+            with Meter("searching") as bar:
+                while status == PAUSED:
+                    bar.advance(stored - bar.done)
+                    status, count, filled, stored = self._run(
+                        self._precomputed, cells, buffers, filled, _WORK_A_SLICE
+                    )
+        note(f"stored {stored} states")
+        moves = tuple(map(self._decode, buffers.moves.data[:count]))
+        pool.append(buffers)
+        return status, moves
 
 
-def _search(
-    precomputed: Precomputed, cells: bytes, stages: int, capacity: int, memory: Memory
-) -> tuple[int, list[int]]:
-    """Search until the answer is known or `capacity` nodes are stored. The status and the moves."""
-    words = len(precomputed.stacks.sides)
-    require(capacity * BYTES_A_NODE + 8 * stages * (words + 1), "the search of this burrow", memory)
-    pool = _buffer_pool(stages, words, capacity) if capacity == _FIRST_NODES else []
-    try:
-        buffers = pool.pop()
-        clear(buffers)
-    except IndexError:  # asking first would race with other threads
-        buffers = new_buffers(stages, words, capacity)
-    status, count, filled, stored = run_astar(precomputed, cells, buffers, 0, _WORK_A_SLICE)
-    if status == PAUSED:
-        with Meter("searching") as bar:
-            while status == PAUSED:
-                bar.advance(stored - bar.done)
-                status, count, filled, stored = run_astar(
-                    precomputed, cells, buffers, filled, _WORK_A_SLICE
-                )
-    note(f"stored {stored} states")
-    moves = buffers.moves[:count].tolist()
-    pool.append(buffers)
-    return status, moves
-
-
-@lru_cache(maxsize=16)
-def _buffer_pool(stages: int, words: int, capacity: int) -> list[Buffers]:
-    """Small buffers that nobody is using. Making them takes longer than an easy search does."""
-    return []
+_searcher = lru_cache(maxsize=16)(_Searcher)

@@ -54,6 +54,8 @@ class Heuristic(NamedTuple):
 def estimate(heuristic: Heuristic, state: State) -> int:
     """A lower bound on the detours still to come, or NEVER."""
     stage = stage_of(heuristic, state.rooms)
+    if not heuristic.alive.shape[1]:
+        return heuristic.detours[stage]
     if _is_alive(heuristic, stage, 0, state.left) and _is_alive(heuristic, stage, 1, state.right):
         return heuristic.detours[stage]
     return NEVER
@@ -76,25 +78,41 @@ def stage_of(heuristic: Heuristic, rooms: int) -> int:
 
 
 @helper
-def fill_strides(heuristic: Heuristic) -> None:
+def fill_strides(heuristic: Heuristic) -> int:
+    """Gives the number of stages."""
     stride = 1
     for room in range(len(heuristic.strides)):
         heuristic.strides[room], stride = stride, stride * _digits(heuristic, room)
+    return stride
 
 
 @subroutine
-def fill_stages(setup: Setup, heuristic: Heuristic, done: int, more: int) -> int:
-    """Fill in up to `more` stages after the first `done`, and give the new number done."""
-    rooms, last = _rooms_at(heuristic, done), min(done + more, len(heuristic.detours))
-    for stage in range(done, last):
-        heuristic.detours[stage] = _fill_stage(setup, heuristic, stage, rooms)
+def fill_stages(setup: Setup, heuristic: Heuristic, first: int, last: int) -> None:
+    """Fill in these stages, given all those before."""
+    rooms = _rooms_at(heuristic, first)
+    for stage in range(first, last):
+        if heuristic.alive.shape[1]:
+            heuristic.detours[stage] = _fill_stage(setup, heuristic, stage, rooms)
+        else:
+            heuristic.detours[stage] = _least_detours(setup, heuristic, stage, rooms)
         rooms = _next_stage(heuristic, rooms)
-    return last
+
+
+@helper
+def _least_detours(setup: Setup, heuristic: Heuristic, stage: int, rooms: int) -> int:
+    """Without the tables of stacks, which a shallow burrow has no need of."""
+    least = NEVER if stage else 0
+    for room in range(len(heuristic.strides)):
+        if nibble(rooms, room):
+            least = min(least, estimate_via(setup, heuristic, rooms, stage, room))
+    return least
 
 
 @helper
 def _fill_stage(setup: Setup, heuristic: Heuristic, stage: int, rooms: int) -> int:
-    """Fill in the stage's row of `alive`, which must be zero, and give its detours."""
+    """Fill in the stage's row of `alive`, and give its detours."""
+    for word in range(heuristic.alive.shape[1]):
+        heuristic.alive[stage, word] = 0
     open_rooms, waiters = _open_and_waiting(setup, rooms)
     ways_on = _live_exits(heuristic, stage) & ~open_rooms
     least = NEVER

@@ -4,6 +4,7 @@ A burrow's *cells* reach the kernel as text: the hallway, and then each room fro
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from unriddle.amphipod.astar.stacks import (
     in_nibble,
     nibble,
 )
-from unriddle.amphipod.burrow import EMPTY, KINDS, Burrow
+from unriddle.amphipod.burrow import EMPTY, KINDS
 from unriddle.native import Array, Text, helper
 
 _EMPTY, _FIRST_KIND = ord(EMPTY), ord(KINDS[0])
@@ -35,10 +36,10 @@ class Geometry(NamedTuple):
     depth: int
 
 
-def fits(burrow: Burrow) -> bool:
-    """Whether the burrow's states can be packed."""
-    hallway, _, doors = burrow
-    longest = max(doors[-1] + 1, len(hallway) - doors[0])
+@lru_cache(maxsize=16)
+def fits(length: int, doors: tuple[int, ...]) -> bool:
+    """Whether the states of a burrow with such a hallway can be packed."""
+    longest = max(doors[-1] + 1, length - doors[0])
     return len(doors) <= MOST_ROOMS and longest - len(doors) <= MOST_REACH
 
 

@@ -28,18 +28,20 @@ _MIXERS = (GOLDEN, 0x42B2AE3D27D4EB4F, 0x165667B19E3779F9)  # odd, with no patte
 class SearchTree(NamedTuple):
     nodes: Array2D[np.int64]  # [node, field]
     heap: Array2D[np.int64]  # [place, field]
-    slots: Array[np.int32]  # nodes by hash, at most half full; it starts as zeros
+    slots: Array[np.int32]  # nodes by hash, at most half full
 
 
 def new_tree(capacity: int) -> SearchTree:
     """Space for `capacity` nodes, which is a power of two."""
     nodes, heap = np.empty((capacity, 5), np.int64), np.empty((capacity, 2), np.int64)
-    return SearchTree(nodes, heap, np.zeros(2 * capacity, np.int32))
+    return SearchTree(nodes, heap, np.empty(2 * capacity, np.int32))
 
 
 @helper
 def make_empty(tree: SearchTree) -> None:
     tree.nodes[0, 0] = tree.heap[0, 0] = 0
+    for slot in range(len(tree.slots)):
+        tree.slots[slot] = NO_NODE
 
 
 @helper

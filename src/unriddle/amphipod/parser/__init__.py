@@ -36,11 +36,11 @@ def parse_all(
     """Every burrow of the input, checked but not solved. There is at least one."""
     if isinstance(source, Burrow):
         source = _drawn(source)
-    if isinstance(source, str) and (burrow := _as_published(source)):
-        return [_unfolded(burrow, 1) if unfold else burrow]
+    if isinstance(source, str) and (burrow := as_published(source, unfold)):
+        return [burrow]
     with suggesting_path(source):
         lines = read_lines(source, SIZE_LIMIT, encoding=encoding)
-        burrow = _as_published("\n".join(lines))
+        burrow = as_published("\n".join(lines), unfold=False)
         found = [(burrow, 1)] if burrow else list(islice(_burrows(lines), MOST_BURROWS + 1))
         if not found:
             raise InputError(
@@ -63,13 +63,14 @@ def _drawn(burrow: Burrow) -> str:
     return str(burrow)
 
 
-def _as_published(text: str) -> Burrow | None:
+def as_published(text: str, unfold: bool) -> Burrow | None:
     """A short cut for the usual input, which takes less time to solve than to read cell by cell."""
     match = _AS_PUBLISHED(text)
     if not match or sorted(letters := match.groups()) != _TWO_OF_EACH:
         return None
     a, b, c, d, e, f, g, h = letters
-    return Burrow(USUAL_HALLWAY, (a + e, b + f, c + g, d + h), USUAL_DOORS)
+    burrow = Burrow(USUAL_HALLWAY, (a + e, b + f, c + g, d + h), USUAL_DOORS)
+    return _unfolded(burrow, 1) if unfold else burrow
 
 
 def _burrows(texts: list[str]) -> Iterator[tuple[Burrow, int]]:

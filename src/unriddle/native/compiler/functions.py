@@ -19,7 +19,9 @@ _registered: set[Function] = set()
 
 
 @cache
-def compiled(function: Function, argument_types: tuple[Any, ...], may_inline: bool = True) -> Lowered:
+def compiled(
+    function: Function, argument_types: tuple[Any, ...], may_inline: bool = True
+) -> Lowered:
     return lowered(function, argument_types, may_inline and ROLES.get(function) == "helper")
 
 
