@@ -27,7 +27,7 @@ class Pairing(NamedTuple):
     high: int  # the bit of a block that must be high in both, or 0
 
 
-class Passes(Protocol):
+class LayerPasses(Protocol):
     """A layer, after `length // 2` steps from the first row."""
 
     layout: LayerLayout
@@ -55,12 +55,12 @@ def copies(split: int, width: int) -> int:
     return 1 if 2 * split == width else 2
 
 
-def whole_count(passes: Passes, length: int) -> int:
+def whole_count(passes: LayerPasses, length: int) -> int:
     """A number with the same residue as the count for `length` rows of blocks."""
     return _on_middle_row(passes) if length % 2 else _between_middle_rows(passes)
 
 
-def _on_middle_row(passes: Passes) -> int:
+def _on_middle_row(passes: LayerPasses) -> int:
     total = 0
     for split in range(passes.layout.joints, -1, -1):
         passes.to_split(split)
@@ -68,7 +68,7 @@ def _on_middle_row(passes: Passes) -> int:
     return total
 
 
-def _between_middle_rows(passes: Passes) -> int:
+def _between_middle_rows(passes: LayerPasses) -> int:
     layout, total = passes.layout, _plane_with_itself(passes)
 
     def clashes(joint: int, other: int, high: int = 0) -> int:
@@ -82,6 +82,6 @@ def _between_middle_rows(passes: Passes) -> int:
     return total
 
 
-def _plane_with_itself(passes: Passes) -> int:
+def _plane_with_itself(passes: LayerPasses) -> int:
     half = passes.layout.plane // 2
     return 2 * passes.pair(Pairing(0, half, half, 0))

@@ -23,7 +23,7 @@ _AHEAD = 64  # quads; there are more quarters than the CPU can follow by itself
 _NEAR_JOINTS = 6  # these share the shortest run, which stays in the first cache
 
 
-class Strip(NamedTuple):
+class ModularBoard(NamedTuple):
     """A board, and the modulus of its count."""
 
     layout: LayerLayout
@@ -69,14 +69,15 @@ def sweeps(arithmetic: Arithmetic) -> Sweeps:
     Entries: Any = Array[kind.dtype.type]  # type: ignore[name-defined]
 
     @helper
-    def step_from(entries: Entries, kept: Entries, strip: Strip, row: int) -> Step:
-        layout, length, m = strip
+    def step_from(entries: Entries, kept: Entries, board: ModularBoard, row: int) -> Step:
+        layout, length, m = board
         frame = frame_of(row, length, m)
         less, more = factor((frame - 1) % m, m), factor((frame + 1) % m, m)
         return Step(entries, kept, layout, m, less, factor(frame, m), more, factor((m + 1) >> 1, m))
 
     @helper
     def turn_slices(step: Step, first: int, stop: int) -> None:
+        """The pass on some slices. A joint's runs begin where a quad's lower bits are zeros."""
         layout, in_slice = step.layout, step.layout.slice // 4
         least = _run_of(layout, 1)
         for start in range(first * in_slice, stop * in_slice, least):
@@ -102,31 +103,35 @@ def sweeps(arithmetic: Arithmetic) -> Sweeps:
 
     @kernel
     def turn(
-        entries: Entries, kept: Entries, strip: Strip, row: int, first: int, stop: int
+        entries: Entries, kept: Entries, board: ModularBoard, row: int, first: int, stop: int
     ) -> None:
         """Finish this row in some slices, and begin the next."""
-        turn_slices(step_from(entries, kept, strip, row), first, stop)
+        turn_slices(step_from(entries, kept, board, row), first, stop)
 
     @kernel
-    def mirror(entries: Entries, strip: Strip, first: int, stop: int) -> None:
+    def mirror(entries: Entries, board: ModularBoard, first: int, stop: int) -> None:
         """End a step in some of the plane's tiles."""
-        mirror_tiles(entries, strip.layout, strip.modulus, first, stop)
+        mirror_tiles(entries, board.layout, board.modulus, first, stop)
 
     @kernel
-    def whole_steps(entries: Entries, kept: Entries, strip: Strip, first: int, stop: int) -> None:
+    def whole_steps(
+        entries: Entries, kept: Entries, board: ModularBoard, first: int, stop: int
+    ) -> None:
         """`turn` and `mirror` for each of some steps, where a call costs as much as a pass."""
-        layout = strip.layout
+        layout = board.layout
         for row in range(first + 1, stop + 1):
-            turn_slices(step_from(entries, kept, strip, row), 0, layout.plane // layout.slice)
-            mirror_tiles(entries, layout, strip.modulus, 0, layout.plane // lanes)
+            turn_slices(step_from(entries, kept, board, row), 0, layout.plane // layout.slice)
+            mirror_tiles(entries, layout, board.modulus, 0, layout.plane // lanes)
 
     @kernel
-    def to_split(entries: Entries, strip: Strip, split: int, first: int, stop: int) -> None:
-        """`halfway.Passes.to_split`, in some slices."""
-        step = step_from(entries, entries, Strip(strip.layout, 1, strip.modulus), 1)  # frame 0
-        in_slice = strip.layout.slice // 4
+    def to_split(entries: Entries, board: ModularBoard, split: int, first: int, stop: int) -> None:
+        """`halfway.LayerPasses.to_split`, in some slices."""
+        step = step_from(
+            entries, entries, ModularBoard(board.layout, 1, board.modulus), 1
+        )  # frame 0
+        in_slice = board.layout.slice // 4
         for part in range(first, stop):
-            if split < strip.layout.joints:
+            if split < board.layout.joints:
                 for quad in range(part * in_slice, (part + 1) * in_slice):
                     leave(step, split + 1, quad, 0)
             if split > 0:

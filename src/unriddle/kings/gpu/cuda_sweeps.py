@@ -25,7 +25,8 @@ from unriddle.native import Array, helper
 from unriddle.native.bits import i64, popcount, u32, u64
 from unriddle.native.vectors import VectorType, minimum
 
-_WARP, _ONE = 32, VectorType(np.uint32, 1)
+_WARP_BITS = 5
+_WARP = 1 << _WARP_BITS
 
 
 class Factor(NamedTuple):
@@ -55,7 +56,9 @@ def _times(x: int, by: Factor, m: int) -> int:
     return minimum(below_twice, u32(below_twice - m))
 
 
-_MOVES = moves(Arithmetic(_read, _write, add_mod, subtract_mod, _times, factor, _ONE))
+_MOVES = moves(
+    Arithmetic(_read, _write, add_mod, subtract_mod, _times, factor, VectorType(np.uint32, 1))
+)
 
 
 @helper
@@ -63,8 +66,9 @@ def _in_tile_order(thread: int, count: int) -> int:
     """An index such that nearby threads have nearby indices, and nearby mirror images too."""
     if count < _WARP * _WARP:
         return thread
-    warp = thread >> 5
-    return (warp & 31) * (count >> 5) + (warp & -_WARP) + (thread & 31)
+    warp, in_warp = thread >> _WARP_BITS, thread & (_WARP - 1)
+    top = (warp & (_WARP - 1)) * (count >> _WARP_BITS)
+    return top + (warp & -_WARP) + in_warp
 
 
 class CardKernels(NamedTuple):

@@ -58,7 +58,7 @@ def _entries_kept(layout: LayerLayout) -> int:
 
 
 class _CardPasses:
-    """`halfway.Passes` on the card. It starts as the first row's layer."""
+    """`halfway.LayerPasses` on the card. It starts as the first row's layer."""
 
     def __init__(self, gpu: Gpu, width: int, length: int, modulus: int) -> None:
         size = entry_bytes(modulus.bit_length())

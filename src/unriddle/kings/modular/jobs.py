@@ -1,7 +1,8 @@
 """A count as independent tasks, one for each modulus.
 
-A `Job` is a count that can be worked out modulo any prime. It is a small, picklable value,
-and `job.residue(prime, Workspace())` needs nothing else, so any thread or machine can run it.
+A `Job` is a count that can be worked out modulo any of the moduli in `primes`.
+It is a small, picklable value, and `job.residue(modulus, Workspace())` needs nothing else, so any
+thread or machine can run it.
 """
 
 from collections.abc import Callable, Hashable
@@ -86,7 +87,7 @@ class Workspace:
 
 
 class Job(Protocol):
-    """A count that can be worked out modulo a prime."""
+    """A count that can be worked out modulo a prime, or a narrower modulus if it says so."""
 
     def name(self) -> str:
         """What is counted. Checkpoints are filed under it, so it never changes."""
