@@ -6,7 +6,9 @@ import numpy as np
 
 from unriddle._errors import InputError
 from unriddle.native import Array2D, Const, kernel
-from unriddle.native.bits import ceil_div, popcount
+from unriddle.native.bits import ceil_div, low_bits, popcount, shift_down, u64
+from unriddle.native.hints import scratch
+from unriddle.native.vectors import VectorType
 
 Plane: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
 """A row of words for each row of cells. The bits past the last column are zero."""
@@ -16,6 +18,7 @@ Cells: TypeAlias = np.ndarray[Any, Any]
 _BLOCK_CELLS = 1 << 20
 _BANDS_A_THREAD = 4
 _NARROW, _TALL = 64, 4096
+_SQUARE = VectorType(np.int64, 64)
 
 
 def word_count(width: int) -> int:
@@ -82,12 +85,29 @@ def is_narrow(height: int, width: int) -> bool:
 def transposed(plane: Plane, width: int) -> Plane:
     """The plane whose rows are this one's columns."""
     result = np.empty((width, word_count(len(plane))), np.uint64)
-    for down in row_blocks(result.shape[1], 64 * width):
-        rows = plane[64 * down.start : 64 * down.stop]
-        for across in row_blocks(plane.shape[1], 64 * len(rows)):
-            left, right = 64 * across.start, min(64 * across.stop, width)
-            result[left:right, down] = pack(unpack(rows[:, across], right - left).T)
+    _transpose(np.ascontiguousarray(plane), result)
     return result
+
+
+@kernel
+def _transpose(plane: Const[Array2D[np.uint64]], result: Array2D[np.uint64]) -> None:
+    """Each square of 64 × 64 cells swaps two of its quarters, then two of each of those, and on."""
+    square = scratch(_SQUARE)
+    for down in range(result.shape[1]):
+        for across in range(plane.shape[1]):
+            for y in range(64):
+                square[y] = plane[64 * down + y, across] if 64 * down + y < len(plane) else u64(0)
+            side, left_halves = 32, low_bits(32)
+            while side:
+                for pair in range(32):
+                    y = pair + (pair & -side)
+                    swapped = (shift_down(square[y], side) ^ square[y + side]) & left_halves
+                    square[y] ^= swapped << side
+                    square[y + side] ^= swapped
+                side //= 2
+                left_halves ^= left_halves << side
+            for x in range(min(64, len(result) - 64 * across)):
+                result[64 * across + x, down] = square[x]
 
 
 def population(plane: np.ndarray[Any, Any]) -> int:

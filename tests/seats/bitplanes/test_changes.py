@@ -5,7 +5,6 @@ import pytest
 
 from tests.seats.examples import fate, random_grid
 from unriddle import seats
-from unriddle.automata import planes
 from unriddle.automata.grids.bounded import BoundedGrid
 from unriddle.seats import bitplanes
 from unriddle.seats.bitplanes import changes
@@ -48,8 +47,7 @@ def test_a_hall_with_an_occupied_blinker_is_not_stepped(monkeypatch):
 
 
 @both_rules
-def test_a_narrow_layout_lies_on_its_side(rule, monkeypatch):
-    monkeypatch.setattr(planes, "_BLOCK_CELLS", 2000)
+def test_a_narrow_layout_lies_on_its_side(rule):
     grid = random_grid(0, (5000, 3), 0.8)
     assert fate(grid, rule, memory="300K") == fate(grid, rule, engine="table3")
     fast, plain = (list(seats.rounds(grid, rule, steps=3, engine=e)) for e in (None, "table3"))

@@ -2,7 +2,7 @@
 
 A record is 32 bytes, half a cache line: a leaf's 16 rows, or else eight words,
 
-    NW  NE  SW  SE  RESULT  SLOW_RESULT  SLOW_STEP  unused
+    NW  NE  SW  SE  RESULT  SLOW_RESULT  SLOW_STEP  REUSED
 
 where the slow result is the centre after only 2^SLOW_STEP generations. Number 0 is the empty square
 of every level. Records lie in the order of their making, so those that are used together tend to
@@ -24,7 +24,7 @@ Quad: TypeAlias = tuple[int, int, int, int]
 
 LEAF_LEVEL = 4
 RECORD_WORDS = 8
-NW, NE, SW, SE, RESULT, SLOW_RESULT, SLOW_STEP = range(7)
+NW, NE, SW, SE, RESULT, SLOW_RESULT, SLOW_STEP, REUSED = range(8)
 EMPTY, UNKNOWN = 0, 0xFFFF_FFFF
 LEAF = VectorType(np.uint16, 16)
 
@@ -123,10 +123,11 @@ def join(table: NodeTable, quad: Quad) -> int:
     while table.slots[slot]:
         node = i64(table.slots[slot]) ^ tag
         if node <= table.number_mask and children(table, node) == quad:
+            table.records[RECORD_WORDS * node + REUSED] = 1
             return node
         slot = _next_slot(table, slot)
     node = _new_record(table, slot, tag)
-    for which, value in enumerate((*quad, UNKNOWN, EMPTY, UNKNOWN)):
+    for which, value in enumerate((*quad, UNKNOWN, EMPTY, UNKNOWN, 0)):
         table.records[RECORD_WORDS * node + which] = value
     return node
 
@@ -210,6 +211,9 @@ def _mark(table: NodeTable, roots: Vector, links: int, marks: Vector, queue: Vec
     done = queued = 0
     for root in roots:
         queued = _visit(table, i64(root), marks, queue, queued)
+    for node in range(1, len(marks)):
+        if not table.is_leaf[node] and field(table, node, REUSED):
+            queued = _visit(table, node, marks, queue, queued)
     while done < queued:
         prefetch(table.records, RECORD_WORDS * i64(queue[min(done + _AHEAD, queued - 1)]))
         for which in range(links):
@@ -227,6 +231,7 @@ def _visit(table: NodeTable, number: int, marks: Vector, queue: Vector, queued: 
 
 @helper
 def _renumber(record: Vector, numbers: Vector, keep_results: bool) -> None:
+    record[REUSED] = 0
     if not keep_results:
         record[RESULT], record[SLOW_RESULT], record[SLOW_STEP] = UNKNOWN, EMPTY, UNKNOWN
     for which in range(SLOW_STEP):

@@ -142,6 +142,12 @@ class Quadtree(NamedTuple):
     def window(self, box: Box, scale: int) -> Cells:
         """A byte for each square of the box with that side: 1 if anything in it lives."""
         pixels = np.zeros((ceil_div(box.height, scale), ceil_div(box.width, scale)), np.uint8)
+        if not pixels.size:
+            return pixels
+        if scale >= LEAF_SIDE and scale.bit_count() == 1 and not box.height % scale + box.width % scale:
+            nodes = self.recentred(box[:2])._nodes_from_centre(box.height, box.width, scale)
+            pixels[: len(nodes), : nodes.shape[1]] = nodes > 0
+            return pixels
 
         def pixel(places: Numbers, axis: int) -> Numbers:
             return (np.clip(places, 0, box[2 + axis] - 1) // scale).astype(np.int64)
@@ -157,12 +163,24 @@ class Quadtree(NamedTuple):
             lit = pixels[top, left] & pixels[top, right]
             return (lit & pixels[bottom, left] & pixels[bottom, right]) == 0
 
-        for leaves, rows, columns in self._leaves_in(box, is_undecided) if pixels.size else ():
+        for leaves, rows, columns in self._leaves_in(box, is_undecided):
             leaf, y, x = _unpacked(leaves).nonzero()
             y, x = rows[leaf] + y, columns[leaf] + x
             inside = _within(box, y, x, 0, 1)
             pixels[pixel(y[inside], 0), pixel(x[inside], 1)] = 1
         return pixels
+
+    def _nodes_from_centre(self, height: int, width: int, least_side: int) -> Numbers:
+        """Not 0 for each live square of that side, in a box that starts at the centre."""
+        nodes, side = self.levels[-1][-1:, -1:], self.side // 2
+        for level in reversed(self.levels[:-1]):
+            if side > least_side:
+                side, (rows, columns) = side // 2, nodes.shape
+                level = level if side > least_side else level > 0  # a quarter of the memory
+                quarters = level[nodes].reshape(rows, columns, 2, 2).swapaxes(1, 2)
+                nodes = quarters.reshape(2 * rows, 2 * columns)
+                nodes = nodes[: ceil_div(height, side), : ceil_div(width, side)]
+        return nodes
 
     def _leaves_in(
         self, box: Box, is_wanted: Callable[[Numbers, Numbers, int], Any]

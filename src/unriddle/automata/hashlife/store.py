@@ -90,9 +90,10 @@ class NodeStore:
         if not len(table.slots):
             return False
         before = int(table.used[0])
-        nodes.collect_garbage(table, self.roots, True)
-        if table.used[0] + records > capacity * 3 // 4:
-            nodes.collect_garbage(table, self.roots, False)
+        for keep_results in (True, True, False):  # the second time, no node counts as reused
+            nodes.collect_garbage(table, self.roots, keep_results)
+            if table.used[0] + records <= capacity * 3 // 4:
+                break
         table.slots[:] = 0
         nodes.reindex(table, 1, kept := int(table.used[0]))
         note(f"HashLife collected garbage, and kept {kept:,} of {before:,} nodes")

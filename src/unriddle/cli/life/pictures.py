@@ -12,9 +12,10 @@ from unriddle.automata.planes import Cells
 from unriddle.automata.rules.spellings import parse_rule
 from unriddle.automata.runs import Box, enclosing
 from unriddle.cli.shared.watch import animate
-from unriddle.native.bits import ceil_div
+from unriddle.native.bits import ceil_div, round_up
 
 _SECONDS_A_FRAME = 0.05  # in the terminal
+_FINE_SCALE = 8
 
 
 def watch(stepper: Stepper, last: int | None, step: int | None, speed: float | None) -> None:
@@ -52,10 +53,13 @@ def gif(path: Path, first: Stepper, last: Stepper, step: int | None, speed: floa
 def _step_for(generations: int, last: Stepper) -> int:
     """A step that keeps the frames within their limit, and that no oscillator stands still at.
 
-    None has a factor of 2, 3 or 5. The large ones have few binary ones, which suits HashLife.
+    None has a factor of 2, 3 or 5, unless the cells are too small to see. Large steps have few
+    binary ones, which suits HashLife.
     """
     if (least := ceil_div(generations, pictures.GIF_FRAMES - 1)) <= 1:
         return 1
+    if max(last.shape) > _FINE_SCALE * pictures.GIF_SIDE and least > _FINE_SCALE:
+        return 1 << (least - 1).bit_length()
     steps = chain((7, 11, 13, 19), ((30 << doublings) + 1 for doublings in count()))
     step, other = islice((step for step in steps if step >= least), 2)
     return other if _alike(last, last.copy().step(step)) else step
@@ -95,4 +99,7 @@ def _box_around(steppers: Iterable[Stepper]) -> Box:
 
 
 def _view(stepper: Stepper, box: Box, side: int) -> Cells:
-    return stepper.window(box[:2], box[2:], pictures.cells_per_pixel(box.height, box.width, side))
+    scale = pictures.cells_per_pixel(box.height, box.width, side)
+    if scale > _FINE_SCALE:  # HashLife then has a node for each pixel
+        scale = 1 << (scale - 1).bit_length()
+    return stepper.window(box[:2], (round_up(box.height, scale), round_up(box.width, scale)), scale)
