@@ -71,7 +71,12 @@ def test_numbers_beyond_64_bits():
 def test_windows_at_any_scale():
     hashed, planes = both(soup(300, density=0.002) | np.pad(soup(100), 100))
     for scale in (1, 3, 16, 50, 64, 1000):
-        for box in ((-7, 21), (290, 250)), ((130, 101), (20, 77)), ((10**30, 0), (5, 5)), ((-90, 37), (448, 192)):
+        for box in (
+            ((-7, 21), (290, 250)),
+            ((130, 101), (20, 77)),
+            ((10**30, 0), (5, 5)),
+            ((-90, 37), (448, 192)),
+        ):
             assert np.array_equal(hashed.window(*box, scale), planes.window(*box, scale))
 
 

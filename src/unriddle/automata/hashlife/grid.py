@@ -71,7 +71,7 @@ class HashLifeGrid(Grid):
         frames = np.zeros(FRAME_WORDS * (top + 1), np.uint32)
         frames[0], frames[FRAME_WORDS * top + NODE] = store.roots[0], node  # no node has level 0
         store.roots, self._reached = frames, top
-        return Jump(frames, np.full(top + 1, -1), top, step, table_of(self._rule))
+        return Jump(frames, np.full(top + 1, jumps.NOT_BEGUN), top, step, table_of(self._rule))
 
     def quadtree(self) -> Quadtree:
         if self._tree is None:

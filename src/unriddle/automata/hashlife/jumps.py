@@ -19,6 +19,7 @@ import numpy as np
 
 from unriddle.automata.hashlife.leaves import leaf_stepper
 from unriddle.automata.hashlife.nodes import (
+    CREDIT,
     EMPTY,
     LEAF_LEVEL,
     NE,
@@ -45,10 +46,13 @@ from unriddle.native.bits import i64
 
 FRAME_WORDS, NODE = 16, 13
 """A frame's parts come first, and then its node."""
+NOT_BEGUN, _DONE = -1, -2
+"""The cursor of a frame with only its node, and of one in which the result has taken its place."""
 ROOM = 64
 """The kernel stops when fewer records than this are free."""
 
 _FIRST_HALF, _PARTS = 9, 13
+_CREDIT_FOR_REUSE = 2
 
 
 class Jump(NamedTuple):
@@ -76,7 +80,9 @@ def jump_kernel(gates: Gates) -> Kernel[[NodeTable, Jump, int, int], int]:
     def known_result(table: NodeTable, jump: Jump, node: int, level: int) -> int:
         """The result, if it is stored or takes only leaves to find."""
         result = _stored_result(table, node, level, jump.step)
-        if result == UNKNOWN and level == LEAF_LEVEL + 1:
+        if result != UNKNOWN and node != EMPTY:
+            table.records[RECORD_WORDS * node + CREDIT] = _credit(level) + _CREDIT_FOR_REUSE
+        elif result == UNKNOWN and level == LEAF_LEVEL + 1:
             generations = 1 << min(jump.step, level - 2)
             result = middle_leaf(table, children(table, node), generations, jump.rule_table)
             _store_result(table, node, level, jump.step, result)
@@ -97,11 +103,15 @@ def jump_kernel(gates: Gates) -> Kernel[[NodeTable, Jump, int, int], int]:
         while turns and level <= jump.top and table.used[0] + ROOM <= len(table.is_leaf):
             turns -= 1
             parts, cursor = jump.frames[FRAME_WORDS * level :], jump.cursors[level]
-            if cursor < 0:
+            if cursor == NOT_BEGUN:
                 _split(table, parts)
                 cursor = 0
             while cursor < _PARTS:
-                result = known_result(table, jump, i64(parts[cursor]), level - 1)
+                if jump.cursors[level - 1] == _DONE:
+                    result = i64(jump.frames[FRAME_WORDS * (level - 1) + NODE])
+                    jump.cursors[level - 1] = NOT_BEGUN
+                else:
+                    result = known_result(table, jump, i64(parts[cursor]), level - 1)
                 if result == UNKNOWN:
                     break
                 parts[cursor] = result
@@ -113,14 +123,14 @@ def jump_kernel(gates: Gates) -> Kernel[[NodeTable, Jump, int, int], int]:
                     cursor = _PARTS
             if cursor < _PARTS:
                 jump.frames[FRAME_WORDS * (level - 1) + NODE] = parts[cursor]
-                jump.cursors[level], jump.cursors[level - 1] = cursor, -1
+                jump.cursors[level] = cursor
                 level -= 1
             else:
                 result = join(
                     table, (i64(parts[9]), i64(parts[10]), i64(parts[11]), i64(parts[12]))
                 )
                 _store_result(table, i64(parts[NODE]), level, jump.step, result)
-                parts[NODE] = result
+                parts[NODE], jump.cursors[level] = result, _DONE
                 level += 1
         return level
 
@@ -139,10 +149,17 @@ def _stored_result(table: NodeTable, node: int, level: int, step: int) -> int:
 @helper
 def _store_result(table: NodeTable, node: int, level: int, step: int, result: int) -> None:
     record = RECORD_WORDS * node
+    table.records[record + CREDIT] = _credit(level)
     if step >= level - 2:
         table.records[record + RESULT] = result
     else:
         table.records[record + SLOW_RESULT], table.records[record + SLOW_STEP] = result, step
+
+
+@helper
+def _credit(level: int) -> int:
+    """Some levels are kept longer, since work multiplies for each level in a row that is lost."""
+    return 1 + 2 * (level & 1 == 0) + 2 * (level & 3 == 0)
 
 
 @helper

@@ -2,12 +2,14 @@
 
 A record is 32 bytes, half a cache line: a leaf's 16 rows, or else eight words,
 
-    NW  NE  SW  SE  RESULT  SLOW_RESULT  SLOW_STEP  REUSED
+    NW  NE  SW  SE  RESULT  SLOW_RESULT  SLOW_STEP  CREDIT
 
-where the slow result is the centre after only 2^SLOW_STEP generations. Number 0 is the empty square
-of every level. Records lie in the order of their making, so those that are used together tend to
-be close. The index is probed linearly, and has a record's number under some bits of its hash: a
-search reads no record but the one that it finds, and a new node none at all.
+where the slow result is the centre after only 2^SLOW_STEP generations, and each garbage collection
+costs a node one credit. Number 0 is the empty square of every level.
+
+Records lie in the order of their making, so those that are used together tend to be close. The
+index is probed linearly, and has a record's number under some bits of its hash: a search reads no
+record but the one that it finds, and for a new node none at all.
 """
 
 from typing import NamedTuple, TypeAlias
@@ -24,7 +26,7 @@ Quad: TypeAlias = tuple[int, int, int, int]
 
 LEAF_LEVEL = 4
 RECORD_WORDS = 8
-NW, NE, SW, SE, RESULT, SLOW_RESULT, SLOW_STEP, REUSED = range(8)
+NW, NE, SW, SE, RESULT, SLOW_RESULT, SLOW_STEP, CREDIT = range(8)
 EMPTY, UNKNOWN = 0, 0xFFFF_FFFF
 LEAF = VectorType(np.uint16, 16)
 
@@ -123,7 +125,6 @@ def join(table: NodeTable, quad: Quad) -> int:
     while table.slots[slot]:
         node = i64(table.slots[slot]) ^ tag
         if node <= table.number_mask and children(table, node) == quad:
-            table.records[RECORD_WORDS * node + REUSED] = 1
             return node
         slot = _next_slot(table, slot)
     node = _new_record(table, slot, tag)
@@ -185,7 +186,7 @@ def reindex(table: NodeTable, first: int, stop: int) -> None:
 
 @kernel
 def collect_garbage(table: NodeTable, roots: Array[np.uint32], keep_results: bool) -> None:
-    """Keep only what the roots reach, and renumber it in order. This overwrites the index."""
+    """Keep what the roots and the nodes in credit reach, renumbered. This overwrites the index."""
     count = table.used[0]
     numbers, queue = table.slots[:count], table.slots[count:]
     numbers[:] = 0
@@ -212,7 +213,7 @@ def _mark(table: NodeTable, roots: Vector, links: int, marks: Vector, queue: Vec
     for root in roots:
         queued = _visit(table, i64(root), marks, queue, queued)
     for node in range(1, len(marks)):
-        if not table.is_leaf[node] and field(table, node, REUSED):
+        if not table.is_leaf[node] and field(table, node, CREDIT) > 1:
             queued = _visit(table, node, marks, queue, queued)
     while done < queued:
         prefetch(table.records, RECORD_WORDS * i64(queue[min(done + _AHEAD, queued - 1)]))
@@ -231,7 +232,7 @@ def _visit(table: NodeTable, number: int, marks: Vector, queue: Vector, queued: 
 
 @helper
 def _renumber(record: Vector, numbers: Vector, keep_results: bool) -> None:
-    record[REUSED] = 0
+    record[CREDIT] -= record[CREDIT] > 0
     if not keep_results:
         record[RESULT], record[SLOW_RESULT], record[SLOW_STEP] = UNKNOWN, EMPTY, UNKNOWN
     for which in range(SLOW_STEP):

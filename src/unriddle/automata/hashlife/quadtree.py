@@ -144,7 +144,11 @@ class Quadtree(NamedTuple):
         pixels = np.zeros((ceil_div(box.height, scale), ceil_div(box.width, scale)), np.uint8)
         if not pixels.size:
             return pixels
-        if scale >= LEAF_SIDE and scale.bit_count() == 1 and not box.height % scale + box.width % scale:
+        if (
+            scale >= LEAF_SIDE
+            and scale.bit_count() == 1
+            and not box.height % scale + box.width % scale
+        ):
             nodes = self.recentred(box[:2])._nodes_from_centre(box.height, box.width, scale)
             pixels[: len(nodes), : nodes.shape[1]] = nodes > 0
             return pixels

@@ -10,6 +10,7 @@ from unriddle.compute.memory import NEGLIGIBLE, Memory, allocate, budget, format
 from unriddle.compute.progress import note
 
 _NODE_BYTES = 4 * RECORD_WORDS + 1 + 2 * 4  # a record, its flag and two slots
+_MOST_CREDIT = 7
 _FIRST_CAPACITY, _LARGEST_CAPACITY = 1 << 16, (1 << 30) - 1
 
 
@@ -85,12 +86,12 @@ class NodeStore:
         nodes.reindex(self.table, 1, count)
 
     def _collect(self, records: int) -> bool:
-        """Free what is out of use, and the results too if need be. Says whether that was enough."""
+        """Free the nodes with the least credit, and all results if need be. Was that enough?"""
         table, capacity = self.table, len(self.table.is_leaf)
         if not len(table.slots):
             return False
         before = int(table.used[0])
-        for keep_results in (True, True, False):  # the second time, no node counts as reused
+        for keep_results in [True] * _MOST_CREDIT + [False]:
             nodes.collect_garbage(table, self.roots, keep_results)
             if table.used[0] + records <= capacity * 3 // 4:
                 break

@@ -12,6 +12,7 @@ from unriddle.automata.planes import Cells
 from unriddle.automata.rules.spellings import parse_rule
 from unriddle.automata.runs import Box, enclosing
 from unriddle.cli.shared.watch import animate
+from unriddle.compute.progress import Meter
 from unriddle.native.bits import ceil_div, round_up
 
 _SECONDS_A_FRAME = 0.05  # in the terminal
@@ -42,12 +43,18 @@ def gif(path: Path, first: Stepper, last: Stepper, step: int | None, speed: floa
     """
     generations = last.generation - first.generation
     step, loops = step or _step_for(generations, last), generations > 0 and _alike(first, last)
-    box = _box_around(_generations(first.copy(), last.generation, step))
-    shown = _generations(first, last.generation, step)
-    shown = (s for s in shown if not loops or s.generation != last.generation)
-    frames = (_view(stepper, box, pictures.GIF_SIDE) for stepper in shown)
-    seconds = 1 / speed if speed else pictures.GIF_SECONDS
-    pictures.write_gif(path, frames, _palette(first), seconds, pause_at_end=not loops)
+    with Meter("drawing", 2 * (ceil_div(generations, step) + 1)) as meter:
+
+        def counted(stepper: Stepper) -> Iterator[Stepper]:
+            for later in _generations(stepper, last.generation, step):
+                meter.advance()
+                if not loops or later.generation != last.generation:
+                    yield later
+
+        box = _box_around(counted(first.copy()))
+        frames = (_view(stepper, box, pictures.GIF_SIDE) for stepper in counted(first))
+        seconds = 1 / speed if speed else pictures.GIF_SECONDS
+        pictures.write_gif(path, frames, _palette(first), seconds, pause_at_end=not loops)
 
 
 def _step_for(generations: int, last: Stepper) -> int:
