@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from unriddle._errors import LimitExceeded
-from unriddle.native import Array, Array2D
-from unriddle.native.bits import has_bit, i64, round_up
+from unriddle.native import Array, Array2D, helper, kernel
+from unriddle.native.bits import has_bit, i64, round_up, shift_down
+from unriddle.words.letters import MAX_LETTERS
 from unriddle.words.question import Question
 
 ENTRY_LIMIT = 20_000_000
 
-_BITS_OF_BYTE = (np.arange(256)[:, None] >> np.arange(8)) & 1
+_SETS_PER_TALLY = 240  # few enough to count in a byte, and a whole number of vectors
+_EVERY_BYTE = 0x0101010101010101
 
 
 class Words(NamedTuple):
@@ -75,12 +77,29 @@ def row_bytes(longest: int) -> int:
 
 def letter_uses(sets: Array[np.int64]) -> list[int]:
     """For each of the 64 bits, how many of the sets have it."""
-    by_byte = sets.view(np.uint8).reshape(-1, 8)
-    used = (int(np.bitwise_or.reduce(sets.view(np.uint64))).bit_length() + 7) // 8
-    counts = [np.bincount(by_byte[:, byte], minlength=256) for byte in range(used)]
-    return (np.array(counts, np.int64).reshape(-1, 256) @ _BITS_OF_BYTE).ravel().tolist() + [0] * (
-        64 - 8 * used
-    )
+    uses = np.empty(MAX_LETTERS, np.int64)
+    _count_uses(sets, uses)
+    return uses.tolist()
+
+
+@helper
+def count_uses(sets: Array[np.int64], uses: Array[np.int64]) -> None:
+    """Count the sets that have each letter, eight letters at a time in the bytes of an int."""
+    for letter in range(MAX_LETTERS):
+        uses[letter] = 0
+    for first in range(0, len(sets), _SETS_PER_TALLY):
+        some = sets[first : first + _SETS_PER_TALLY]
+        for bit in range(8):
+            tallies = 0
+            for word in range(len(some)):
+                tallies += shift_down(some[word], bit) & _EVERY_BYTE
+            for byte in range(8):
+                uses[8 * byte + bit] += (tallies >> (8 * byte)) & 255
+
+
+@kernel
+def _count_uses(sets: Array[np.int64], uses: Array[np.int64]) -> None:
+    count_uses(sets, uses)
 
 
 def as_rows(spellings: list[bytes]) -> Array2D[np.uint8]:

@@ -3,13 +3,12 @@
 import numpy as np
 
 from unriddle.native import Array, helper
-from unriddle.native.bits import has_bit, shift_down
+from unriddle.native.bits import has_bit
 from unriddle.native.hints import scratch
 from unriddle.native.vectors import VectorType
 from unriddle.words.letters import MAX_LETTERS
+from unriddle.words.word_list import count_uses
 
-_SETS_PER_TALLY = 240  # few enough to count in a byte, and a whole number of vectors
-_EVERY_BYTE = 0x0101010101010101
 _BYTE_TABLES = VectorType(np.int64, 8 * 256)
 _BY_LETTER = VectorType(np.int64, MAX_LETTERS)
 
@@ -23,7 +22,7 @@ def _byte_of(word: int, byte: int) -> int:
 def rank_letters(sets: Array[np.int64], more_letters: int, codes: Array[np.uint8]) -> int:
     """List the alphabet's codes, commonest first. Returns their number."""
     uses, ranked = scratch(_BY_LETTER), 0
-    _count_uses(sets, uses)
+    count_uses(sets, uses)
     for letter in range(MAX_LETTERS):
         if uses[letter] or has_bit(more_letters, letter):
             rank = ranked
@@ -33,21 +32,6 @@ def rank_letters(sets: Array[np.int64], more_letters: int, codes: Array[np.uint8
             codes[rank] = letter + 1
             ranked += 1
     return ranked
-
-
-@helper
-def _count_uses(sets: Array[np.int64], uses: Array[np.int64]) -> None:
-    """Count the sets that have each letter, eight letters at a time in the bytes of an int."""
-    for letter in range(MAX_LETTERS):
-        uses[letter] = 0
-    for first in range(0, len(sets), _SETS_PER_TALLY):
-        some = sets[first : first + _SETS_PER_TALLY]
-        for bit in range(8):
-            tallies = 0
-            for word in range(len(some)):
-                tallies += shift_down(some[word], bit) & _EVERY_BYTE
-            for byte in range(8):
-                uses[8 * byte + bit] += _byte_of(tallies, byte)
 
 
 @helper

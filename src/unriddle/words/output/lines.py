@@ -20,7 +20,7 @@ from unriddle.native import Array, Array2D, Const, helper, kernel
 from unriddle.words.engines.walk import SolutionBatch
 from unriddle.words.index import Index
 from unriddle.words.index.scores import Scores
-from unriddle.words.output.objects import ScoredSolution, Solution, solutions_of
+from unriddle.words.output.objects import ScoredSolution, Solution, SolutionMaker
 from unriddle.words.output.spelling import (
     SLACK,
     Glyphs,
@@ -117,6 +117,7 @@ class LineWriter:
     ) -> None:
         self._lexicon, self._fixed = lexicon_of(index, word_list), word_list.fixed_words()
         self._pieces, self._style = index.size + 1, style
+        self._make = SolutionMaker(index, word_list)
         self._scores = scores if style.score else None
 
     def grouped(self, batch: SolutionBatch) -> Iterator[str]:
@@ -128,10 +129,9 @@ class LineWriter:
         """A line for each choice of anagrams in each solution, written as it is read."""
         scores = self._scores_of(batch).tolist() or [None] * len(batch.unused)
         width = len(self._fixed) + batch.rows.shape[1]
-        solutions = solutions_of(self._lexicon, self._fixed, batch)
         lines = (
             self._style.line(words, solution.unused, score, width)
-            for solution, score in zip(solutions, scores, strict=True)
+            for solution, score in zip(self._make(batch), scores, strict=True)
             for words in solution.expanded()
         )
         while text := "".join(islice(lines, _LINES_AT_ONCE)):

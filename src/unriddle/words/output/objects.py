@@ -1,14 +1,15 @@
 """Solutions as Python objects.
 
 A kernel writes a batch in the format of `marshal`, version 4, which then makes all its tuples and
-strings in one call. Each group is made once in a batch, and referred to from then on.
+strings in one call. Each group is made once in a batch, and referred to from then on. A long
+listing makes all the groups once, and puts its solutions together from those.
 """
 
 import marshal
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cached_property
 from itertools import chain, product, repeat, starmap
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from unriddle.words.word_list import WordList
 _TUPLE, _STRING, _REFERENCE = b"(ur"  # each is followed by a size or a number, in four bytes
 _REFERABLE = 0x80
 _HEAD = 5
+_LONG = 4  # places in its solutions for each group
 _FOUR_BYTES = VectorType(np.int32, 1)
 
 Group = tuple[str, ...]
@@ -54,22 +56,46 @@ def solutions(
     batches: Iterable[SolutionBatch], index: Index, word_list: WordList
 ) -> Iterator[Solution]:
     """The solutions in `batches`, each led by the fixed words."""
-    make = partial(solutions_of, lexicon_of(index, word_list), word_list.fixed_words())
-    return chain.from_iterable(map(make, batches))
+    return chain.from_iterable(map(SolutionMaker(index, word_list), batches))
 
 
-def solutions_of(
-    lexicon: Lexicon, fixed: tuple[str, ...], batch: SolutionBatch
-) -> Iterator[Solution]:
-    """The solutions in one batch."""
-    size = lexicon.most_bytes(2 * _HEAD) + (batch.rows.size + 3) * _HEAD + SLACK
-    size += len(batch.rows) * (2 * _HEAD + len(lexicon.letters.text))
-    out, references = np.empty(size, np.uint8), np.zeros(len(lexicon.lengths), np.int32)
-    words, unused = marshal.loads(out.data[: _write(batch, lexicon, references, out)])
-    if fixed:
-        words = map(tuple(zip(fixed)).__add__, words)
-    calls = zip(repeat(Solution), zip(words, unused, strict=True))
-    return starmap(tuple.__new__, calls)  # as Solution(), with no Python frame
+class SolutionMaker:
+    """Makes the solutions of one batch after another."""
+
+    def __init__(self, index: Index, word_list: WordList) -> None:
+        self._lexicon, self._groups = lexicon_of(index, word_list), index.size
+        self._fixed, self._places = tuple(zip(word_list.fixed_words())), 0
+
+    def __call__(self, batch: SolutionBatch) -> Iterator[Solution]:
+        rows, sets = batch
+        self._places += rows.size
+        words: Iterable[Any]
+        if self._places < _LONG * self._groups or not rows.size:
+            words, unused = self._loaded(batch)
+        else:
+            unused = self._loaded(SolutionBatch(np.empty((0, 0), np.int32), sets))[1]
+            words = zip(*self._all_groups.take(rows.T).tolist(), strict=True)
+            if rows.max() == self._groups:
+                words = map(tuple, map(filter, repeat(None), words))
+        if self._fixed:
+            words = map(self._fixed.__add__, words)
+        calls = zip(repeat(Solution), zip(words, unused, strict=True))
+        return starmap(tuple.__new__, calls)  # as Solution(), with no Python frame
+
+    @cached_property
+    def _all_groups(self) -> Array[Any]:
+        """Each group, and then None for NOTHING."""
+        one_row = np.arange(self._groups, dtype=np.int32).reshape(1, -1)
+        (groups,), _ = self._loaded(SolutionBatch(one_row, np.empty(0, np.int64)))
+        return np.fromiter((*groups, None), object)
+
+    def _loaded(self, batch: SolutionBatch) -> tuple[Any, Any]:
+        """The groups of each row, and the letters of each unused set."""
+        lexicon, (rows, unused) = self._lexicon, batch
+        size = lexicon.most_bytes(2 * _HEAD) + (rows.size + len(rows) + 3) * _HEAD + SLACK
+        out = np.empty(size + len(unused) * (_HEAD + len(lexicon.letters.text)), np.uint8)
+        references = np.zeros(self._groups + 1, np.int32)
+        return marshal.loads(out.data[: _write(batch, lexicon, references, out)])
 
 
 @kernel
@@ -90,7 +116,7 @@ def _write(
                 break
             words += 1
         _put_head(_TUPLE, words, out, start)
-    size = _put_head(_TUPLE, len(batch.rows), out, size)
+    size = _put_head(_TUPLE, len(batch.unused), out, size)
     for ranks in batch.unused:
         start, size = size, put_letters(lexicon, ranks, out, size + _HEAD)
         _put_head(_STRING, size - start - _HEAD, out, start)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain, filterfalse
 from typing import NamedTuple
 
@@ -174,6 +175,7 @@ def warn_of_loanwords(word_list: WordList) -> None:
         warn(f"{cause}, which make the alphabet {len(alphabet)} letters; {choice} leaves them out")
 
 
+@cache
 def _script(letter: str) -> str:
     return unicodedata.name(letter[0], "").partition(" ")[0]
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from unriddle.native import Array, Array3D, Text, helper
-from unriddle.native.bits import bit_length, low_bits
 from unriddle.words.letters import FINAL_FORMS, Spelling, without_final_forms
 
-CODE_POINTS = 0x110000
+CODE_POINTS = 0x20000  # beyond these lie no alphabets
+PAGE = 7  # bits of a code point
 LETTER = (1 << 21) - 1
 """The low bits of a character's traits: the letter that it is read as. The flags follow."""
 
@@ -28,21 +28,20 @@ JOINS_BEFORE, STACKS = 1 << 30, 1 << 31
 JOINS_AFTER = JOINS_BEFORE << 2
 """Normalising may compose a pair that joins, and may swap two marks that stack."""
 
-HARMLESS, MARKS, STACKING = range(3)
-"""The sets that a page has. The harmless are the plain letters, and the marks that never join."""
+LETTERS, MARKS, STACKING = range(3)
+"""The sets that a page has: its plain letters, its marks that never join, and those that stack."""
 
-MALFORMED = 1  # stands for a byte that starts no character
+MALFORMED = 1  # stands for a byte that starts none of those characters
 _BLOCK = 256
 _JAMO = range(0x1100, 0x1200)  # which compose by a formula
 _ACCENTS = range(0x300, 0x370)  # which are part of the letter before them
-_FIRST_OF_SIZE = np.array([0, 0, 0x80, 0x800, 0x10000], np.int64)
 
 
 class Characters(NamedTuple):
     """The characters that have been learnt."""
 
     traits: Array[np.int64]  # by code point; 0 if it is not yet known
-    pages: Array3D[np.uint8]  # [code point >> 6, set, its low four bits]: a bit for the other two
+    pages: Array3D[np.uint8]  # [page, set, a code point's low four bits]: a bit for the other three
 
 
 def learn(spelling: Spelling, character: int) -> Characters:
@@ -54,10 +53,10 @@ def learn(spelling: Spelling, character: int) -> Characters:
         pairs = [pair for pair in pairs if len(pair) == 2 and pair[0][0] != "<"]
         firsts, seconds = ({chr(int(pair[i], 16)) for pair in pairs} for i in (0, 1))
         traits = np.array([_traits(chr(each), spelling, firsts, seconds) for each in block])
-        is_harmless = (traits & (PLAIN | MARK) != 0) & (traits & JOINS_BEFORE == 0)
-        sets = np.array([is_harmless, traits & MARK != 0, traits & STACKS != 0])
-        pages = np.packbits(sets.reshape(3, -1, 4, 16), 2, "little")[:, :, 0]
-        characters.pages[first >> 6 :][:4] = pages.swapaxes(0, 1)
+        is_harmless_mark = traits & (MARK | JOINS_BEFORE) == MARK
+        sets = np.array([traits & PLAIN != 0, is_harmless_mark, traits & STACKS != 0])
+        pages = np.packbits(sets.reshape(3, -1, 8, 16), 2, "little")[:, :, 0]
+        characters.pages[first >> PAGE :][: _BLOCK >> PAGE] = pages.swapaxes(0, 1)
         characters.traits[first : first + _BLOCK] = traits
     return characters
 
@@ -65,7 +64,7 @@ def learn(spelling: Spelling, character: int) -> Characters:
 @lru_cache(maxsize=4)
 def _tables(spelling: Spelling) -> Characters:
     return Characters(
-        np.zeros(CODE_POINTS, np.int64), np.zeros((CODE_POINTS >> 6, 3, 16), np.uint8)
+        np.zeros(CODE_POINTS, np.int64), np.zeros((CODE_POINTS >> PAGE, 3, 16), np.uint8)
     )
 
 
@@ -94,12 +93,16 @@ def decode(text: Text, place: int) -> tuple[int, int]:
     lead = text[place] + 0
     if lead < 0x80:
         return lead, 1
-    size = 8 - bit_length(lead ^ 0xFF)
-    if not 2 <= size <= 4:
+    if text[place + 1] >> 6 != 2:
         return MALFORMED, 1
-    character = lead & low_bits(7 - size)
-    for i in range(1, size):
-        if text[place + i] >> 6 != 2:
-            return MALFORMED, 1
-        character = (character << 6) | (text[place + i] & 63)
-    return (character, size) if _FIRST_OF_SIZE[size] <= character < CODE_POINTS else (MALFORMED, 1)
+    character = ((lead & 63) << 6) | (text[place + 1] & 63)
+    if lead < 0xE0:
+        return (character, 2) if lead >= 0xC2 else (MALFORMED, 1)
+    if text[place + 2] >> 6 != 2:
+        return MALFORMED, 1
+    character = ((character & 0x7FF) << 6) | (text[place + 2] & 63)
+    if lead < 0xF0:
+        return (character, 3) if character >= 0x800 else (MALFORMED, 1)
+    character = ((character & 0xFFFF) << 6) | (text[place + 3] & 63)
+    is_whole = text[place + 3] >> 6 == 2
+    return (character, 4) if is_whole and 0x10000 <= character < CODE_POINTS else (MALFORMED, 1)

@@ -30,7 +30,7 @@ from unriddle.words.reading.scanners.chunks import (
 )
 from unriddle.words.reading.scanners.pages import clear_pages
 
-_APOSTROPHES, _TURKISH_IS, _SMALL_IS, _CAPITAL_IS = range(ENTRIES + 1, ENTRIES + 5)
+_APOSTROPHES, _TURKISH_IS, _SMALL_IS, _CAPITAL_IS, _UNCOUNTED = range(ENTRIES + 1, ENTRIES + 6)
 _BYTES = VectorType(np.uint8)
 _MOST_IN_BYTE = 255
 _SMALL_I, _CAPITAL_I = b"iI"
@@ -51,20 +51,25 @@ class _Job(NamedTuple):
     characters: Characters
     lengths: int  # bit n - 1 for each wanted length n
     separator: int  # the byte between an entry and its count, or 0
-    counts_is: bool
+    counts_every_i: bool  # or only those of the chunks that may have ı or İ
     out: Array2D[np.uint8]  # by member
 
 
 def make_shortlist(
-    saved: Saved, separator: int, question: Question, threads: int, memory: Memory
+    saved: Saved,
+    separator: int,
+    question: Question,
+    threads: int,
+    memory: Memory,
+    counts_every_i: bool = False,
 ) -> Shortlist | None:
     """The shortlist, or None if a line lacks its `separator` and count, or is too long."""
     scan, room, parts, unknown = Scan(saved, threads), 1024 + saved.size // 16, [], 0
     while True:
         require(2 * room, "reading this word list", memory)
         out = np.empty((scan.team.members, room), np.uint8)
-        characters, counts_is = learn(question.spelling, unknown), question.letters is None
-        job = _Job(scan.chunks, characters, question.length_bits(), separator, counts_is, out)
+        characters = learn(question.spelling, unknown)
+        job = _Job(scan.chunks, characters, question.length_bits(), separator, counts_every_i, out)
         _scan(scan.team, scan.count, job)
         parts += [out[member, :size].data for member, size in enumerate(scan.take_kept()) if size]
         if (halted := scan.take_halt()) == UNCLEAN:
@@ -75,6 +80,8 @@ def make_shortlist(
     text = b"".join(parts)
     turkish = scan.total(_TURKISH_IS) + (text.count("I\u0307".encode()) if b"\xcc" in text else 0)
     forms_of_i = Is(turkish, scan.total(_SMALL_IS), scan.total(_CAPITAL_IS))
+    if question.letters is None and forms_of_i.are_turkish() and scan.total(_UNCOUNTED):
+        return make_shortlist(saved, separator, question, threads, memory, counts_every_i=True)
     return Shortlist(text, scan.total(ENTRIES), scan.total(_APOSTROPHES), forms_of_i)
 
 
@@ -93,7 +100,8 @@ def _scan_text(job: _Job, text: Text, blocks: int, member: int) -> int:
     tallies = job.chunks.tallies[member]
     maps = Bitmaps(scratch(BITMAP), scratch(BITMAP), scratch(BITMAP), scratch(BITMAP))
     is_wide = bitmaps.map_bytes(text, blocks, maps)
-    if unknown := clear_pages(text, blocks, job.characters, maps) if is_wide else 0:
+    unknown, may_be_turkish = clear_pages(text, blocks * is_wide, job.characters, maps)
+    if unknown:
         return unknown
     if job.separator and not bitmaps.remove_counts(text, blocks, job.separator, maps.entry):
         return UNCLEAN
@@ -105,7 +113,9 @@ def _scan_text(job: _Job, text: Text, blocks: int, member: int) -> int:
     tallies[KEPT] = size
     tallies[ENTRIES] += entries
     tallies[_APOSTROPHES] += apostrophes
-    for first in range(0, 64 * blocks if job.counts_is else 0, _MOST_IN_BYTE * _BYTES.lanes):
+    counts_is = may_be_turkish | job.counts_every_i
+    tallies[_UNCOUNTED] += not counts_is
+    for first in range(0, 64 * blocks if counts_is else 0, _MOST_IN_BYTE * _BYTES.lanes):
         _count_is(text, first, min(first + _MOST_IN_BYTE * _BYTES.lanes, 64 * blocks), tallies)
     return 0
 

@@ -1,12 +1,13 @@
 """The kernel that does to a shortlist what `filtering` does, for all but its irregular entries."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from unriddle.compute.memory import Memory, require
-from unriddle.native import Array, Array2D, Const, Text, helper, kernel
-from unriddle.native.bits import has_bit
+from unriddle.native import Array, Array2D, Text, helper, kernel
+from unriddle.native.bits import has_bit, popcount
 from unriddle.native.hints import scratch, unlikely
 from unriddle.native.vectors import VectorType
 from unriddle.words.letters import FINAL_FORMS, LONGEST_ENTRY, MAX_LETTERS
@@ -18,6 +19,8 @@ from unriddle.words.word_list import Words, row_bytes
 
 _ENTRY = VectorType(np.int64, LONGEST_ENTRY)
 _FINAL = 0x80  # added to the number of a letter in its final form
+_FINAL_CODES = {letter: code for code, letter in enumerate(FINAL_FORMS.values(), MAX_LETTERS + 1)}
+_BY_NUMBER = VectorType(np.int64, 2 * _FINAL)
 _BANNED = _FINAL - 1
 _PLACE, _WORDS, _LETTERS, _IRREGULAR_BYTES, _APOSTROPHES, _HYPHENS = _TALLIES = range(6)
 _FLAWS = are.APOSTROPHE | are.HYPHEN
@@ -33,18 +36,11 @@ class Sifted(NamedTuple):
 
     def words(self, alphabet: tuple[str, ...]) -> Words:
         """The words in the codes of `alphabet`. This overwrites `spellings`."""
-        codes, bits = np.zeros(256, np.uint8), np.zeros(256, np.int64)
-        finals = dict(zip(FINAL_FORMS.values(), range(MAX_LETTERS + 1, _FINAL), strict=False))
-        for number, letter in enumerate(self.letters, 1):
-            codes[number] = alphabet.index(letter) + 1
-            if letter in finals:
-                codes[number + _FINAL] = finals[letter]
-        numbers = slice(1, len(self.letters) + 1)
-        bits[numbers] = bits[_FINAL:][numbers] = np.left_shift(
-            1, codes[numbers] - 1, dtype=np.int64
-        )
+        code_of = {letter: code for code, letter in enumerate(alphabet, 1)}
+        codes = bytes([0, *map(code_of.__getitem__, self.letters)])
+        finals = bytes([0, *map(_FINAL_CODES.get, self.letters, codes[1:])])
         words = Words(np.empty(len(self.spellings), np.int64), self.spellings)
-        _recode(words, codes, bits)
+        _recode(words, codes.ljust(_FINAL, b"\0") + finals)
         return words
 
 
@@ -72,10 +68,10 @@ def sift(text: bytes, question: Question, memory: Memory) -> Sifted | None:
         np.empty(len(text), np.uint8),
         np.zeros(len(_TALLIES), np.int64),
     )
-    job.numbers[[ord(letter) for letter in question.banned if len(letter) == 1]] = _BANNED
-    named = [ord(letter) for letter in question.letters or () if len(letter) == 1]
-    job.letters[1 : len(named) + 1], job.tallies[_LETTERS] = named, len(named)
-    job.numbers[named] = range(1, len(named) + 1)
+    for letter in _code_points(question.banned):
+        job.numbers[letter] = _BANNED
+    for number, letter in enumerate(_code_points(question.letters or ()), 1):
+        job.numbers[letter], job.letters[number], job.tallies[_LETTERS] = number, letter, number
     unknown = 0
     while (unknown := _sift(text, learn(question.spelling, unknown), job)) > 0:
         pass
@@ -90,35 +86,36 @@ def sift(text: bytes, question: Question, memory: Memory) -> Sifted | None:
     )
 
 
+def _code_points(letters: Iterable[str]) -> list[int]:
+    """Those of the letters that the tables have."""
+    return [ord(each) for each in letters if len(each) == 1 and ord(each) < are.CODE_POINTS]
+
+
 @kernel
 def _sift(text: Text, characters: Characters, job: _Job) -> int:
     """Go on through the entries. Returns 0 at the end, a character to be learnt, or UNCLEAN."""
-    entry, tallies = scratch(_ENTRY), job.tallies
-    while tallies[_PLACE] < len(text):
-        start = tallies[_PLACE]
-        place, length, found = start, 0, 0
+    entry, tallies, start = scratch(_ENTRY), job.tallies, job.tallies[_PLACE]
+    while start < len(text):
+        place, length, found, low_bits = start, 0, 0, 0
         while text[place] != NEWLINE:
             character, size = decode(text, place)
             traits = characters.traits[character]
             if unlikely(not traits or length == LONGEST_ENTRY):
+                tallies[_PLACE] = start
                 return UNCLEAN if traits else character
-            entry[length], found = traits, found | traits
+            entry[length], found, low_bits = traits, found | traits, low_bits | (1 << (traits & 63))
             place, length = place + size, length + 1
-        tallies[_PLACE] = place + 1
         if found & are.IRREGULAR or not _is_regular(entry, length, found):
             for i in range(place + 1 - start):
                 job.irregular[tallies[_IRREGULAR_BYTES] + i] = text[start + i]
             tallies[_IRREGULAR_BYTES] += place + 1 - start
         elif found & _FLAWS:
             tallies[_APOSTROPHES if found & are.APOSTROPHE else _HYPHENS] += 1
-        elif (
-            length <= MAX_LETTERS
-            and has_bit(job.lengths, length - 1)
-            and _is_usable(entry, length, job)
-        ):
-            if tallies[_LETTERS] + length >= _BANNED:
+        elif length <= MAX_LETTERS and has_bit(job.lengths, length - 1):
+            are_different = popcount(low_bits) == length or not _repeats(entry, length)
+            if are_different and not _keep_if_allowed(entry, length, job):
                 return UNCLEAN
-            _keep(entry, length, job)
+        start = place + 1
     return 0
 
 
@@ -136,20 +133,27 @@ def _is_regular(entry: Array[np.int64], length: int, found: int) -> bool:
 
 
 @helper
-def _is_usable(entry: Array[np.int64], length: int, job: _Job) -> bool:
-    """Whether the letters differ, and are all allowed."""
-    ruled_out = False
-    for i in range(length):
-        number = job.numbers[entry[i] & are.LETTER]
-        ruled_out |= (number == _BANNED) | (job.is_closed & (number == 0))
+def _repeats(entry: Array[np.int64], length: int) -> bool:
+    same = False
+    for i in range(1, length):
         for j in range(i):
-            ruled_out |= (entry[i] ^ entry[j]) & are.LETTER == 0
-    return not ruled_out
+            same |= (entry[i] ^ entry[j]) & are.LETTER == 0
+    return same
 
 
 @helper
-def _keep(entry: Array[np.int64], length: int, job: _Job) -> None:
-    tallies, spelling = job.tallies, job.spellings[job.tallies[_WORDS]]
+def _keep_if_allowed(entry: Array[np.int64], length: int, job: _Job) -> bool:
+    """Keep a word unless a letter is ruled out. False if its letters are too many to number."""
+    tallies, has_new = job.tallies, False
+    for i in range(length):
+        number = job.numbers[entry[i] & are.LETTER]
+        if unlikely(number == 0 or number == _BANNED):
+            if number or job.is_closed:
+                return True
+            has_new = True
+    if has_new and tallies[_LETTERS] + length >= _BANNED:
+        return False
+    spelling = job.spellings[tallies[_WORDS]]
     for i in range(length):
         letter = entry[i] & are.LETTER
         if unlikely(not job.numbers[letter]):
@@ -162,13 +166,21 @@ def _keep(entry: Array[np.int64], length: int, job: _Job) -> None:
     ):
         spelling[length - 1] += _FINAL
     tallies[_WORDS] += 1
+    return True
 
 
 @kernel
-def _recode(words: Words, codes: Const[Array[np.uint8]], bits: Const[Array[np.int64]]) -> None:
+def _recode(words: Words, codes: Text) -> None:
+    """Replace each letter's number by its code, and work out the sets."""
+    bits = scratch(_BY_NUMBER)
+    for number in range(len(codes)):
+        code = codes[number & (_FINAL - 1)]
+        bits[number] = (1 << (code - 1)) if code else 0
     for word in range(len(words.sets)):
         letters, spelling = 0, words.spellings[word]
         for i in range(len(spelling)):
+            if not spelling[i]:
+                break
             letters |= bits[spelling[i]]
             spelling[i] = codes[spelling[i]]
         words.sets[word] = letters
