@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.native import primitive_cases
 from unriddle.native import U64, Array, bits, kernel, random
-from unriddle.native.hints import prefetch, scratch, unlikely
+from unriddle.native.hints import opaque, prefetch, scratch, unlikely
 from unriddle.native.vectors import VectorType, load, maximum, minimum, select, splat, store
 
 WORDS = VectorType(np.uint64)
@@ -67,7 +67,7 @@ def test_scalar_tricks_by_example():
 def sum_of_squares(count: int) -> int:
     room = scratch(TEN)
     prefetch(room, 10**12)
-    for i in range(len(room)):
+    for i in range(opaque(len(room))):
         room[i] = 0 if unlikely(i >= count) else i * i
     total = 0
     for square in room:

@@ -1,4 +1,4 @@
-"""Stack arrays, prefetching and branch hints."""
+"""Stack arrays, prefetching and hints to the optimiser."""
 
 from typing import Any
 
@@ -23,3 +23,13 @@ def prefetch(array: Any, index: int) -> None:
 def unlikely(condition: bool) -> bool:
     """`condition`, with the advice to keep its branch out of the hot path."""
     return bool(condition)
+
+
+@primitive
+def opaque(number: int) -> int:
+    """`number`, hidden from the optimiser.
+
+    A loop up to it is not unrolled whole, one that calls it is not unrolled in part, and a load at
+    it is not replaced by a value kept in a register.
+    """
+    return number

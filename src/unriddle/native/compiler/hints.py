@@ -29,3 +29,10 @@ def _prefetch(e: Emitter, array: Value, index: Value) -> None:
 def _unlikely(e: Emitter, condition: Value) -> Value:
     truth = e.cast(condition, types.boolean)
     return Value(types.boolean, e.intrinsic("expect", truth, cgutils.false_bit))
+
+
+@emits(hints.opaque)
+def _opaque(e: Emitter, number: Value) -> Value:
+    word, same_register = e.cast(number, types.int64), "=r,0"
+    nothing = ir.FunctionType(word.type, [word.type])
+    return Value(types.int64, e.builder.asm(nothing, "", same_register, [word], side_effect=True))
