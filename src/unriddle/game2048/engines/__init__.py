@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from unriddle._errors import InputError, one_of
 from unriddle.game2048.chance import Stream
-from unriddle.game2048.engines.jobs import Job, Outcomes, Playouts, SlideCells
+from unriddle.game2048.engines.jobs import TO_THE_END, Job, Outcomes, Playouts, SlideCells
 from unriddle.game2048.ranks import cells_of, rows_of
-from unriddle.game2048.reference import Outcome, Rows
+from unriddle.game2048.reference import OPENING_TILES, Outcome, Rows
 from unriddle.native.random import split
 
 ANY_SIZE = ("functional", "dict", "array")
 ENGINES = (*ANY_SIZE, "simd", "simd-plus", "simd-branchless", "lanes")
+MANY_GAMES = 2_000  # Enough to keep the bits of a vector busy.
 
 Slide = Callable[[Rows, int], tuple[Rows, int]]
 
@@ -49,11 +50,21 @@ def load_engine(name: str) -> Engine:
     if name == "lanes":
         from unriddle.game2048.engines.lanes import kernels as lanes
 
-        return Engine(_on_rows(lanes.slide), lanes.playouts, 4_000_000)
+        return Engine(_on_rows(lanes.slide), _by_lanes_or_bits, 4_000_000)
     from unriddle.game2048.engines.simd import KERNELS
 
     slide, playouts = KERNELS[name]
     return Engine(_on_rows(slide), playouts, 200_000)
+
+
+def _by_lanes_or_bits(job: Job, outcomes: Outcomes) -> None:
+    """Many whole games go to the bit-sliced kernel, the last few of a long run included."""
+    whole_games = job.dealt == OPENING_TILES and job.depth == TO_THE_END
+    if whole_games and job.first + job.each >= MANY_GAMES:
+        from unriddle.game2048.engines.sliced.kernels import playouts
+    else:
+        from unriddle.game2048.engines.lanes.kernels import playouts
+    playouts(job, outcomes)
 
 
 def _on_rows(slide_in_place: SlideCells) -> Slide:

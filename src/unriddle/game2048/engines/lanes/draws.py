@@ -50,8 +50,7 @@ def turn_masks(tops: Vector) -> tuple[Mask, Mask]:
 
 
 @helper
-def draw_quarter(counters: Words, steps: Words, fractions: Words, quarter: int) -> Vector:
-    at = quarter * WORDS.lanes
+def draw_quarter(counters: Words, steps: Words, fractions: Words, at: int) -> Vector:
     draws = scramble(load(WORDS, counters, at))
     store(counters, at, load(WORDS, counters, at) + load(WORDS, steps, at))
     store(fractions, at, draws & FRACTION)
@@ -59,19 +58,25 @@ def draw_quarter(counters: Words, steps: Words, fractions: Words, quarter: int) 
 
 
 @helper
-def draw_all(counters: Words, steps: Words, fractions: Words) -> Vector:
-    """Take every lane's next draw. Stores their fractions, and gives their top bytes."""
+def draw_all(counters: Words, steps: Words, fractions: Words, at: int) -> Vector:
+    """Take the next draws from word `at` on. Stores their fractions, and gives their top bytes."""
     return top_bytes(
-        draw_quarter(counters, steps, fractions, 0),
-        draw_quarter(counters, steps, fractions, 1),
-        draw_quarter(counters, steps, fractions, 2),
-        draw_quarter(counters, steps, fractions, 3),
+        draw_quarter(counters, steps, fractions, at),
+        draw_quarter(counters, steps, fractions, at + WORDS.lanes),
+        draw_quarter(counters, steps, fractions, at + 2 * WORDS.lanes),
+        draw_quarter(counters, steps, fractions, at + 3 * WORDS.lanes),
     )
 
 
 @helper
-def scaled_quarter(fractions: Words, gaps: Vector, quarter: int) -> Vector:
-    return load(WORDS, fractions, quarter * WORDS.lanes) * widened(gaps, quarter)
+def scaled(fractions: Words, at: int, gaps: Vector) -> tuple[Vector, Vector, Vector, Vector]:
+    """The quarters of the fractions from `at`, each lane's times its byte of `gaps`."""
+    return (
+        load(WORDS, fractions, at) * widened(gaps, 0),
+        load(WORDS, fractions, at + WORDS.lanes) * widened(gaps, 1),
+        load(WORDS, fractions, at + 2 * WORDS.lanes) * widened(gaps, 2),
+        load(WORDS, fractions, at + 3 * WORDS.lanes) * widened(gaps, 3),
+    )
 
 
 @helper
@@ -86,9 +91,7 @@ def choose_spawns(fractions: Words, tally: Vector) -> tuple[Vector, Mask]:
 
     A tile is a 4 when taking a tenth from the scaled fraction borrows from its whole part.
     """
-    gaps = over_four(tally - FULL)
-    a, b = scaled_quarter(fractions, gaps, 0), scaled_quarter(fractions, gaps, 1)
-    c, d = scaled_quarter(fractions, gaps, 2), scaled_quarter(fractions, gaps, 3)
+    a, b, c, d = scaled(fractions, 0, over_four(tally - FULL))
     wholes = whole_parts(a, b, c, d)
     lessened = whole_parts(a - TENTH, b - TENTH, c - TENTH, d - TENTH)
     return reinterpret(BYTES, over_four(wholes)), wholes == lessened

@@ -88,7 +88,8 @@ def next_spawns(fractions: Words, tallies: Row, moved: Mask) -> Spawns:
 def draw_round(lanes: Lanes, tops: Array[np.int8], fractions: Words) -> None:
     """Store the top bytes and the fractions of a round's draws, turn after turn."""
     for turn in range(TURNS):
-        store(tops, turn * LANES, draw_all(lanes.counters, lanes.steps, fractions[turn * LANES :]))
+        at = turn * LANES
+        store(tops, at, draw_all(lanes.counters, lanes.steps, fractions[at:], 0))
 
 
 @helper
