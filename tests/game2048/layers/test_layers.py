@@ -135,19 +135,38 @@ def test_a_formation_gives_each_move_its_chance(table, monkeypatch):
     assert uncertain > 50
 
 
-@pytest.mark.parametrize("damage", ["flip", "truncate", "delete", "swap"])
-def test_a_damaged_file_is_rebuilt(table, tmp_path, damage):
-    ranks, path = [1, 2, 1, 2, 2, 1], table.folder / "0010"
+DAMAGES = {
+    "flipped": lambda whole: bytes(byte ^ 1 for byte in whole),
+    "cut": lambda whole: whole[:50],
+    "empty": lambda whole: b"",
+    "deleted": None,
+}
+
+
+@pytest.mark.parametrize("which", ["path", "index_path"])
+@pytest.mark.parametrize("damage", DAMAGES.values(), ids=DAMAGES)
+def test_a_damaged_file_is_rebuilt(table, tmp_path, which, damage):
+    ranks, path = [1, 2, 1, 2, 2, 1], getattr(table, which)
     whole, expected = path.read_bytes(), table.move_values(ranks, 1, None)
     path.unlink()
-    if damage != "delete":
-        other = (table.folder / "0011").read_bytes()
-        flipped = whole[:-1] + bytes([whole[-1] ^ 1])
-        path.write_bytes({"flip": flipped, "truncate": whole[:-2], "swap": other}[damage])
+    if damage:
+        path.write_bytes(damage(whole))
     reopened = SolvedTable(WALLED, tmp_path)
     assert not reopened.is_whole()
     assert reopened.move_values(ranks, 1, None) == expected
     assert path.read_bytes() == whole
+
+
+def test_one_wrong_bit_or_the_files_of_another_table_are_noticed(table, tmp_path):
+    other = SolvedTable(WALLED._replace(name="other"), tmp_path)
+    other.path.write_bytes(table.path.read_bytes())
+    other.index_path.write_bytes(table.index_path.read_bytes())
+    assert table.is_whole()
+    assert not other.is_whole()
+    contents = bytearray(table.path.read_bytes())
+    contents[len(contents) // 2] ^= 1
+    table.path.write_bytes(contents)
+    assert not table.is_whole()
 
 
 def test_a_build_is_refused_without_room(tmp_path, monkeypatch):

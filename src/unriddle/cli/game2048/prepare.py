@@ -18,7 +18,7 @@ from unriddle.cli.shared.output import say, say_json
 def prepare(as_json: bool, **settings: Any) -> None:
     """Build the tables of the strongest player.
 
-    This takes about ten minutes of one core, and 3 GiB of disk in the cache folder or in
+    This takes about seven minutes of one core, and 2.3 GiB of disk in the cache folder or in
     UNRIDDLE_TABLES_DIR. Run it again to go on after a stop, or to check and mend the tables.
 
     \b

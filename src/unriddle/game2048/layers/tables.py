@@ -1,17 +1,20 @@
-"""A solved subgame on disk: a folder with a checksummed file for each layer.
+"""A solved subgame on disk: a file of layers, which is mapped into memory, and its index.
 
-A file keeps only the afterstates that are the best move of some position, about an eighth of the
+A layer keeps only the afterstates that are the best move of some position, about an eighth of the
 slots. That still gives every move its exact value, by looking one spawn and one move ahead.
 
     a bit for each slot, 1 if it is kept, filled up to 64-bit words
-    the kept values in order, each in one or two 16-bit words
+    for each of those words, the number of 1s before it, in 32 bits
+    the kept values in order, each in one or two 16-bit words, filled up to 64-bit words
 
 A value v is stored as sqrt(1 - v / ceiling) in fixed point, so that chances near 1 stay apart.
+The index is a record with three 64-bit words for each layer: its start, its end and its CRC-32.
 """
 
 import os
 import shutil
 import threading
+import zlib
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +23,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unriddle._errors import InputError, LimitExceeded
-from unriddle._files import read_record, write_record
+from unriddle._files import read_record, replacing, write_record
 from unriddle.compute.memory import Memory, format_size, require
 from unriddle.compute.progress import Meter, note
 from unriddle.compute.threads import choose_threads
@@ -46,8 +49,8 @@ from unriddle.game2048.layers.subgame import (
     word_of,
 )
 from unriddle.game2048.ranks import WORTH
-from unriddle.native import Array, Const, float_kernel, helper
-from unriddle.native.bits import has_bit, i64, low_bits, popcount
+from unriddle.native import Array, Array2D, Const, float_kernel, helper
+from unriddle.native.bits import ceil_div, has_bit, i64, low_bits, popcount
 from unriddle.native.cache import store
 
 VERSION = 1  # Of the files, and of the subgames and slots that give them their meaning.
@@ -59,8 +62,13 @@ ELSEWHERE = "UNRIDDLE_TABLES_DIR chooses another folder"
 
 class StoredLayer(NamedTuple):
     kept: Const[Array[np.int64]]
-    kept_before: Array[np.int32]  # For each word of `kept`.
+    kept_before: Const[Array[np.int32]]  # For each word of `kept`.
     values: Const[Array[np.uint16]]
+
+
+class MappedTable(NamedTuple):
+    contents: Array[np.uint8]
+    entries: Array2D[np.int64]  # Those of the index.
 
 
 @helper
@@ -128,10 +136,13 @@ def require_disk(folder: Path, needed: int) -> None:
 
 
 class SolvedTable:
-    """A subgame's files. A layer is read and checked when it is first needed, and then kept."""
+    """A subgame's files. A layer is checked when it is first needed."""
 
     def __init__(self, game: Subgame, folder: Path) -> None:
-        self.game, self.folder = game, folder / game.name
+        self.game, self.folder = game, folder
+        self.path, self.index_path = (folder / f"{game.name}.{end}" for end in ("layers", "index"))
+        self._kind = f"2048-{game.name}-index"  # So that no table passes for another.
+        self._mapped: MappedTable | None = None
         self._layers: dict[int, StoredLayer] = {}
         self._reading = threading.RLock()
 
@@ -140,31 +151,43 @@ class SolvedTable:
         return number_boards(self.game)
 
     def exists(self) -> bool:
-        """Whether a build has finished: the first layer is written last."""
-        return self._path(0).is_file()
+        """Whether a build has finished: the index is written last."""
+        return self.index_path.is_file()
 
     def is_whole(self) -> bool:
-        """Whether every file passes its checksum."""
+        """Whether every layer passes its checksum."""
         try:
+            mapped = self._map()
             for number in range(self.game.layers):
-                self._payload(number)
+                self._checked(mapped, number)
         except InputError:
             return False
         return True
 
     def disk_to_build(self) -> int:
-        """About how many bytes a build adds."""
-        bytes_a_board = 0.32 if self.game.goal_cells else 1.0
-        present = sum(path.stat().st_size for path in self.folder.glob("[0-9]*"))
-        return max(0, int(bytes_a_board * sum(self.numbering.sizes)) - present)
+        """About how many bytes a build writes."""
+        bytes_a_board = 0.4 if self.game.goal_cells else 1.1
+        return int(bytes_a_board * sum(self.numbering.sizes))
+
+    def remove_drafts(self) -> None:
+        """Delete what a killed build has left."""
+        for draft in self.folder.glob(f".{self.path.name}.*.part"):
+            draft.unlink(missing_ok=True)
 
     def build(self, threads: int | None, memory: Memory, advance: Callable[[int], None]) -> None:
         """Solve the subgame and write its files, reporting each layer's number of boards."""
         require(memory_to_solve(self.numbering), f"the table {self.game.name}", memory)
         require_disk(self.folder, self.disk_to_build())
-        for number, layer in solve(self.numbering, choose_threads(threads)):
-            write_record(self._path(number), self._kind(number), VERSION, self._packed(layer))
-            advance(len(layer.chosen))
+        with self._reading:
+            self._mapped, self._layers = None, {}
+        index, end = np.empty((self.game.layers, 3), np.int64), 0
+        with replacing(self.path) as file:
+            for number, layer in solve(self.numbering, choose_threads(threads)):
+                packed = self._packed(layer)
+                start, end = end, end + file.write(packed)
+                index[number] = start, end, zlib.crc32(packed)
+                advance(len(layer.chosen))
+        write_record(self.index_path, self._kind, VERSION, index.tobytes())
 
     def move_values(self, ranks: list[int], threads: int | None, memory: Memory) -> list[float]:
         """Each direction's value, or UNPLAYABLE, for ranks within the caps and in their order."""
@@ -174,41 +197,54 @@ class SolvedTable:
         value_moves(self.numbering.slots, twos, fours, word_of(self.game.caps, ranks), values)
         return values.tolist()
 
-    def _path(self, number: int) -> Path:
-        return self.folder / f"{number:04}"
-
-    def _kind(self, number: int) -> str:
-        return f"2048-{self.game.name}-layer-{number}"  # So that no file passes for another.
-
-    def _payload(self, number: int) -> bytes:
-        return read_record(self._path(number), self._kind(number), VERSION)[1]
-
     def _packed(self, layer: LayerValues) -> bytes:
         kept = layer.chosen.view(bool) & (layer.afterstates >= LEAST_CHANCE)
         ceiling, dtype = (1, np.uint16) if self.game.goal_cells else (SCORE_CEILING, np.uint32)
         shortfall = np.maximum(1 - layer.afterstates.take(np.flatnonzero(kept)) / ceiling, 0)
         values = np.rint(np.sqrt(shortfall) * np.iinfo(dtype).max).astype(dtype)
-        bits = np.packbits(kept, bitorder="little").tobytes()
-        return bits + bytes(-len(bits) % 8) + values.tobytes()
+        bits = _in_whole_words(np.packbits(kept, bitorder="little").tobytes())
+        counts = np.bitwise_count(np.frombuffer(bits, np.uint64))
+        kept_before = np.cumsum(counts, dtype=np.int32) - counts
+        return _in_whole_words(bits + kept_before.tobytes() + values.tobytes())
+
+    def _unpacked(self, number: int, packed: Array[np.uint8]) -> StoredLayer:
+        words = ceil_div(self.numbering.sizes[number], 64)
+        kept, kept_before, values = np.split(packed, [8 * words, 12 * words])
+        return StoredLayer(kept.view(np.int64), kept_before.view(np.int32), values.view(np.uint16))
 
     def _layer(self, number: int, threads: int | None, memory: Memory) -> StoredLayer:
         number = min(number, self.game.layers - 1)  # No slot is in a later one, so any will do.
         with self._reading:
             if number not in self._layers:
-                self._layers[number] = self._unpacked(number, self._read(number, threads, memory))
+                packed = self._read(number, threads, memory)
+                self._layers[number] = self._unpacked(number, packed)
             return self._layers[number]
 
-    def _read(self, number: int, threads: int | None, memory: Memory) -> bytes:
+    def _read(self, number: int, threads: int | None, memory: Memory) -> Array[np.uint8]:
         try:
-            return self._payload(number)
+            self._mapped = self._mapped or self._map()
+            return self._checked(self._mapped, number)
         except InputError as error:
             note(f"{error}; building the table")
         with Meter(f"building the table {self.game.name}", sum(self.numbering.sizes)) as meter:
             self.build(threads, memory, meter.advance)
-        return self._payload(number)
+        self._mapped = self._map()
+        return self._checked(self._mapped, number)
 
-    def _unpacked(self, number: int, payload: bytes) -> StoredLayer:
-        kept = np.frombuffer(payload, np.int64, -(-self.numbering.sizes[number] // 64))
-        counts = np.bitwise_count(kept.view(np.uint64))
-        values = np.frombuffer(payload, np.uint16, offset=kept.nbytes)
-        return StoredLayer(kept, np.cumsum(counts, dtype=np.int32) - counts, values)
+    def _map(self) -> MappedTable:
+        index = np.frombuffer(read_record(self.index_path, self._kind, VERSION)[1], np.int64)
+        try:
+            return MappedTable(np.asarray(np.memmap(self.path, mode="r")), index.reshape(-1, 3))
+        except (OSError, ValueError):  # An empty file cannot be mapped.
+            raise InputError(f"cannot read {self.path}") from None
+
+    def _checked(self, mapped: MappedTable, number: int) -> Array[np.uint8]:
+        start, end, checksum = mapped.entries[number]
+        packed = mapped.contents[start:end]
+        if len(packed) != end - start or zlib.crc32(packed.data) != checksum:
+            raise InputError(f"{self.path} is damaged: its length or a checksum is wrong")
+        return packed
+
+
+def _in_whole_words(data: bytes) -> bytes:
+    return data + bytes(-len(data) % 8)

@@ -21,6 +21,7 @@ from unriddle.game2048.players.strongest.heuristic import evaluate, line_tables
 from unriddle.game2048.players.strongest.lookup import advice_for
 from unriddle.game2048.players.strongest.player import within_four_bits
 from unriddle.game2048.players.strongest.search import ILLEGAL, Effort, new_graph, search
+from unriddle.game2048.players.strongest.stakes import BUDGETS, budget_for, disorder
 from unriddle.game2048.ranks import cells_of
 
 SMALL = FORMATIONS[1]._replace(top_goal_rank=5, spare_layers=12)
@@ -71,9 +72,11 @@ def test_prepare_goes_on_after_a_stop_and_keeps_what_is_whole(unprepared, cli):
     reports = []
     game2048.prepare(progress=reports.append)
     assert not reports
-    (tables_folder() / "six-32" / "0007").write_bytes(b"damaged")
+    for name in ("six-32.layers", ".six-32.layers.0123.part"):  # The second is what a kill leaves.
+        (tables_folder() / name).write_bytes(b"damaged")
     game2048.prepare(progress=reports.append)
     assert reports[-1].done == reports[-1].total
+    assert {path.name for path in tables_folder().iterdir()} == {"six-32.index", "six-32.layers"}
 
 
 def test_a_formation_is_found_in_every_view(prepared):
@@ -95,7 +98,9 @@ def test_a_formation_is_found_in_every_view(prepared):
     ("board", "expected"),
     [
         ("edc1 ba92 3210 1000", ["six-512"]),
-        ("edc1 ba82 3210 1000", ["five-512", "six-256"]),
+        ("edc1 ba82 3210 1000", ["six-256"]),
+        ("edc1 ba32 3210 1000", ["five-256"]),  # Its tile will be the sixth wall.
+        ("ed92 cb32 3210 1000", ["five-256"]),
         ("ed81 7b92 3210 1000", ["six-left-128"]),
         ("ed71 cb92 3210 1000", ["six-top-128"]),
         ("edb1 9a92 3210 1000", []),  # The search may yet bring the equal walls together.
@@ -162,6 +167,22 @@ def test_large_ranks_keep_their_order_in_four_bits():
     assert within_four_bits([*range(3, 18), 0]) == [*range(1, 16), 0]
 
 
+@pytest.mark.parametrize(
+    ("board", "misplaced", "factor"),
+    [
+        ("ed72 cb41 3210 1000", 2, 1),  # Only 4s and 2s occur twice.
+        ("ed42 cb71 3210 1000", 7, 2),  # The 128 is below a 16.
+        ("ed82 c841 7210 1000", 8, 4),  # Two 256s.
+        ("ed92 cb41 3210 1000", 2, 4),  # A chain has just made the 512.
+        ("ed72 cb61 5210 1000", 2, 2),  # Seven tiles from 32 up.
+    ],
+)
+def test_the_budget_follows_the_stakes(board, misplaced, factor):
+    word = word_of(range(16), [int(digit, 16) for digit in board.replace(" ", "")])
+    assert disorder(word) == misplaced
+    assert budget_for(word) == factor * BUDGETS[-1]
+
+
 def test_a_search_of_one_layer_is_plain_expectimax():
     def word(rows):
         return word_of(range(16), cells_of(rows).tolist())
@@ -171,8 +192,9 @@ def test_a_search_of_one_layer_is_plain_expectimax():
         return max([loss, *(evaluate(lines, w, transposed(w)) for w in words)])
 
     lines, values, loss = line_tables(), np.empty(4), -1e9
+    effort = Effort(1, -1.0, 1.0, loss, mass_for_fours=0.0)
     for board in random_boards(20, 1, range(1, 8)):
-        search(lines, new_graph(1), Effort(1, -1.0, 1.0, loss), word(board.rows), values)
+        search(lines, new_graph(1), effort, word(board.rows), values)
         afterstates = [reference.slide(board.rows, direction)[0] for direction in range(4)]
         for after, value in zip(afterstates, values, strict=True):
             if after == board.rows:

@@ -47,6 +47,8 @@ class Formation(NamedTuple):
     goal_cells: tuple[int, ...]
     top_goal_rank: int
     allows: Callable[[TileCounts], Array[np.bool_]]
+    makes_walls: bool = False
+    """Whether its top table also serves larger anchors, beside which the tile is a new wall."""
     spare_layers: int = 24
     """The free tiles may add up to nearly twice this more than the goal."""
 
@@ -57,6 +59,9 @@ class Formation(NamedTuple):
     @property
     def goal_ranks(self) -> range:
         return range(LEAST_GOAL_RANK, self.top_goal_rank + 1)
+
+    def goal_rank(self, anchor_rank: int) -> int:
+        return min(anchor_rank, self.top_goal_rank) if self.makes_walls else anchor_rank
 
     def subgame(self, goal_rank: int) -> Subgame:
         least_cap = min(goal_rank - 1, RANK_ALLOWED_ANYWHERE)
@@ -79,8 +84,8 @@ class Formation(NamedTuple):
 
 
 FORMATIONS = (
-    Formation("five", "###1 ##01 1112 4444", (2, 5), (6,), 9, has_few_duplicates),
-    Formation("six", "###0 ###0 0000 2222", (6,), (7, 10), 9, has_any_tiles, spare_layers=36),
+    Formation("five", "###1 ##01 1112 4444", (2, 5), (6,), 8, has_few_duplicates, True),
+    Formation("six", "###0 ###0 0000 2222", (6,), (7, 10), 9, has_any_tiles, True, 36),
     Formation("five-left", "###1 ##12 0112 3344", (4,), (8,), 8, has_few_duplicates),
     Formation("six-left", "###1 ###1 0000 2233", (4,), (8,), 8, has_any_tiles),
     Formation("six-top", "###0 ###0 1110 3322", (2,), (3,), 8, has_any_tiles),

@@ -94,7 +94,7 @@ def _matches(
     for formation, walls_of in zip(FORMATIONS, _WALLS, strict=True):
         for view, cells in seen:
             walls = walls_of(cells)
-            goal_rank = min(*walls, LARGEST_GOAL_RANK)
+            goal_rank = formation.goal_rank(min(walls))
             table = tables.get((formation.name, goal_rank))
             if table and fits(formation, cells, walls):
                 free_ranks = [cells[cell] for cell in table.game.caps]

@@ -32,12 +32,12 @@ from unriddle.game2048.players.strongest.search import (
     room_for,
     search,
 )
+from unriddle.game2048.players.strongest.stakes import budget_for
 from unriddle.game2048.players.strongest.views import best_view, turned_back
 
 USUAL_MILLISECONDS = 1.0
-BUDGETS = (150, 300, 700, 1200, 1200)  # For each millisecond, by the number of large tiles.
-LARGE_RANK = 7
-MOST_BUDGET = 1 << 18
+BUDGET_LIMIT = 24_000  # For each millisecond,
+MOST_BUDGET = 1 << 18  # and for any number of them.
 DANGER_EFFORT = 6  # How many times the budget a second search gets, if the first finds trouble.
 TROUBLE = 5 * WEIGHTS[7]  # A fall in the heuristic value.
 MARGIN = 24 * WEIGHTS[7]
@@ -49,7 +49,7 @@ SHIFT_WEIGHT = 300 * WEIGHTS[9]  # What a table's failure costs on a sparse boar
 CROWDING_WEIGHT = 4000 * WEIGHTS[9]  # and on a crowded one.
 LEAVING_COST = 20 * WEIGHTS[9]  # For a move that the table rules out.
 
-TABLE_MEMORY = 4 << 30  # All the layers, which a long run comes to hold.
+TABLE_MEMORY = 512 << 20  # For numbering the boards. The layers themselves are mapped files.
 
 _of_thread = threading.local()
 
@@ -64,10 +64,9 @@ class Strongest(RankPlayer):
     def __init__(self, size: int, settings: Settings, memory: Memory) -> None:
         super().__init__(size, settings, memory)
         chosen = USUAL_MILLISECONDS if settings.milliseconds is None else settings.milliseconds
-        milliseconds = bounded_number("milliseconds", chosen, 0.1, 3_600_000)
-        self.budgets = [min(round(budget * milliseconds), MOST_BUDGET) for budget in BUDGETS]
-        self.moves_a_slice = max(1, round(MOVES_A_SLICE / milliseconds))
-        self.most_budget = min(self.budgets[-1] * DANGER_EFFORT, MOST_BUDGET)
+        self.milliseconds = bounded_number("milliseconds", chosen, 0.1, 3_600_000)
+        self.moves_a_slice = max(1, round(MOVES_A_SLICE / self.milliseconds))
+        self.most_budget = min(round(BUDGET_LIMIT * self.milliseconds), MOST_BUDGET)
         _require_room(self.most_budget, memory)
         self.tables = _prepared_tables(tables_folder())
 
@@ -86,14 +85,14 @@ class Strongest(RankPlayer):
 
     def _search(self, ranks: list[int]) -> tuple[list[float], float]:
         """By how much each move changes the heuristic value, and how far a loss lies below it."""
-        budget = self.budgets[min(sum(rank >= LARGE_RANK for rank in ranks), len(BUDGETS) - 1)]
         ranks = within_four_bits(ranks)
         lines, graph, values = line_tables(), _graph(self.most_budget), np.empty(4)
         view, word, present = best_view(lines, bytes(ranks))
+        budget = min(round(budget_for(word) * self.milliseconds), self.most_budget)
         loss = min(present, 0) - LOSS_FACTOR * WEIGHTS[max(ranks)]
         at_a_glance = search(lines, graph, Effort(budget, MARGIN, 0.05, loss), word, values)
         if max(values) < max(present, at_a_glance) - TROUBLE:
-            budget = min(budget * DANGER_EFFORT, MOST_BUDGET)
+            budget = min(budget * DANGER_EFFORT, self.most_budget)
             search(lines, graph, Effort(budget, 4 * MARGIN, 0.3, loss), word, values)
         return turned_back(view, (values - present).tolist()), float(present - loss)
 

@@ -49,6 +49,8 @@ def prepare(
             return folder
         largest = max(memory_to_solve(table.numbering) for table in wanted)
         require(largest, "building the tables", memory)
+        for table in wanted:
+            table.remove_drafts()
         require_disk(folder, sum(table.disk_to_build() for table in wanted))
         with Meter("boards", sum(sum(table.numbering.sizes) for table in wanted)) as meter:
             for table in wanted:

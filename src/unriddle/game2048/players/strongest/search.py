@@ -3,8 +3,9 @@
 The search spreads forwards a layer at a time, where a layer is the afterstates with one sum of
 tiles. Every path to a board then arrives before that board is expanded, so it is expanded once,
 and its *mass*, roughly the chance of meeting it, is complete. A move that looks poor passes on
-only a little mass, and a board with too little keeps its heuristic value. When the budget is
-nearly spent, the last layer is valued on the spot, and one sweep backwards gives the rest.
+only a little mass, and a board with too little keeps its heuristic value, and one with a little
+more spawns only 2s. When the budget is nearly spent, the last layer is valued on the spot, and one
+sweep backwards gives the rest.
 
 So a crowded board, which has few spawns and moves, is searched deeply, and an open one is not.
 """
@@ -51,6 +52,7 @@ class Effort(NamedTuple):
     margin: float  # A move that looks worse than the best by more than this is poor,
     poor_share: float  # and passes on this share of the mass.
     loss: float  # The value of a lost game.
+    mass_for_fours: float = 9.0  # A board with less than this / budget spawns only 2s.
 
 
 class SearchGraph(NamedTuple):
@@ -178,9 +180,10 @@ def expand(
     """Add a node's spawns, or for a leaf, value it by the best move after each."""
     word, empties = graph.words[node], zero_cells(graph.words[node])
     each_cell, total = 1 / popcount(empties), 0.0
+    has_fours = graph.masses[node] * effort.budget >= effort.mass_for_fours
     while empties:
-        for rank in range(1, 3):
-            chance = each_cell * SPAWN_CHANCES[rank]
+        for rank in range(1, 3 if has_fours else 2):
+            chance = each_cell * SPAWN_CHANCES[rank] if has_fours else each_cell
             moves = moves_of(lines, word | (rank * lowest_bit(empties)))
             if is_leaf:
                 total += chance * max(best_of(moves), effort.loss)
