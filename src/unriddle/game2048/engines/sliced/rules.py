@@ -2,7 +2,7 @@
 
 A cell is its rank, or 0 for a gap. Bit b of cell c is plane `4 * c + b` of the boards. A *line* is
 the same bit of a row's four cells. Where tiles go is worked out once for a row, and then each of its
-lines is moved alike. A row does not fit in the registers, so `opaque` has each step load it.
+lines is moved alike. A row overflows the registers, so `opaque` has each step reload it.
 """
 
 from unriddle.game2048.engines.sliced.planes import (
