@@ -30,6 +30,8 @@ _PADDING = 64  # entries past the end that a vector may touch
 _FEWEST_LETTERS = 6  # so that the table is at least a vector long
 _RAREST_LETTERS = 3
 _EARLY, _LATE = range(2)
+EVERY_WORD = 0
+"""Where the table begins that serves at any step."""
 
 
 class Capacity(NamedTuple):

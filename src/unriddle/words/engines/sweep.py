@@ -5,14 +5,15 @@ times, and never the same few. Here three long loops take turns, with many state
 
     states  --sieve-->  marks of the words that fit  --capacity-->  fewer marks  -->  more states
 
-There is no memo. Each task takes a share of the first words, and the solutions are sorted at the
-end into the walk's order, which is that of falling group numbers.
+It has a sieve of the `viable` words only, and no memo. Each task takes a share of the first words,
+and the solutions are sorted at the end into the walk's order, that of falling group numbers.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from unriddle.compute.memory import Memory
 from unriddle.compute.team import Team, share_out
 from unriddle.native import Array, Array2D, helper, kernel
 from unriddle.native.atomics import compare_and_swap, load_acquire
@@ -30,12 +31,13 @@ from unriddle.words.engines import simd
 from unriddle.words.engines.capacity import table_after
 from unriddle.words.engines.plan import DONE
 from unriddle.words.engines.simd import Sieve
+from unriddle.words.engines.viable import viable_part
 from unriddle.words.engines.walk import SLACK, SearchTables, SolutionBatch, empty_batch, state_after
-from unriddle.words.index import skip_of
+from unriddle.words.index import Index, skip_of
 from unriddle.words.index.sorting import KEY, row_of, sort_by_digit
 
 MOST_GROUPS = 32_000
-MOST_STAGES = 1 << 16
+_MOST_STAGES = 1 << 16
 MOST_SOLUTIONS = 1 << 11
 _MOST_STATES = 1 << 12  # in a task
 _MOST_STEPS = 1 << 18  # in all tasks: words and blocks tested
@@ -57,7 +59,8 @@ _LISTED, _GAVE_UP = range(2)
 
 class _Job(NamedTuple):
     sieve: Sieve
-    tables: SearchTables
+    tables: SearchTables  # of the viable words
+    originals: Array[np.int32]
     free: int
     stage: int
     tasks: int  # a power of two, up to 64
@@ -88,23 +91,28 @@ class _Marks(NamedTuple):
 
 
 def sweep(
-    team: Team, sieve: Sieve, tables: SearchTables, free: int, stage: int, width: int
+    team: Team,
+    index: Index,
+    tables: SearchTables,
+    free: int,
+    stage: int,
+    width: int,
+    memory: Memory,
 ) -> SolutionBatch | None:
     """Every solution that follows a state, or None if the search is not small.
 
-    The index must have no more than MOST_GROUPS, and the capacity table 16 letters or all.
+    The capacity table must be one of 16 letters, or of all.
     """
+    if index.size > MOST_GROUPS or len(tables.plan.words) > _MOST_STAGES:
+        return None
+    viable, originals = viable_part(index, tables, free, stage)
+    sieve, tables = simd.build(viable, team, memory), SearchTables(viable.pieces, *tables[1:])
     tasks = 1 << (_TASKS_EACH * team.members - 1).bit_length()
-    rows, unused = empty_batch(2 * MOST_SOLUTIONS, width)
-    job = _Job(
-        sieve, tables, free, stage, tasks, SolutionBatch(rows, unused), np.zeros(2, np.int64)
-    )
-    listed = _sweep(team, job)
-    return (
-        None
-        if listed < 0
-        else SolutionBatch(rows[listed : 2 * listed], unused[listed : 2 * listed])
-    )
+    rows, unused = found = empty_batch(2 * MOST_SOLUTIONS, width)
+    job = _Job(sieve, tables, originals, free, stage, tasks, found, np.zeros(2, np.int64))
+    if (listed := _sweep(team, job)) < 0:
+        return None
+    return SolutionBatch(rows[listed : 2 * listed], unused[listed : 2 * listed])
 
 
 @kernel
@@ -113,7 +121,7 @@ def _sweep(team: Team, job: _Job) -> int:
     share_out(team, job.tasks, _task, job)
     if job.progress[_GAVE_UP]:
         return -1
-    _sort(job.found, job.progress[_LISTED])
+    _sort(job.found, job.originals, job.progress[_LISTED])
     return job.progress[_LISTED]
 
 
@@ -241,8 +249,8 @@ def _list(job: _Job, states: _States, solved: Array[np.uint16]) -> None:
 
 
 @helper
-def _sort(found: SolutionBatch, count: int) -> None:
-    """Copy the first `count` solutions after themselves, by falling group numbers."""
+def _sort(found: SolutionBatch, originals: Array[np.int32], count: int) -> None:
+    """Copy the first `count` solutions after themselves, by falling numbers in the whole index."""
     rows: Array2D[np.int32] = found.rows
     items, spare = scratch(_BY_SOLUTION)[:count], scratch(_BY_SOLUTION)[:count]
     tallies = scratch(_BYTE_TALLIES)
@@ -256,4 +264,4 @@ def _sort(found: SolutionBatch, count: int) -> None:
     for i in range(count):
         found.unused[count + i] = found.unused[row_of(items[i])]
         for column in range(rows.shape[1]):
-            rows[count + i, column] = rows[row_of(items[i]), column]
+            rows[count + i, column] = originals[rows[row_of(items[i]), column]]

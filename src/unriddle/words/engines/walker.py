@@ -1,7 +1,7 @@
 """Driving the compiled walk from Python: a search, its branches, and one walk down a branch."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import cached_property, reduce
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -10,10 +10,11 @@ import numpy as np
 from unriddle.compute.team import team_for
 from unriddle.compute.threads import stop_if_cancelled
 from unriddle.native.bits import bit_length, ceil_div, low_bits, popcount
-from unriddle.words.engines import simd, sweep, walk
+from unriddle.words.engines import walk
 from unriddle.words.engines.capacity import build_capacity
 from unriddle.words.engines.memo import Memo
 from unriddle.words.engines.plan import DEAD, DONE, LENGTHS, START, Plan
+from unriddle.words.engines.sweep import sweep
 from unriddle.words.engines.walk import SearchTables, SolutionBatch, Stack
 from unriddle.words.index import Index, skip_of
 
@@ -58,21 +59,27 @@ class Search:
         self.index, self.plan, self.engine, self.memory = index, plan, engine, memory
         self.start = start or State(low_bits(index.letters), START)
         threads = min(threads, 1 + index.size // _GROUPS_EACH)
-        self._team = team = team_for(threads, index.size / _GROUPS_PER_MICROSECOND)
-        capacity = build_capacity(index, CAPACITY_LETTERS)
-        self.tables = SearchTables(index.pieces, plan, capacity)
-        module = simd if engine == "simd" else import_module(f"{__package__}.{engine}")
-        self.table: Any = module.build(index, team, memory)
-        self.walk = module.walk
+        self._team = team_for(threads, index.size / _GROUPS_PER_MICROSECOND)
+        self.tables = SearchTables(index.pieces, plan, build_capacity(index, CAPACITY_LETTERS))
         self.whole = Branch((), (index.size,))  # the piece NOTHING leads to the start itself
+
+    @cached_property
+    def walk(self) -> Any:
+        """The engine's kernel."""
+        return import_module(f"{__package__}.{self.engine}").walk
+
+    @cached_property
+    def table(self) -> Any:
+        """The engine's own table, which a sweep does not need."""
+        module = import_module(f"{__package__}.{self.engine}")
+        return module.build(self.index, self._team, self.memory)
 
     def swept(self, width: int) -> SolutionBatch | None:
         """Every solution, in rows `width` wide, if the search is small enough for a sweep."""
-        fits = self.index.size <= sweep.MOST_GROUPS and len(self.plan.words) <= sweep.MOST_STAGES
-        if not (fits and self.engine == "simd"):
-            return None
         stop_if_cancelled()
-        return sweep.sweep(self._team, self.table, self.tables, *self.start, width)
+        if self.engine != "simd":
+            return None
+        return sweep(self._team, self.index, self.tables, *self.start, width, self.memory)
 
     def prepare_for_long_run(self) -> None:
         """Spend a few milliseconds on a capacity table that prunes more."""

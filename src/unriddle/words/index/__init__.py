@@ -128,8 +128,7 @@ def _arrange(
     share_out(team, team.members, _sort_share, (job, count, letters))
     size = _merge_anagrams(count, job.pieces, job.groups)
     share_out(team, ceil_div(size, _GROUPS_TO_A_TASK), _sort_groups, (job, size))
-    _find_buckets(size, job.pieces)
-    _add_skips(size, job.pieces)
+    complete_pieces(size, job.pieces)
     return size, letters
 
 
@@ -171,6 +170,13 @@ def _sort_share(shared: tuple[_Job, int, int], task: int, member: int) -> None:
     for i in range(start, stop):
         row = groups.members[i] = row_of(pieces.sets[i])
         pieces.sets[i] = keys[row]
+
+
+@helper
+def complete_pieces(size: int, pieces: Pieces) -> None:
+    """Add the buckets and the skips to so many sorted groups."""
+    _find_buckets(size, pieces)
+    _add_skips(size, pieces)
 
 
 @helper
