@@ -1,8 +1,8 @@
 """The rules of 4x4 2048 as a circuit on planes. As in `lanes`, every game slides left.
 
 A cell is its rank, or 0 for a gap. Bit b of cell c is plane `4 * c + b` of the boards. A *line* is
-the same bit of a row's four cells. Where tiles go is worked out once for a row, and then each of its
-lines is moved alike. A row overflows the registers, so `opaque` has each step reload it.
+the same bit of a row's four cells. Where tiles go is worked out once for a row, and each of its
+lines is moved alike. A row overflows the registers, so `opaque` makes steps reload it.
 """
 
 from unriddle.game2048.engines.sliced.planes import (
