@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from unriddle.native.loading import elf
+
 MAIN = """
 import sys
 import steps
@@ -46,16 +48,20 @@ def run(tmp_path, python):
     return invoke
 
 
+def kernels_in(cache):
+    return [file for file in cache.iterdir() if not file.name.startswith("cpu-")]
+
+
 def test_processes_may_race_to_fill_it_and_then_numba_is_not_imported(run, tmp_path):
     with ThreadPoolExecutor(3) as pool:
         assert {out.split()[0] for out in pool.map(lambda _: run(), range(3))} == {"11"}
     assert run() == "11 cached"
-    assert len(list((tmp_path / "cache").iterdir())) == 2
+    assert len(kernels_in(tmp_path / "cache")) == 2
 
 
 def test_damaged_entries_are_rebuilt(run, tmp_path):
     run()
-    truncated, flipped = (tmp_path / "cache").iterdir()
+    truncated, flipped = kernels_in(tmp_path / "cache")
     truncated.write_bytes(truncated.read_bytes()[:500])
     data = bytearray(flipped.read_bytes())
     data[200] ^= 1
@@ -137,3 +143,18 @@ def test_a_terminal_is_told_of_compiling_once(run, tmp_path):
         return shown.count(b"compiling")
 
     assert (told(), told()) == (1, 0)
+
+
+@pytest.mark.skipif(not elf.IS_NATIVE, reason="elsewhere LLVM's linker loads the kernels")
+def test_a_warm_start_does_without_llvm(run, tmp_path):
+    run()
+    with (tmp_path / "main.py").open("a") as main:
+        main.write("print('llvmlite.binding' in sys.modules)")
+    assert run().split() == ["11", "cached", "False"]
+
+
+def test_llvms_linker_loads_the_same_code(run, tmp_path):
+    run()
+    choice = "from unriddle.native.loading import elf\nelf.IS_NATIVE = False\n"
+    (tmp_path / "main.py").write_text(choice + MAIN)
+    assert run() == "11 cached"

@@ -1,7 +1,7 @@
 """Compiling and loading kernels, and the vocabulary that they are written in. Internal.
 
 To write a kernel:  marks, signatures; bits, vectors, atomics, hints, random
-To run one:         kernels, which asks cache/ or else compiler/ for code, and hands it to loader
+To run one:         kernels, which asks cache/ or else compiler/ for code, and hands it to loading/
 Under both:         target (the CPU) and exclusive (the lock on LLVM)
 
 Importing this package does not import Numba. docs/architecture.md shows how to write a kernel.
@@ -38,6 +38,6 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(name)
     modules = (
-        import_module(f"{__name__}.{m}") for m in ("target", "marks", "signatures", "kernels")
+        import_module(f"{__name__}.{m}") for m in ("marks", "signatures", "target", "kernels")
     )
     return next(getattr(module, name) for module in modules if hasattr(module, name))

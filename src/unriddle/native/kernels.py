@@ -5,10 +5,10 @@ import sys
 from collections.abc import Callable
 from typing import Generic, ParamSpec, TypeVar
 
-from unriddle.native import loader
 from unriddle.native.cache import store
 from unriddle.native.cache.fingerprint import fingerprint
 from unriddle.native.exclusive import LLVM_LOCK, compile_interruptibly
+from unriddle.native.loading import loader
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")

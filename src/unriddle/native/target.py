@@ -1,11 +1,19 @@
 """What kernels are compiled for: the CPU, its vector width, and whether indices are checked."""
 
 import os
+import sys
+import zlib
+from itertools import takewhile
+from pathlib import Path
 from typing import NamedTuple
 
-import llvmlite.binding as llvm
+import llvmlite
 
-from unriddle._errors import one_of
+from unriddle._errors import InputError, one_of
+from unriddle.native.cache import store
+from unriddle.native.loading import elf
+
+_DESCRIPTION, _LASTING = Path("/proc/cpuinfo"), ("vendor_id", "cpu family", "model", "flags")
 
 
 class Cpu(NamedTuple):
@@ -19,7 +27,27 @@ class Cpu(NamedTuple):
         return feature in self.features
 
 
+def _remembered_host() -> Cpu:
+    """Where `elf` loads the kernels, a warm start need not import LLVM just to ask it this."""
+    numpy = sys.modules.get("numpy._core._multiarray_umath")
+    if not (elf.IS_NATIVE and numpy and _DESCRIPTION.exists()):
+        return _host()
+    with _DESCRIPTION.open() as lines:
+        first_core = [line for line in takewhile(str.strip, lines) if line.startswith(_LASTING)]
+    machine = repr((first_core, numpy.__cpu_features__, llvmlite.__version__))
+    name = f"cpu-{zlib.crc32(machine.encode()):08x}"
+    described, _, known = (store.read(name) or b"").decode().partition("\n")
+    if described == machine:
+        triple, model, *features = known.split()
+        return Cpu(triple, model, frozenset(features))
+    host = _host()
+    store.write(name, f"{machine}\n{host.triple} {host.name} {' '.join(host.features)}".encode())
+    return host
+
+
 def _host() -> Cpu:
+    import llvmlite.binding as llvm
+
     features = frozenset(name for name, on in llvm.get_host_cpu_features().items() if on)
     triple = llvm.get_process_triple()
     if _architecture(triple) == "aarch64":  # every one has NEON, but on macOS LLVM lists nothing
@@ -50,13 +78,18 @@ def named(name: str) -> Cpu:
     return cpus[one_of("UNRIDDLE_CPU", name, cpus)]
 
 
+def require_runnable() -> None:
+    if CPU.triple != HOST.triple or not CPU.features <= HOST.features:
+        raise InputError("UNRIDDLE_CPU names a processor whose code this one cannot run")
+
+
 def _vector_bytes() -> int:
     widest = "64" if CPU.has("avx512bw") else "32" if CPU.has("avx2") else "16"
     width = os.environ.get("UNRIDDLE_VECTOR_BYTES") or widest
     return int(one_of("UNRIDDLE_VECTOR_BYTES", width, ("16", "32", "64")))
 
 
-HOST = _host()
+HOST = _remembered_host()
 CPU = named(os.environ.get("UNRIDDLE_CPU") or "host")
 VECTOR_BYTES = _vector_bytes()
 BOUNDS_CHECKS = os.environ.get("UNRIDDLE_BOUNDS_CHECKS", "") not in ("", "0")

@@ -8,8 +8,8 @@ import dis
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from hashlib import blake2b
 from importlib.machinery import PathFinder
+from importlib.util import source_hash
 from itertools import compress
 from operator import attrgetter
 from pathlib import Path
@@ -35,7 +35,8 @@ def fingerprint(function: Function, floats: bool) -> str:
 
 
 def _digest(data: bytes) -> str:
-    return blake2b(data, digest_size=16).hexdigest()
+    """Two hashes of 64 bits. Importing `hashlib` would add 3 ms to every start."""
+    return (source_hash(data) + source_hash(data + b".")).hex()
 
 
 @cache

@@ -11,9 +11,10 @@ from contextlib import contextmanager
 import llvmlite.binding as llvm
 from numba.core.compiler_lock import global_compiler_lock
 
-from unriddle.native import loader, target
+from unriddle.native import target
 from unriddle.native.compiler import entry, functions, operators, types
 from unriddle.native.compiler.pipeline import Fragment
+from unriddle.native.loading import linker, loader
 from unriddle.native.marks import Function
 from unriddle.native.signatures import parameters
 
@@ -25,7 +26,7 @@ class Compilation:
 
     def __init__(self, function: Function, floats: bool) -> None:
         self._name = function.__name__
-        self._machine = loader.target_machine()
+        self._machine = linker.target_machine()
         with global_compiler_lock, _without_collecting():
             whole = _with_entry(function)
             self._module = whole.linked()

@@ -11,10 +11,10 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.registry import cpu_target
 
-from unriddle.native import loader
 from unriddle.native.compiler.emitter import I32, I64, Emitter
 from unriddle.native.compiler.pipeline import Lowered
 from unriddle.native.compiler.types import make_span, numba_type
+from unriddle.native.loading import loader
 from unriddle.native.signatures import Buffer, Group, Parameter, Scalar
 
 _POINTER, _DOUBLE, _VOID = cgutils.voidptr_t, ir.DoubleType(), ir.VoidType()

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import llvmlite
 import llvmlite.binding as llvm
 
-from unriddle.native import loader, target
+from unriddle.native import target
 from unriddle.native.cache import store
 from unriddle.native.exclusive import LLVM_LOCK
+from unriddle.native.loading import linker, loader
 from unriddle.translate.backend import code as text
 from unriddle.translate.backend import routines
 from unriddle.translate.runtime import capi, dialect
@@ -51,7 +52,7 @@ def load_routines(
         functions = [routine for module in modules for routine in routines.routines_of(module)]
         names = [routines.symbol(f) for f in functions if f not in EXTERNAL and f not in INLINED]
         with LLVM_LOCK:
-            library = loader.link(codes[:-1], _outside_symbols(), names)
+            library = linker.link(codes[:-1], _outside_symbols(), names)
             library.detach()  # never unloaded
         _libraries[modules] = Routines({name: library[name] for name in names}, codes[-1])
     return _libraries[modules]
@@ -65,14 +66,14 @@ def load_program(ir: str, names: tuple[str, ...], modules: tuple[ModuleType, ...
         module = _parse(ir)
         module.link_in(llvm.parse_bitcode(runtime.inlined))
         code = _machine().emit_object(_tidied(module))
-        return loader.link([code], {**runtime.addresses, **_outside_symbols()}, names)
+        return linker.link([code], {**runtime.addresses, **_outside_symbols()}, names)
 
 
 @lru_cache(64)
 def load_alone(ir: str, names: tuple[str, ...]) -> Any:
     """The same for a program that calls no routine, and so need not wait for them."""
     with LLVM_LOCK:
-        return loader.link([_machine().emit_object(_tidied(_parse(ir)))], {}, names)
+        return linker.link([_machine().emit_object(_tidied(_parse(ir)))], {}, names)
 
 
 def _module_code(source: ModuleType) -> bytes:
@@ -144,4 +145,4 @@ def _tidied(module: Any) -> Any:
 
 @cache
 def _machine() -> Any:
-    return loader.target_machine(effort=2)
+    return linker.target_machine(effort=2)
