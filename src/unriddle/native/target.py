@@ -30,7 +30,7 @@ class Cpu(NamedTuple):
 def _remembered_host() -> Cpu:
     """Where `elf` loads the kernels, a warm start need not import LLVM just to ask it this."""
     numpy = sys.modules.get("numpy._core._multiarray_umath")
-    if not (elf.IS_NATIVE and numpy and _DESCRIPTION.exists()):
+    if "llvmlite.binding" in sys.modules or not (elf.IS_NATIVE and numpy and _DESCRIPTION.exists()):
         return _host()
     with _DESCRIPTION.open() as lines:
         first_core = [line for line in takewhile(str.strip, lines) if line.startswith(_LASTING)]
