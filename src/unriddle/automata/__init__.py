@@ -4,8 +4,9 @@ A *cell* is dead or alive. In each *generation*, all at once, a dead cell is bor
 survives if the *rule* lists its number of live neighbours: Conway's Life is B3/S23. The grid's
 *edges* are dead or wrap around, or it is unbounded.
 
-A pattern is read by `formats`, its rule becomes gates in `rules`, and `engines` puts it on one of
-the `grids`. `stepper` is the public interface to all three.
+A pattern is read by `formats`, its rule becomes gates or a table in `rules`, and `engines` puts it
+on one of the `grids` or on `hashlife`, between which `pacing` chooses as it runs. A rule that is a
+Python function goes to `functions`. `stepper` is the public interface to them all.
 """
 
 from importlib import import_module

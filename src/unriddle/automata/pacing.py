@@ -18,6 +18,7 @@ from unriddle.compute.progress import note
 _FIRST_ROUND = 0.02  # seconds; each round is twice as long as the last
 _WORTH_A_RACE = 0.5  # seconds to go
 _SPARE_SHARE = 1 / 32  # of the whole time, for trials and again for comparisons
+_SECONDS_TO_COPY_A_BYTE = 2e-10
 _SECONDS_A_BYTE_OF_TILES, _SECONDS_A_CELL_OF_NODES = 5e-9, 1e-6  # to change engine
 _BEST_RATE_OF_TILES = 500_000  # generations a second
 
@@ -58,7 +59,7 @@ class _Run:
                 yield from self._race(rate, seconds)
             if not grid.hashes or self._grid is not grid:  # HashLife's jumps can outlast a round
                 since, left_then = perf_counter(), self._left
-            self._take_snapshot(worthwhile=self._left > 2 * rate * seconds)
+            self._take_snapshot(rate, seconds)
             seconds *= 2
 
     def _round(self, seconds: float) -> Iterator[Leap]:
@@ -83,9 +84,11 @@ class _Run:
                 raise refusal from None
             yield Leap(self._grid, 0, corner)
 
-    def _take_snapshot(self, worthwhile: bool) -> None:
+    def _take_snapshot(self, rate: float, last_round: float) -> None:
+        """Unless the next round would end the run, or is too short to pay for the copy."""
         self._snapshot = None
-        if worthwhile and not self._grid.hashes:
+        is_cheap = self._grid.size_in_bytes() * _SECONDS_TO_COPY_A_BYTE < last_round * _SPARE_SHARE
+        if is_cheap and self._left > 2 * rate * last_round and not self._grid.hashes:
             with suppress(LimitExceeded):
                 require(2 * self._grid.size_in_bytes(), "a snapshot", self._maker.memory)
                 self._snapshot = self._grid.copy(), self._left

@@ -300,3 +300,11 @@ def test_any_bytes_give_a_pattern_or_our_error(header, body):
     except UnriddleError:
         return
     assert parse(stepper.to_rle()).population == stepper.population
+
+
+@pytest.mark.parametrize("rule", ["B2-a/S12", "B2/S34H", "B2/S/C3", "S12/B2-a"])
+def test_a_rule_of_any_family_may_stand_alone_or_be_mentioned(rule):
+    wanted = parse("OO", rule).rule
+    assert parse(f"{rule}\n.O\nO.").rule == parse(f"{rule}\nx = 2, y = 1\n2o!").rule == wanted
+    with pytest.warns(InputWarning, match=f"has the rule {rule},"):
+        parse(f"#C A ship in {rule}, found in 2002\nx = 2, y = 1\n2o!")

@@ -71,3 +71,9 @@ def test_an_array_can_be_written():
     assert render(GLIDER, "lif") == "#Life 1.05\n#N\n#P 0 0\n.*\n..*\n***"
     with pytest.raises(InputError, match="format must be one of rle, cells, lif"):
         render(GLIDER, "mcl")
+
+
+@pytest.mark.parametrize("format", ["rle", "cells", "lif", "mc"])
+@pytest.mark.parametrize("rule", ["B2-a/S12", "B2/S34H", "B2o/S2m34H", "MAPAbc/eg:T9,9"])
+def test_every_format_keeps_a_rule_of_any_family(format, rule):
+    assert f"rule = {rule}\n" in parse(render(parse("OO", rule), format)).to_rle()

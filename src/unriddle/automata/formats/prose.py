@@ -11,7 +11,11 @@ from unriddle.automata.rules.spellings import parse_rule
 LONGEST_LINE = 1000
 """For a header or a #CXRLE line."""
 
-_LETTERED = r"\b(?:B[0-8]*/S?[0-8]+|B[0-8]+/?S[0-8]*|S[0-8]*/B[0-8]+)V?(?::[PT]\d+(?:,\d+)?)?\b"
+_COUNT = r"(?:[0-8](?:-?[aceijknqrtwyz]+)?)"  # with any of Hensel's letters
+_LETTERED = (
+    rf"\b(?:B{_COUNT}+[/_]?S{_COUNT}*(?:/[CG]?\d+)?|B[0-8]*/S?[0-8]+|S{_COUNT}*/B{_COUNT}+)"
+    r"[HV]?(?::[PT]\d+(?:,\d+)?)?\b"
+)
 _VALUE = r"(?:([^\s/]*/\S*?)[,;]?\s.*|(\S+?)[,;]?)"  # a remark may follow a rule that has a slash
 MENTIONED_RULE = re.compile(
     rf"{_LETTERED}|(?:^|(?<=rule )|(?<=rule: ))[0-8]*/[0-8]+$", re.IGNORECASE

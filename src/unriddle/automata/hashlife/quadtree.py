@@ -22,6 +22,7 @@ from unriddle.automata.runs import (
     paint,
     places_of,
     runs_in,
+    sorted_set,
 )
 from unriddle.compute.memory import Memory, require
 from unriddle.compute.threads import stop_if_cancelled
@@ -113,7 +114,7 @@ class Quadtree(NamedTuple):
         for level in reversed(self.levels):
             halves = level[numbers].reshape(-1, 2, 2).swapaxes(0, axis + 1)
             half = int(last if halves[int(last)].any() else not last)
-            numbers, place = np.unique(halves[half]), 2 * place + half
+            numbers, place = sorted_set(halves[half].ravel()), 2 * place + half
         lines = np.flatnonzero(_unpacked(self.leaves[numbers]).any(axis=(0, 2 - axis)))
         return self.centre[axis] - self.side // 2 + LEAF_SIDE * place + int(lines[-last])
 

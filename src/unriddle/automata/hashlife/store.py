@@ -62,7 +62,7 @@ class NodeStore:
     def _next_capacity(self, needed: int) -> int:
         """The budget, halved until it is just enough: growing holds the old records and a copy."""
         wanted = max(needed, _FIRST_CAPACITY)
-        if self._memory is None and 4 * _NODE_BYTES * wanted <= NEGLIGIBLE:
+        if self._memory is None and 2 * _NODE_BYTES * wanted <= NEGLIGIBLE:
             return 2 * wanted
         held = self.size_in_bytes()
         if self._memory is None:  # leave half of the machine to others
