@@ -1,6 +1,7 @@
 """The team does each task once, whatever its workers are up to."""
 
 import os
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -84,6 +85,7 @@ def test_workers_start_only_once_they_pay_and_only_one_to_a_core(monkeypatch):
     monkeypatch.setattr(teams, "_workers", teams._Workers())
     monkeypatch.setattr(teams, "_WORTH_STARTING", 25)
     monkeypatch.setattr(teams, "usable_cores", lambda: 2)
+    monkeypatch.setattr(teams, "_current_core", None)
     assert [team_for(8, 10).members for _ in range(4)] == [1, 1, 2, 2]
 
 
@@ -104,6 +106,21 @@ def test_a_forked_child_gets_workers_of_its_own():
         finally:
             os._exit(2)
     assert os.waitpid(child, 0)[1] == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets affinities")
+def test_workers_keep_off_the_callers_core():
+    cores = os.sched_getaffinity(0)
+    try:
+        for core in sorted(cores)[:2]:
+            os.sched_setaffinity(0, {core})
+            team_for(2, 1)
+        assert team_for(4, 1).members == 1
+    finally:
+        os.sched_setaffinity(0, cores)
+    if team_for(4, 1).members > 1:
+        theirs = set().union(*map(os.sched_getaffinity, teams._workers._thread_ids))
+        assert theirs == cores - {teams._workers._callers_core}
 
 
 def test_workers_never_keep_the_process_alive(python):

@@ -22,7 +22,6 @@ from unriddle.words.output.lines import render
 from unriddle.words.output.objects import ScoredSolution, Solution
 from unriddle.words.puzzle import NearMiss, Options, Puzzle
 from unriddle.words.reading import Source, make_hints, read_entries
-from unriddle.words.reading.filtering import all_words
 from unriddle.words.runs.counting import Count
 from unriddle.words.runs.solver import ENGINES
 from unriddle.words.word_list import Reading
@@ -87,6 +86,8 @@ def parse(
     column: str | int | None = None,
 ) -> list[str]:
     """The words of a list in any form, in its order and as it spells them, ready for `find`."""
+    from unriddle.words.reading.filtering import all_words
+
     hints = make_hints(source, input_format, header, column, encoding)
     with suggesting_path(source):
         return all_words(read_entries(source, hints, None))

@@ -8,8 +8,7 @@ import pytest
 
 from tests.words.support import HAN, saved_as
 from unriddle import UnriddleError, words
-from unriddle.words import reading
-from unriddle.words.reading import scanners
+from unriddle.words.reading import filtering, scanners
 from unriddle.words.reading.scanners import ascii, characters, chunks
 
 AZ = "abcdefghijklmnopqrstuvwxyz"
@@ -102,8 +101,8 @@ def is_scanned(seed, folder):
     data, name, question = random_file(random.Random(seed))
     source = saved_as(name, data, folder) if seed % 3 else data
     with pytest.MonkeyPatch.context() as patch:
-        declined, general = [], reading.usable_words
-        patch.setattr(reading, "usable_words", lambda *a: declined.append(1) or general(*a))
+        declined, general = [], filtering.usable_words
+        patch.setattr(filtering, "usable_words", lambda *a: declined.append(1) or general(*a))
         fast = outcome(source, threads=1 + seed % 2, **question)
         was_scanned = not declined and len(fast) > 2
         patch.setattr(scanners, "may_apply", lambda hints: False)
@@ -119,7 +118,7 @@ def test_the_scanners_agree_with_the_general_reader(tmp_path):
 @pytest.mark.parametrize("line", ["{}\r\n", "{} 12\n", "{}\t0.5\n"])
 @pytest.mark.parametrize("word", ["Bank", "Grün", "ΛΑΌΣ", "ałus", "किला", "ქალი", "𐐨𐐩𐐪𐐫"])
 def test_a_clean_list_never_needs_the_general_reader(word, line, monkeypatch):
-    monkeypatch.delattr(reading, "usable_words")
+    monkeypatch.delattr(filtering, "usable_words")
     text = "\ufeff" + "".join(map(line.format, [word, word + "'s", word * 2, word[0]])) * 3000
     puzzle = words.Puzzle(text, 4, 1)
     assert puzzle.reading[1:] == (12_000, {"an apostrophe": 3000}, 3000)
@@ -127,7 +126,7 @@ def test_a_clean_list_never_needs_the_general_reader(word, line, monkeypatch):
 
 
 def test_a_final_form_is_kept_if_the_word_has_it_anywhere(monkeypatch):
-    monkeypatch.delattr(reading, "usable_words")
+    monkeypatch.delattr(filtering, "usable_words")
     assert [s.words for s in words.find("λαοσ\nΛΑΟΣ\nλαοσ\n", 4, 1)] == [(("λαος",),)]
 
 

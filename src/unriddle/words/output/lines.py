@@ -146,7 +146,6 @@ class LineWriter:
         besides = (width + 1) * len(marks.text) + len(lexicon.letters.text) + _MOST_DIGITS
         spelled = np.empty(lexicon.most_bytes(len(self._style.anagram)) + SLACK, np.uint8)
         texts = _Texts(marks, lexicon, np.zeros((self._pieces, 2), np.int32), spelled, besides)
-        _spell(batch, texts)
         row, room, scores = 0, min(_BUFFER_BYTES, count * besides), self._scores_of(batch)
         while row < count:
             out = np.empty(room, np.uint8)
@@ -163,7 +162,7 @@ def _punctuation(style: Style, lead: tuple[str, ...]) -> Glyphs:
     return glyphs_of(map(str.encode, style))
 
 
-@kernel
+@helper
 def _spell(batch: SolutionBatch, texts: _Texts) -> None:
     """Spell each group of a batch once."""
     marks, lexicon, size = texts.punctuation, texts.lexicon, 0
@@ -192,6 +191,8 @@ def _write(
 ) -> tuple[int, int]:
     """Write lines from `row` on, while they surely fit. Returns the next row and the size."""
     marks, spans, size = texts.punctuation, texts.spans, 0
+    if row == 0:
+        _spell(batch, texts)
     while row < len(batch.unused):
         needed = texts.most_besides_words
         for group in batch.rows[row]:

@@ -17,7 +17,6 @@ from unriddle.words import word_list
 from unriddle.words.question import Question
 from unriddle.words.reading import scanners
 from unriddle.words.reading.entries import Entries, Hints
-from unriddle.words.reading.filtering import usable_words
 from unriddle.words.reading.scanners import SIZE_LIMIT
 from unriddle.words.reading.selection import EVERY_WORD, Selection
 from unriddle.words.word_list import WordList
@@ -74,6 +73,8 @@ def read_list(
         ):
             return scanned
         source = source if isinstance(source, str) else data
+    from unriddle.words.reading.filtering import usable_words
+
     return usable_words(read_entries(source, hints, memory), question, selection)
 
 

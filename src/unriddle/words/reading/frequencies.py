@@ -16,19 +16,19 @@ _DECIMAL = re.compile(r"[#+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)? ?%?").ful
 def commonest_first(found: Entries, words: list[str]) -> list[str]:
     """The different `words`, which are the entries normalised, or "" where one is no word."""
     columns = found.beside() if found.beside else {}
-    numeric = {title: cells for title, cells in columns.items() if _is_numeric(cells)}
+    numeric = {title: _numbers(cells) for title, cells in columns.items() if _is_numeric(cells)}
     if not numeric:
         return _as_it_stands(found, words)
     titles = [*filter(_COUNT_TITLE, numeric)] or [*filter(_RANK_TITLE, numeric)]
     titles = titles or [title for title in numeric if not _are_ranks(numeric[title])] or [*numeric]
     if len(titles) > 1:
         warn(f"the words are ranked by {titles[0]!r}, and not by {listed(titles[1:])}")
-    title, cells = titles[0], numeric[titles[0]]
-    pairs = zip(words, _numbers(cells), strict=True)
+    title, numbers = titles[0], numeric[titles[0]]
+    pairs = zip(words, numbers, strict=True)
     numbered = [(word, number) for word, number in pairs if word and number is not None]
     if missing := sum(map(bool, words)) - len(numbered):
         warn(f"{missing:,} of the words have no number under {title!r}, and are ranked last")
-    if not _COUNT_TITLE(title) and (_RANK_TITLE(title) or _are_ranks(cells)):
+    if not _COUNT_TITLE(title) and (_RANK_TITLE(title) or _are_ranks(numbers)):
         ranked = [word for word, _ in sorted(numbered, key=lambda pair: pair[1])]
     else:
         counts: dict[str, float] = Counter()  # type: ignore[assignment]
@@ -56,15 +56,17 @@ def _is_numeric(cells: list[str]) -> bool:
     return mostly(lambda cell: _GROUPED(cell) or _DECIMAL(cell), filled)
 
 
-def _are_ranks(cells: list[str]) -> bool:
+def _are_ranks(column: list[float | None]) -> bool:
     """Whether a column numbers the rows, in any order, or counts up from 1 with gaps."""
-    numbers = [number for number in _numbers(cells) if number is not None]
+    numbers = [number for number in column if number is not None]
     is_rising = numbers[0] == 1 and all(one < other for one, other in pairwise(numbers))
-    return is_rising or sorted(numbers) in ([*range(n, n + len(numbers))] for n in (0, 1))
+    return is_rising or {*numbers} in ({*range(n, n + len(numbers))} for n in (0, 1))
 
 
 def _numbers(cells: list[str]) -> list[float | None]:
     """A column's values. 1,234 and 1.234 are thousands, unless another cell is a decimal."""
+    if all(map(str.isdecimal, cells)):
+        return list(map(float, cells))
     if all(_GROUPED(cell) or not _DECIMAL(cell) for cell in cells):
         return [float(re.sub(r"\D", "", cell)) if _GROUPED(cell) else None for cell in cells]
     return [_decimal(cell) for cell in cells]

@@ -9,7 +9,6 @@ from unriddle._errors import InputError, argument, warn
 from unriddle.words.letters import as_shown, plain_words, without_final_forms
 from unriddle.words.question import Question
 from unriddle.words.reading.entries import Entries
-from unriddle.words.reading.frequencies import commonest_first
 from unriddle.words.word_list import Annotations, as_rows
 
 
@@ -34,6 +33,8 @@ class Selector:
         self._selection, self._question = selection, question
         self._ranked: list[str] = []
         if selection.top or selection.scores_commonness:
+            from unriddle.words.reading.frequencies import commonest_first
+
             found = selection.frequencies or found
             self._ranked = commonest_first(found, plain_words(found.entries, question.spelling))
         self._listed: dict[str, str] = {}

@@ -44,7 +44,9 @@ def find_best(solver: Solver, scores: Scores, wanted: int) -> SolutionBatch:
             memo.note_stored(stored)
             held.append(SolutionBatch(out.rows[:listed].copy(), out.unused[:listed].copy()))
             size += listed
-            require(_COPIES * size * (4 * solver.width + 8), "so many solutions", search.memory)
+            require(
+                _COPIES * size * (4 * solver.width + 8), "keeping so many solutions", search.memory
+            )
             if size >= wanted + (0 if floor < 0 else 1 + wanted // 4):
                 held, size = [_best_of(held, scores, wanted)], wanted
                 floor = int(scores.of_rows(held[0].rows[-1:])[0]) - scores.fixed

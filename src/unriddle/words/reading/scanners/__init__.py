@@ -1,7 +1,10 @@
 """The fast path for a clean list: an entry on each line, perhaps with a count after it.
 
-It gives exactly what the general reader would, warnings included, or else it declines. `ascii`
-takes the usual list and `any_script` the others, both through `chunks`.
+It gives exactly what the general reader would, warnings included, or else it declines. Both ways
+take the list from `chunks`:
+
+    ascii         ASCII letters and line ends, straight to words
+    any_script    `shortlist` (by `bitmaps` and `pages`), then `sifting`; both ask `characters`
 """
 
 import os
@@ -71,20 +74,16 @@ def _scan(
         return None
     if not (lines := re.match(_FIRST_LINES, head.decode(errors="surrogateescape"))):
         return None
+    if lines["separator"] and _is_simple_table(saved, lines, hints):
+        saved = saved._replace(start=saved.start + len((lines["header"] or "").encode()))
+        separator, form = ord(lines["separator"]), table_form(0, bool(lines["header"]))
+    elif lines["separator"] or lines["header"] or is_column:
+        return None
+    else:
+        separator, form = 0, "plain words"
     from unriddle.words.reading.scanners.any_script import scan_any_script
 
-    if not lines["separator"]:
-        is_plain = not (is_column or lines["header"])
-        return (
-            scan_any_script(saved, 0, "plain words", question, threads, memory)
-            if is_plain
-            else None
-        )
-    if hints.input_format != "auto" or not _is_simple_table(saved, lines, hints):
-        return None
-    saved = saved._replace(start=saved.start + len((lines["header"] or "").encode()))
-    form = table_form(0, has_header=bool(lines["header"]))
-    return scan_any_script(saved, ord(lines["separator"]), form, question, threads, memory)
+    return scan_any_script(saved, separator, form, question, threads, memory)
 
 
 def _is_simple_table(saved: Saved, lines: re.Match[str], hints: Hints) -> bool:
@@ -92,6 +91,8 @@ def _is_simple_table(saved: Saved, lines: re.Match[str], hints: Hints) -> bool:
     tail = saved.part(max(0, saved.size - 2 * LONGEST_LINE), 2 * LONGEST_LINE).lower()
     *others, last = tail.rstrip().splitlines() or [b""]
     if not others or last.partition(lines["separator"].encode())[0].decode("latin-1") in FOOTERS:
+        return False
+    if hints.input_format != "auto":
         return False
     if not lines["header"]:
         return True

@@ -26,10 +26,9 @@ from unriddle.words.reading.scanners.chunks import BITMAP, BLOCK
 _STRIP = 64  # blocks
 _MOST_TRIES = 12  # at finding a page, in one strip
 _NIBBLE_TABLE = VectorType(np.uint8, 16)
-_BITS_BY_HIGH_NIBBLE = np.array(
-    [0] * 8 + [0x11, 0x22, 0x44, 0x88] + [0] * 4, np.uint8
-)  # of a last byte
-_BITS_BY_HALF = np.array([0x0F, 0xF0] + [0] * 14, np.uint8)  # of a page
+# A character's bit in a page's table, by its last byte's high nibble and by its half of the page.
+_BITS_BY_HIGH_NIBBLE = np.array([0] * 8 + [0x11, 0x22, 0x44, 0x88] + [0] * 4, np.uint8)
+_BITS_BY_HALF = np.array([0x0F, 0xF0] + [0] * 14, np.uint8)
 _TURKISH_PAGE = ord("ı") >> PAGE
 
 
