@@ -29,6 +29,7 @@ def test_a_spaceship_skips_its_periods():
     glider = Stepper(GLIDER[::-1], edges="unbounded").step(2**80 + 4)
     assert glider.origin == (-(2**78) - 1, 2**78 + 1)
     assert np.array_equal(glider.cells, GLIDER[::-1])
+    assert not glider._grid.hashes
     assert parse(render(glider, "mc")).origin == glider.origin
 
 

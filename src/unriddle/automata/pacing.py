@@ -16,6 +16,7 @@ from unriddle.compute.memory import require
 from unriddle.compute.progress import note
 
 _FIRST_ROUND = 0.02  # seconds; each round is twice as long as the last
+_LONG_RUN = 10_000  # generations
 _WORTH_A_RACE = 0.5  # seconds to go
 _SPARE_SHARE = 1 / 32  # of the whole time, for trials and again for comparisons
 _SECONDS_TO_COPY_A_BYTE = 2e-10
@@ -50,6 +51,8 @@ class _Run:
 
     def leaps(self) -> Iterator[Leap]:
         seconds, since, left_then = _FIRST_ROUND, self._began, self._left
+        if self._left >= _LONG_RUN:  # a plain oscillator or spaceship then never needs HashLife
+            self._take_snapshot(0, seconds)
         while self._left:
             yield from self._round(seconds)
             if not self._left:
