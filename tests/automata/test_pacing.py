@@ -25,7 +25,8 @@ def test_a_torus_skips_its_periods(engine):
     assert far.generation == 44 * 10**30 + 5
 
 
-def test_a_spaceship_skips_its_periods():
+def test_a_spaceship_skips_its_periods(monkeypatch):
+    monkeypatch.setattr(pacing, "_SPARE_SHARE", 1)
     glider = Stepper(GLIDER[::-1], edges="unbounded").step(2**80 + 4)
     assert glider.origin == (-(2**78) - 1, 2**78 + 1)
     assert np.array_equal(glider.cells, GLIDER[::-1])
