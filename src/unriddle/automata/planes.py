@@ -1,10 +1,12 @@
 """Bit planes: cell x of a row is bit x % 64 of word x // 64."""
 
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from unriddle._errors import InputError
+from unriddle.compute.threads import choose_threads, run_all
 from unriddle.native import Array2D, Const, kernel
 from unriddle.native.bits import ceil_div, low_bits, popcount, shift_down, u64
 from unriddle.native.hints import scratch
@@ -14,6 +16,8 @@ Plane: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
 """A row of words for each row of cells. The bits past the last column are zero."""
 Cells: TypeAlias = np.ndarray[Any, Any]
 """A row of numbers for each row of cells."""
+
+_T = TypeVar("_T")
 
 _BLOCK_CELLS = 1 << 20
 _BANDS_A_THREAD = 4
@@ -110,15 +114,24 @@ def _transpose(plane: Const[Array2D[np.uint64]], result: Array2D[np.uint64]) -> 
                 result[64 * across + x, down] = square[x]
 
 
-def population(plane: np.ndarray[Any, Any]) -> int:
+def in_blocks(task: Callable[[slice], _T], plane: Plane, threads: int | None) -> list[_T]:
+    """`task(rows)` for each megabyte or so of a plane. Threads share a large one."""
+    blocks = row_blocks(len(plane), 8 * plane.shape[1])
+    return run_all(task, blocks, choose_threads(threads, len(blocks) > 1))
+
+
+def population(plane: np.ndarray[Any, Any], threads: int | None = 1) -> int:
     """The number of ones."""
-    blocks = row_blocks(len(plane), plane.shape[1])
-    return sum(int(np.bitwise_count(plane[rows]).sum(dtype=np.int64)) for rows in blocks)
+    return sum(
+        in_blocks(
+            lambda rows: int(np.bitwise_count(plane[rows]).sum(dtype=np.int64)), plane, threads
+        )
+    )
 
 
-def turnover(before: Plane, after: Plane) -> tuple[int, int]:
+def turnover(before: Plane, after: Plane, threads: int | None = 1) -> tuple[int, int]:
     """The cells that were born and that died between two contiguous planes."""
-    counts = [_turnover(before[rows], after[rows]) for rows in row_blocks(*before.shape)]
+    counts = in_blocks(lambda rows: _turnover(before[rows], after[rows]), before, threads)
     return sum(born for born, _ in counts), sum(died for _, died in counts)
 
 

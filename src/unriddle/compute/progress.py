@@ -66,6 +66,11 @@ def observed_by(observer: Observer) -> AbstractContextManager[None]:
     return _setting(_observer, observer)
 
 
+def is_observed() -> bool:
+    """Whether anybody receives phases and notes."""
+    return _observer.get() is not None
+
+
 def note(remark: str) -> None:
     """Report a remark, which `-v` shows."""
     if observer := _observer.get():

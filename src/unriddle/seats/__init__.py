@@ -14,7 +14,7 @@ import numpy as np
 
 from unriddle._errors import whole_number
 from unriddle.compute.memory import Memory, out_of_memory_is_a_limit, require
-from unriddle.compute.progress import Reporter, phase, supervised, supervised_items
+from unriddle.compute.progress import Reporter, is_observed, phase, supervised, supervised_items
 from unriddle.seats import bitplanes
 from unriddle.seats.engines import ENGINES, endless_rounds, engine_named, resources_for
 from unriddle.seats.layout import (
@@ -72,6 +72,9 @@ def settle(
     chosen, engine = rule_named(rule, tolerance), engine_named(engine, table)
     resources = resources_for(engine, device, threads, memory)
     steps = None if steps is None else whole_number("steps", steps)
+    if engine == "bitplanes" and progress is None and max_seconds is None and not is_observed():
+        layout = read_layout(grid, memory, threads, encoding)  # the blocks below would add a tenth
+        return bitplanes.settle(layout, chosen, steps, resources)
     with supervised(progress, max_seconds):
         with phase("read"):
             layout = read_layout(grid, memory, threads, encoding)

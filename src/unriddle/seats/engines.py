@@ -15,6 +15,7 @@ from unriddle.seats.tables import TABLE_BYTES, Table
 ENGINES = ("bitplanes", "table4", "table3", "reference")
 
 _BYTES_PER_CELL = {"bitplanes": 6, "table4": 7, "table3": 7, "reference": 1000}
+_USUAL_RESOURCES = Resources()
 
 
 def engine_named(name: str | None, table: Table | None) -> str:
@@ -30,6 +31,8 @@ def engine_named(name: str | None, table: Table | None) -> str:
 
 def resources_for(engine: str, device: str, threads: int | None, memory: Memory) -> Resources:
     """The threads, memory and device of a call, checked."""
+    if threads is None and memory is None and device == "cpu":
+        return _USUAL_RESOURCES
     choose_threads(threads, worthwhile=False)  # only to check it
     if (gpu := wants_gpu(device)) and engine != "bitplanes":
         raise InputError(f"only the engine bitplanes runs on the GPU, not {engine}")

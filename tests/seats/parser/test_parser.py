@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tests.seats.examples import SMALL, random_grid
 from unriddle import InputError, InputWarning, UnriddleError, seats
+from unriddle.seats.parser import read_layout
 
 ROWS = SMALL.split()
 GRID = np.array([[".L#".index(cell) for cell in row] for row in ROWS])
@@ -93,6 +94,41 @@ def test_threads_share_a_large_layout():
     assert np.array_equal(seats.settle(text, steps=0, threads=3).grid, grid)
     with pytest.raises(InputError, match="line 2100, column 2001"):
         seats.settle(text[:-1] + "x", threads=3)
+
+
+@pytest.fixture(scope="module")
+def large():
+    """A grid whose file is read a block at a time, and its text."""
+    grid = random_grid(2, (2101, 2047), 0.7, 0.3)
+    return grid, seats.render(grid).encode()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text,
+        lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n") + b"\r\n\r\n",
+        lambda text: b"The waiting room\n" + text + b"\n",
+    ],
+)
+def test_a_large_file(tmp_path, large, saved):
+    (path := tmp_path / "hall.txt").write_bytes(saved(large[1]))
+    for threads in (1, 3, 9):
+        assert np.array_equal(seats.settle(path, steps=0, threads=threads).grid, large[0])
+
+
+def test_a_large_clean_file_is_never_held_whole(tmp_path, large):
+    (path := tmp_path / "hall.txt").write_bytes(large[1])
+    assert read_layout(path, memory=len(large[1]) // 3).height == 2101
+
+
+@pytest.mark.parametrize(("line", "column"), [(512, 2048), (513, 1), (2101, 2047)])
+def test_a_fault_at_the_edge_of_a_block(tmp_path, large, line, column):
+    text = bytearray(large[1])
+    text[2048 * (line - 1) + column - 1] = ord("x")
+    (path := tmp_path / "hall.txt").write_bytes(text)
+    with pytest.raises(InputError, match=f"line {line}, column {column}: 'x' is not a cell"):
+        seats.parse(path)
 
 
 def test_a_blank_line_inside_the_grid_is_mentioned():

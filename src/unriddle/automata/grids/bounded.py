@@ -21,6 +21,7 @@ from unriddle.automata.planes import (
     Plane,
     band_count,
     full_row,
+    in_blocks,
     is_narrow,
     population,
     transposed,
@@ -143,7 +144,8 @@ class BoundedGrid(Rectangle):
         mask_stride = 0 if mask is None else stride
         mask = full_row(width) if mask is None else mask
         self._mask = allocate((len(mask), stride), np.uint64)
-        self._mask[:, : mask.shape[1]] = mask
+        inside = self._mask[:, : mask.shape[1]]
+        in_blocks(lambda rows: np.copyto(inside[rows], mask[rows]), mask, threads)
         cells = allocate(2 * WORDS.lanes + 2 * (height + 2) * stride, np.uint64)
         self._planes = PlanePair(
             cells, self._mask.ravel(), mask_stride, height, width, stride, wrap, table_of(rule)
@@ -153,7 +155,9 @@ class BoundedGrid(Rectangle):
         self.load(plane)
 
     def load(self, plane: Plane) -> None:
-        np.bitwise_and(plane, self._mask[:, : plane.shape[1]], out=self._rows(self._current))
+        mask = np.broadcast_to(self._mask[:, : plane.shape[1]], plane.shape)
+        cells = self._rows(self._current)
+        in_blocks(lambda y: np.bitwise_and(plane[y], mask[y], out=cells[y]), plane, self._threads)
         if self._planes.wrap:
             close_torus(self._planes, self._current)
 
@@ -165,7 +169,8 @@ class BoundedGrid(Rectangle):
 
     def turnover(self) -> tuple[int, int]:
         """Only for dead edges: a torus would count its spare cells too."""
-        return turnover(self._whole_rows(self._current ^ 1), self._whole_rows(self._current))
+        before, after = self._whole_rows(self._current ^ 1), self._whole_rows(self._current)
+        return turnover(before, after, self._threads)
 
     def _rows(self, plane: int) -> Plane:
         return self._whole_rows(plane)[:, : word_count(self.width)]

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from unriddle._errors import LimitExceeded
-from unriddle.automata.planes import is_narrow, population, transposed, word_count
+from unriddle.automata.planes import in_blocks, is_narrow, population, transposed, word_count
 from unriddle.compute.memory import Memory, require
 from unriddle.compute.progress import Meter, note
 from unriddle.compute.threads import stop_if_cancelled
@@ -53,9 +53,10 @@ def settle(
     layout: PackedLayout, rule: SeatingRule, steps: int | None, resources: Resources
 ) -> Seating:
     """Run the layout, whose occupants are overwritten, until it settles or for `steps` rounds."""
-    fits = layout.width <= MOST_COLUMNS and layout.height <= MOST_ROWS
+    planes, width = layout
+    fits = width <= MOST_COLUMNS and planes.shape[1] <= MOST_ROWS
     if fits and steps is None and not resources.gpu:
-        ending, occupied, rounds = small.peeler(*rule)(layout.planes)
+        ending, occupied, rounds = small.peeler(*rule).load()(planes, width)
         if ending == small.SETTLED:
             return Seating(layout, occupied, rounds, True)
         if ending == small.BLINKING:
@@ -65,8 +66,10 @@ def settle(
     run = _Run(layout, rule, resources)
     with Meter("seating") as meter:
         run.advance(steps, meter)
-    layout.planes[OCCUPANTS] = run.planes.plane()
-    return Seating(layout, population(layout.planes[OCCUPANTS]), run.rounds, run.rounds != steps)
+    last, occupants = run.planes.plane(), planes[OCCUPANTS]
+    in_blocks(lambda rows: np.copyto(occupants[rows], last[rows]), last, resources.threads)
+    occupied = population(occupants, resources.threads)
+    return Seating(layout, occupied, run.rounds, run.rounds != steps)
 
 
 def _settle_sideways(

@@ -76,7 +76,7 @@ class SightPlanes:
         return self._round.new[:, : self._words]
 
     def turnover(self) -> tuple[int, int]:
-        return turnover(self._round.new, self._round.old)
+        return turnover(self._round.new, self._round.old, len(self._bands))
 
     def leap(self, most: int) -> tuple[int, bool]:
         """Run `most` rounds. Gives how many changed something, and whether one did not."""

@@ -8,6 +8,7 @@ explains the fault or gives `packing` clean rows.
 import codecs
 import os
 import re
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -19,11 +20,13 @@ from unriddle._text import MOST_LINES, Source, decode, read_bytes, read_lines, s
 from unriddle.automata.planes import row_blocks
 from unriddle.compute.memory import Memory, require
 from unriddle.seats.layout import EMPTY, FLOOR, OCCUPIED, SYMBOLS, Grid, PackedLayout
-from unriddle.seats.parser.packing import LETTERS, NUMBERS, pack_rows
+from unriddle.seats.parser.packing import LETTERS, NUMBERS, WORTH_THREADS, pack_file, pack_rows
 
 GridSource: TypeAlias = Source | np.ndarray[Any, Any] | list[Any]
 
 _LARGEST_STREAM = 512 << 20
+_TAIL = 64  # bytes, in which blank lines may follow clean rows
+_RETURN = ord("\r")
 _MOST_TITLE_LINES = 10_000
 _TITLE_LENGTH = 1000  # a title has a word within this
 _LINE_BYTES = 200  # what Python spends on a numbered line
@@ -36,12 +39,24 @@ def read_layout(
     encoding: str | None = None,
 ) -> PackedLayout:
     """The layout in a text, a file or an array."""
-    if isinstance(source, (np.ndarray, list)):
-        return _from_array(source, memory, threads)
-    limit = _LARGEST_STREAM if isinstance(source, str) else _size_limit(source, memory)
+    limit = _LARGEST_STREAM  # for a stream or a gzip file, which may not end
+    if not isinstance(source, str):
+        if isinstance(source, (np.ndarray, list)):
+            return _from_array(source, memory, threads)
+        size = _size_of(source)
+        if isinstance(source, os.PathLike) and size >= WORTH_THREADS and encoding is None:
+            with suppress(OSError):  # reading it whole will say why
+                if layout := _from_clean_file(Path(source), size, memory, threads):
+                    return layout
+        require(size, "reading this layout", memory)
+        limit = max(size, limit)
     data = read_bytes(source, limit)
-    if encoding is None and (layout := _from_clean_text(data, memory, threads)):
-        return layout
+    if encoding is None and (shape := _clean_shape(data, data[-_TAIL:], len(data))):
+        height, width, first, ending = shape
+        layout = PackedLayout.blank(height, width, memory)
+        if pack_rows(layout, data, first, LETTERS, ending, threads):
+            return layout
+        del layout
     line_ends = min(max(data.count(b"\n"), data.count(b"\r")), MOST_LINES)
     require(2 * len(data) + _LINE_BYTES * line_ends, "reading this layout", memory)
     with suggesting_path(source):
@@ -52,31 +67,38 @@ def read_layout(
         return _from_rows(_rows(lines), memory)
 
 
-def _size_limit(source: Source, memory: Memory) -> int:
-    """A file may be as large as memory allows. A stream or a gzip file, which may not end, less."""
-    if not isinstance(source, os.PathLike):
-        return _LARGEST_STREAM
+def _size_of(source: Source) -> int:
     try:
-        size = Path(source).stat().st_size
+        return Path(source).stat().st_size if isinstance(source, os.PathLike) else 0
     except (OSError, ValueError):  # reading it will say why
-        size = 0
-    require(size, "reading this layout", memory)
-    return max(size, _LARGEST_STREAM)
+        return 0
 
 
-def _from_clean_text(data: bytes, memory: Memory, threads: int | None) -> PackedLayout | None:
-    first = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
-    stride = data.find(b"\n") + 1 - first
-    width = stride - 1 - (data[first + stride - 2 : first + stride] == b"\r\n")
-    if width < 1:
+def _clean_shape(head: bytes, tail: bytes, size: int) -> tuple[int, int, int, bytes] | None:
+    """The height, the width, where the first row starts and how it ends, if all rows are alike."""
+    first = 3 if head[:3] == codecs.BOM_UTF8 else 0
+    stride = head.find(b"\n") + 1 - first
+    if stride < 2:
         return None
-    tail = data[-64:]
-    end = len(data) - len(tail) + len(tail.rstrip())
-    height, rest = divmod(end - first + stride - width, stride)
-    if rest or height < 1:
+    ending = b"\r\n" if head[first + stride - 2] == _RETURN else b"\n"
+    body = size - first - len(tail) + len(tail.rstrip()) + len(ending)
+    if body % stride or body < stride or stride == len(ending):
         return None
+    return body // stride, stride - len(ending), first, ending
+
+
+def _from_clean_file(
+    path: Path, size: int, memory: Memory, threads: int | None
+) -> PackedLayout | None:
+    with path.open("rb") as file:
+        head = file.readline(WORTH_THREADS)
+        file.seek(size - _TAIL)
+        shape = _clean_shape(head, file.read(), size)
+    if not shape:
+        return None
+    height, width, first, ending = shape
     layout = PackedLayout.blank(height, width, memory)
-    return layout if pack_rows(layout, data, first, stride, LETTERS, threads) else None
+    return layout if pack_file(layout, path, first, ending, threads) else None
 
 
 def _from_rows(rows: list[tuple[int, str]], memory: Memory) -> PackedLayout:
@@ -91,7 +113,7 @@ def _from_rows(rows: list[tuple[int, str]], memory: Memory) -> PackedLayout:
     for block in row_blocks(len(rows), width):
         text = "".join(row[len(indent) :] for _, row in rows[block]).encode("ascii", "replace")
         part = PackedLayout.blank(block.stop - block.start, width)
-        if not pack_rows(part, text, 0, width, LETTERS, 1):
+        if not pack_rows(part, text, 0, LETTERS, b"", 1):
             raise _first_fault(rows[block], indent, width)
         layout.planes[:, block] = part.planes
     return layout
@@ -153,7 +175,7 @@ def _from_array(
     layout = PackedLayout.blank(len(array), array.shape[1], memory)
     if array.dtype.kind in "biu" and array.itemsize == 1 and array.flags.c_contiguous:
         cells = array.view(np.uint8).ravel()
-        if pack_rows(layout, cells, 0, layout.width, NUMBERS, threads):
+        if pack_rows(layout, cells, 0, NUMBERS, b"", threads):
             return layout
     for rows in row_blocks(*array.shape):
         layout.planes[:, rows] = PackedLayout.of(_checked_grid(array[rows], rows.start)).planes

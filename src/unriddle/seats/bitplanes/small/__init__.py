@@ -7,8 +7,9 @@ in one round, and the crowded ones among them empty again in the next. So those 
 1. An open seat with fewer open neighbours than the tolerance is taken for good.
 2. Its open neighbours stay empty for good.
 
-The open seats only dwindle, and rows without any are dropped from both ends. A peel that takes no
-seat will repeat for ever.
+`adjacent.py` and `sight.py` have these steps as `take_seats`, which marks the *fresh* seats, and
+`close_seats`, which also says whether it saw a seat empty. The open seats only dwindle, and outer
+rows without any are dropped. A peel that takes no seat will repeat for ever.
 """
 
 from functools import cache
@@ -16,23 +17,16 @@ from typing import Any
 
 import numpy as np
 
-from unriddle.automata.rules.adders import at_least
 from unriddle.native import Array3D, Kernel, helper, kernel
 from unriddle.native.bits import u64
-from unriddle.native.hints import scratch
+from unriddle.native.hints import opaque, scratch
 from unriddle.native.vectors import any_lane, load, splat, store
-from unriddle.seats.bitplanes.small.neighbours import (
-    count_adjacent,
-    count_in_sight,
-    count_rays,
-    in_sight_of_fresh,
-    merge_rays,
-    next_to_fresh,
-)
+from unriddle.seats.bitplanes.small import adjacent, sight
 from unriddle.seats.bitplanes.small.workspace import (
     FRESH,
     OPEN,
     PAIR,
+    STEP,
     TAKEN,
     WORKSPACE,
     Rows,
@@ -44,73 +38,67 @@ from unriddle.seats.layout import OCCUPANTS
 SETTLED, BLINKING, NOT_EMPTY = range(3)
 """How peeling ends. The plane of occupants gets those, or the seats that blink, or nothing."""
 
+Peeled = tuple[int, int, int]
+"""How it ended, the number of seats marked, and the rounds."""
+
 
 @cache
-def peeler(sight: bool, tolerance: int) -> Kernel[[Array3D[np.uint64]], tuple[int, int, int]]:
+def peeler(in_sight: bool, tolerance: int) -> Kernel[[Array3D[np.uint64], int], Peeled]:
     """The kernel for one rule."""
-    count = count_in_sight if sight else count_adjacent
-    near = in_sight_of_fresh if sight else next_to_fresh
-
-    @helper
-    def take_seats(workspace: Any, rows: Rows) -> bool:
-        """Step 1. Says whether any seat was taken."""
-        if sight:
-            count_rays(workspace, rows)
-        taken = splat(PAIR, 0)
-        for at in range(rows.start, rows.stop, 4):
-            fresh = load(PAIR, workspace, OPEN + at) & ~at_least(count(workspace, at), tolerance)
-            store(workspace, FRESH + at, fresh)
-            taken |= fresh
-        return any_lane(taken != 0)
-
-    @helper
-    def close_seats(workspace: Any, rows: Rows) -> bool:
-        """Step 2. Says whether any seat emptied."""
-        if sight:
-            merge_rays(workspace, rows)
-        emptied = splat(PAIR, 0)
-        for at in range(rows.start, rows.stop, 4):
-            fresh = load(PAIR, workspace, FRESH + at)
-            crowded = load(PAIR, workspace, OPEN + at) ^ fresh
-            store(workspace, OPEN + at, crowded & ~near(workspace, at))
-            store(workspace, TAKEN + at, load(PAIR, workspace, TAKEN + at) | fresh)
-            emptied |= crowded
-        return any_lane(emptied != 0)
+    steps = sight if in_sight else adjacent
+    prepare, take_seats, close_seats = sight.prepare, steps.take_seats, steps.close_seats
 
     @kernel
-    def peel(planes: Array3D[np.uint64]) -> tuple[int, int, int]:
-        """Seat an empty layout. Gives how that ended, the seats marked, and the rounds."""
+    def peel(planes: Array3D[np.uint64], width: int) -> Peeled:
+        """Seat an empty layout."""
         if _has_occupants(planes):
             return NOT_EMPTY, 0, 0
         workspace = scratch(WORKSPACE)
-        rows = _open_rows(workspace, copy_in(planes, workspace))
-        rounds = 0
-        while rows.start < rows.stop and take_seats(workspace, rows):
-            rounds += 1 + close_seats(workspace, rows)
+        rows = copy_in(planes, width, workspace)
+        if in_sight:
+            prepare(workspace, rows)
+        rows, rounds = _open_rows(workspace, rows), 0
+        while rows.start < rows.fold:
+            rows = _fresh_rows(workspace, take_seats(workspace, rows, tolerance))
+            if rows.start == rows.stop:
+                break
+            rows, emptied = close_seats(workspace, rows)
             rows = _open_rows(workspace, rows)
-        stuck = rows.start < rows.stop
-        marked = copy_out(workspace, OPEN if stuck else TAKEN, planes)
+            rounds += 2 if emptied or rows.start < rows.fold else 1
+        stuck = rows.start < rows.fold
+        marked = copy_out(workspace, OPEN if stuck else TAKEN, rows.fold, planes)
         return BLINKING if stuck else SETTLED, marked, rounds
 
     return peel
 
 
 @helper
+def _is_blank(workspace: Any, at: int) -> bool:
+    return not any_lane(load(PAIR, workspace, at) != 0)
+
+
+@helper
 def _open_rows(workspace: Any, rows: Rows) -> Rows:
-    """Drop pairs of rows with no open seats from both ends, and leave nothing fresh in them."""
-    start, stop = rows
-    while start < stop and not any_lane(load(PAIR, workspace, OPEN + start) != 0):
+    """Drop the outer pairs that have no open seats, and leave nothing fresh in them."""
+    start, stop, fold = rows
+    while start < fold and _is_blank(workspace, OPEN + start):
         store(workspace, FRESH + start, splat(PAIR, 0))
-        start += 4
-    while start < stop and not any_lane(load(PAIR, workspace, OPEN + stop - 4) != 0):
-        stop -= 4
-        store(workspace, FRESH + stop, splat(PAIR, 0))
-    return Rows(start, stop)
+        start += STEP
+    return Rows(start, stop, fold)
+
+
+@helper
+def _fresh_rows(workspace: Any, rows: Rows) -> Rows:
+    """Stop after the innermost pair that has a fresh seat."""
+    start, stop, fold = rows
+    while stop > start and _is_blank(workspace, FRESH + stop - STEP):
+        stop -= STEP
+    return Rows(start, stop, fold)
 
 
 @helper
 def _has_occupants(planes: Any) -> bool:
     anybody = u64(0)
-    for word in planes[OCCUPANTS].flat:
-        anybody |= word
+    for y in range(planes.shape[1]):
+        anybody |= planes[OCCUPANTS, opaque(y), 0] | planes[OCCUPANTS, y, planes.shape[2] - 1]
     return anybody != 0

@@ -6,7 +6,8 @@ Moving a row sideways is then a swap and one shift, with no carry from word to w
     columns     0 1 2 3 4 5        even 0 2 4        moved east:  even . 1 3
                                    odd  1 3 5                     odd  0 2 4
 
-Vectors hold a pair of rows.
+The layout is folded in half, so that a vector holds a *pair* of rows: the first with the last, the
+second with the last but one, and so on to the *fold*. An odd height gets a blank last row.
 """
 
 from typing import Any, NamedTuple
@@ -14,43 +15,50 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unriddle.native import helper
-from unriddle.native.bits import popcount, reverse_bits, u64
+from unriddle.native.bits import i64, low_bits, popcount, reverse_bits, u64
+from unriddle.native.hints import opaque
 from unriddle.native.vectors import (
     Vector,
     VectorType,
     lane_numbers,
     load,
     reinterpret,
+    select,
     shuffle,
     splat,
     store,
-    sum_lanes,
-    with_lane,
 )
 from unriddle.seats.layout import OCCUPANTS, SEATS
 
 MOST_COLUMNS, MOST_ROWS = 128, 512
 
-ROW, PAIR = VectorType(np.uint64, 2), VectorType(np.uint64, 4)
-_HALVES = VectorType(np.uint32, 4)
+PAIR = VectorType(np.uint64, 4)
+STEP = PAIR.lanes  # from one pair to the next
+_HALVES = VectorType(np.uint32, 8)
 _ZIP_MASKS = tuple(  # the second quarter of each group of 4, 8, … 64 bits
     sum(1 << bit for bit in range(64) if (bit >> level) & 3 == 1) for level in range(5)
 )
-_FIRST = 2  # a blank row comes before the first, and two after the last
-_PLANE_WORDS = 2 * MOST_ROWS + 8
-WORKSPACE = VectorType(np.uint64, 8 * _PLANE_WORDS)
+_FIRST = STEP  # a blank pair comes before the first
+PLANE = STEP * (MOST_ROWS // 2 + 6)
+WORKSPACE = VectorType(np.uint64, 16 * PLANE)
 
-# Where each plane starts in the workspace. The last four hold what the rays bring to each row.
-FLOOR, OPEN, FRESH, TAKEN, ABOVE, BELOW, ABOVE_TWOS, BELOW_TWOS = (
-    plane * _PLANE_WORDS for plane in range(8)
+# Where each plane starts in the workspace. The rule of sight has several for each later name.
+OPEN, FRESH, TAKEN, FLOOR, EASTWARD, WESTWARD, SIDEWAYS, INWARD, OUTWARD = (
+    plane * PLANE for plane in (0, 1, 2, 3, 4, 6, 8, 10, 13)
 )
 
 
 class Rows(NamedTuple):
-    """The rows that still have open seats, as word offsets within a plane."""
+    """Pairs of rows, as word offsets within a plane."""
 
-    start: int
-    stop: int
+    start: int  # those before it have no open seats
+    stop: int  # those from it on were left alone by the last step
+    fold: int
+
+
+@helper
+def across_the_fold(rows: Vector) -> Vector:
+    return shuffle(rows, (2, 3, 0, 1))
 
 
 @helper
@@ -84,49 +92,65 @@ def _delta_swap(words: Vector, mask: int, distance: int) -> Vector:
 
 
 @helper
-def _exchange_halves(row: Vector) -> Vector:
-    """The first word's upper half swapped with the second word's lower half."""
-    return reinterpret(ROW, shuffle(reinterpret(_HALVES, row), (0, 2, 1, 3)))
+def _exchange_halves(rows: Vector) -> Vector:
+    """In each row, the first word's upper half swapped with the second word's lower half."""
+    return reinterpret(PAIR, shuffle(reinterpret(_HALVES, rows), (0, 2, 1, 3, 4, 6, 5, 7)))
 
 
 @helper
-def _unzipped(row: Vector) -> Vector:
+def _unzipped(rows: Vector) -> Vector:
     for level in range(5):
-        row = _delta_swap(row, _ZIP_MASKS[level], 1 << level)
-    return _exchange_halves(row)
+        rows = _delta_swap(rows, _ZIP_MASKS[level], 1 << level)
+    return _exchange_halves(rows)
 
 
 @helper
-def _zipped(row: Vector) -> Vector:
-    row = _exchange_halves(row)
+def _zipped(rows: Vector) -> Vector:
+    rows = _exchange_halves(rows)
     for level in range(4, -1, -1):
-        row = _delta_swap(row, _ZIP_MASKS[level], 1 << level)
-    return row
+        rows = _delta_swap(rows, _ZIP_MASKS[level], 1 << level)
+    return rows
 
 
 @helper
-def copy_in(planes: Any, workspace: Any) -> Rows:
+def _place(y: int, height: int) -> int:
+    """Where row y is in a plane."""
+    opposite = height + (height & 1) - 1 - y
+    return opaque(_FIRST + STEP * min(y, opposite) + 2 * (y > opposite))  # or loops are unrolled
+
+
+@helper
+def copy_in(planes: Any, width: int, workspace: Any) -> Rows:
     """Lay out an empty layout, in which every seat is open."""
     _, height, words = planes.shape
-    for plane in (FLOOR, OPEN, FRESH, TAKEN):
-        for at in range(0, 2 * height + 6, 2):
-            store(workspace, plane + at, splat(ROW, 0))
+    none = splat(PAIR, 0)
+    for blank in (OPEN, OPEN + _FIRST, FRESH):
+        store(workspace, blank, none)
     for y in range(height):
-        second = planes[SEATS, y, 1] if words == 2 else u64(0)
-        seats = _unzipped(with_lane(splat(ROW, planes[SEATS, y, 0]), 1, second))
-        store(workspace, OPEN + _FIRST + 2 * y, seats)
-        store(workspace, FLOOR + _FIRST + 2 * y, ~seats)
-    return Rows(_FIRST, _FIRST + 2 * (height + height % 2))
+        at = OPEN + _place(y, height)
+        workspace[at] = planes[SEATS, y, 0]
+        workspace[at + 1] = planes[SEATS, y, words - 1] if words == 2 else u64(0)
+    odd = lane_numbers(PAIR) & 1  # Rays must end at the edge, so what is beyond it is not floor.
+    inside = select(odd == 0, splat(PAIR, low_bits((width + 1) // 2)), low_bits(width // 2))
+    fold = _FIRST + STEP * ((height + 1) // 2)
+    for at in range(_FIRST, fold, STEP):
+        seats = _unzipped(load(PAIR, workspace, OPEN + at))
+        store(workspace, OPEN + at, seats)
+        store(workspace, FLOOR + at, inside ^ seats)
+        store(workspace, TAKEN + at, none)
+    return Rows(_FIRST, fold, fold)
 
 
 @helper
-def copy_out(workspace: Any, plane: int, planes: Any) -> int:
+def copy_out(workspace: Any, plane: int, fold: int, planes: Any) -> int:
     """Write one of the workspace's planes as the layout's occupants, and give their number."""
     _, height, words = planes.shape
+    for at in range(plane + _FIRST, plane + fold, STEP):
+        store(workspace, at, _zipped(load(PAIR, workspace, at)))
     occupied = 0
     for y in range(height):
-        row = _zipped(load(ROW, workspace, plane + _FIRST + 2 * y))
-        occupied += sum_lanes(popcount(row))
-        planes[OCCUPANTS, y, words - 1] = row[1]
-        planes[OCCUPANTS, y, 0] = row[0]
+        at = plane + _place(y, height)
+        planes[OCCUPANTS, y, words - 1] = workspace[at + 1]
+        planes[OCCUPANTS, y, 0] = workspace[at]
+        occupied += i64(popcount(workspace[at]) + popcount(workspace[at + 1]))
     return occupied
