@@ -95,12 +95,13 @@ def client():
 
 
 @pytest.fixture
-def gpu_on_cpu(monkeypatch):
-    """Make `device="cuda"` run the GPU kernels compiled for the CPU, which suits larger inputs."""
+def compiled_gpu(monkeypatch):
+    """For larger inputs: the card, or in the simulator's place its kernels compiled for the CPU."""
     from tests.gpu_support import CompiledOnCpu
     from unriddle.compute.gpu import discovery
 
-    monkeypatch.setattr(discovery, "first_card", CompiledOnCpu)
+    if os.environ.get("NUMBA_ENABLE_CUDASIM") == "1":
+        monkeypatch.setattr(discovery, "first_card", CompiledOnCpu)
 
 
 @pytest.fixture

@@ -75,7 +75,7 @@ def test_bad_arguments_are_named(settings, cause):
     "settings",
     [{"threads": 2}, {"edges": "unbounded"}, {"engine": "reference"}, {"device": "cuda"}],
 )
-def test_running_out_of_time_leaves_a_whole_generation(settings, gpu_on_cpu):
+def test_running_out_of_time_leaves_a_whole_generation(settings, compiled_gpu):
     cells = soup(300, 40)
     stepper = Stepper(cells, **settings)
     with pytest.raises(LimitExceeded, match="max_seconds=0"):
@@ -109,7 +109,7 @@ def test_parsing_and_rendering_are_inverse():
         {"edges": "wrap", "device": "cuda"},
     ],
 )
-def test_a_copy_goes_on_by_itself(duplicate, settings, gpu_on_cpu):
+def test_a_copy_goes_on_by_itself(duplicate, settings, compiled_gpu):
     stepper = Stepper(soup(20, 70, seed=1), **settings).step(3)
     twin = duplicate(stepper).step(7)
     assert (stepper.generation, twin.generation) == (3, 10)

@@ -120,9 +120,9 @@ class GridMaker:
             return self._tiles(plane)
         width, wrap = self.topology.width, self.topology.edges == "wrap"
         if self._on_gpu and isinstance(self.rule, Rule):
-            from unriddle.automata.grids.cuda import CudaGrid, life_like
+            from unriddle.automata.grids.cuda import CudaGrid
 
-            return CudaGrid(plane, width, life_like(self.rule), wrap, self._mask)
+            return CudaGrid(plane, width, self.rule, wrap, self._mask)
         return bounded.on_cpu(plane, width, self.rule, wrap, self._mask, self._threads, self.memory)
 
     def of_pattern(self, pattern: Pattern, corner: tuple[int, int]) -> Grid:

@@ -19,9 +19,15 @@ PUZZLES = {
     "life": "life",
     "search": "search",
 }
+ON_GPU = ("seats", "kings", "2048", "life")
 
 
 def cases_of(puzzle: str, source: Source | None) -> Iterable[Case]:
     """A puzzle's cases, on the user's input if there is one and on generated input otherwise."""
     module = PUZZLES[one_of("puzzle", puzzle, PUZZLES)]
     return import_module(f"{__name__}.cases.{module}").cases(source)
+
+
+def gpu_cases_of(puzzle: str) -> Iterable[Case]:
+    """The cases of a puzzle in `ON_GPU`, each on the CPU and then on the card."""
+    return import_module(f"{__name__}.cases.gpu").cases(puzzle)

@@ -11,6 +11,7 @@ from unriddle.bench.runner import FEWEST_REPEATS, USUAL_REPEATS, Case, Timing, m
 from unriddle.cli.shared.options import (
     COUNT,
     INPUT_FILE,
+    device_option,
     encoding_option,
     json_option,
     max_seconds_option,
@@ -18,12 +19,14 @@ from unriddle.cli.shared.options import (
     verbose_option,
 )
 from unriddle.cli.shared.output import complain, format_seconds, say, say_json
+from unriddle.compute.gpu import open_gpu, wants_gpu
 from unriddle.compute.memory import format_size
 from unriddle.compute.progress import phase, supervised
 
 _LEGEND = """\
 Error: half the mean's 99.9% confidence interval. Ratio: to the first row's mean.
 Allocated: the most memory that one call holds at once."""
+_GPU_HEADING = "| Job | {cores} CPU cores | {gpu} | Times as fast |\n|---|---|---|---|"
 
 
 @click.command()
@@ -34,6 +37,7 @@ Allocated: the most memory that one call holds at once."""
     type=COUNT,
     help=f"Samples of each engine.  [default: {USUAL_REPEATS}, down to {FEWEST_REPEATS} if slow]",
 )
+@device_option
 @encoding_option
 @max_seconds_option
 @json_option
@@ -42,6 +46,7 @@ def command(
     puzzle: str | None,
     file: Source | None,
     repeats: int | None,
+    device: str,
     encoding: str | None,
     max_seconds: float | None,
     as_json: bool,
@@ -49,35 +54,51 @@ def command(
     """Time every engine of a puzzle, or of all, and check that they agree.
 
     The input is generated, unless FILE is given. If an engine disagrees, the exit status is 1.
+    With --device cuda, each GPU job is timed beside the CPU, for a table in Markdown.
 
     \b
     Example:
       unriddle bench 2048
     """
     refuse_unless(file, ["--encoding"], "a FILE")
+    on_gpu = wants_gpu(device)
+    if on_gpu and (file or puzzle not in (None, *bench.ON_GPU)):
+        raise click.UsageError(f"--device cuda times {', '.join(bench.ON_GPU)}, and takes no FILE")
     if file and encoding:
         file = decode(read_bytes(file), encoding).encode()
     click.get_current_context().with_resource(supervised(None, max_seconds))
     described, all_right = machine.describe(), True
-    for name in [puzzle] if puzzle else bench.PUZZLES:
-        for case in bench.cases_of(name, file):
+    if on_gpu:
+        described["gpu"] = open_gpu().name
+        if not as_json:
+            say(_GPU_HEADING.format_map(described))
+    for name in [puzzle] if puzzle else bench.ON_GPU if on_gpu else bench.PUZZLES:
+        for case in bench.gpu_cases_of(name) if on_gpu else bench.cases_of(name, file):
             with phase(case.title):
                 timings = measure(case, repeats)
             if as_json:
                 about = {"puzzle": name, "case": case.title, "work": case.work}
                 say_json(about | {"engines": [t._asdict() for t in timings], "machine": described})
+            elif on_gpu:
+                say(_gpu_row(case, *timings))
             else:
                 say(f"{_heading(case)}\n{_table(timings)}\n")
             for wrong in (timing for timing in timings if not timing.right):
                 complain(f"{case.title}: {wrong.name} gave another answer than the reference's")
                 all_right = False
     if not as_json:
-        say(f"{_LEGEND}\n{_machine_lines(described)}")
+        say(f"{'' if on_gpu else _LEGEND}\n{_machine_lines(described)}")
     click.get_current_context().exit(0 if all_right else 1)
 
 
 def _heading(case: Case) -> str:
     return f"{case.title} ({case.work[0]:,} {case.work[1]})" if case.work else case.title
+
+
+def _gpu_row(case: Case, cpu: Timing, gpu: Timing) -> str:
+    verdict = f"{cpu.median / gpu.median:.1f}" if gpu.right else "another answer"
+    cells = case.title, format_seconds(cpu.median), format_seconds(gpu.median), verdict
+    return f"| {' | '.join(cells)} |"
 
 
 def _table(timings: list[Timing]) -> str:

@@ -95,7 +95,7 @@ def test_dying_cells():
         evolve(3 * GLIDER, "/2/3")
 
 
-def test_what_an_engine_cannot_run(gpu_on_cpu):
+def test_what_an_engine_cannot_run(compiled_gpu):
     with pytest.raises(InputError, match="only two-state"):
         evolve(GLIDER, "/2/3", edges="unbounded", engine="hashlife")
     with pytest.raises(InputError, match="only B/S"):

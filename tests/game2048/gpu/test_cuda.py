@@ -18,7 +18,7 @@ def test_the_simulator():
 
 
 @pytest.mark.parametrize("depth", [None, 1, 8, 37])
-def test_playouts_on_compiled_gpu_kernels(gpu_on_cpu, monkeypatch, depth):
+def test_playouts_on_compiled_gpu_kernels(compiled_gpu, monkeypatch, depth):
     monkeypatch.setattr(cuda, "THREADS_TO_FILL", 300)  # So that each plays many.
     monkeypatch.setattr(random_play, "GPU_PLAYOUTS", 7000)
     assert same(game2048.playouts, 20_000, seed=1, depth=depth, elsewhere=GPU)
@@ -27,22 +27,22 @@ def test_playouts_on_compiled_gpu_kernels(gpu_on_cpu, monkeypatch, depth):
 @pytest.mark.parametrize(
     "options", [{"branches": 3}, {"branches": 40, "depth": 9, "max_moves": 77}]
 )
-def test_games_on_compiled_gpu_kernels(gpu_on_cpu, monkeypatch, options):
+def test_games_on_compiled_gpu_kernels(compiled_gpu, monkeypatch, options):
     monkeypatch.setattr(cuda, "PLAYOUTS_A_LAUNCH", 500)
     assert same(game2048.auto, 7, seed=1, **options, elsewhere=GPU)
 
 
 @pytest.mark.parametrize("board", [LATE, DEAD, LARGEST])
-def test_given_boards_on_compiled_gpu_kernels(gpu_on_cpu, board):
+def test_given_boards_on_compiled_gpu_kernels(compiled_gpu, board):
     assert same(game2048.playouts, 500, seed=1, board=board, elsewhere=GPU)
     assert same(game2048.auto, 5, seed=1, board=board, branches=3, elsewhere=GPU)
 
 
-def test_stopping_at_a_tile_on_compiled_gpu_kernels(gpu_on_cpu):
+def test_stopping_at_a_tile_on_compiled_gpu_kernels(compiled_gpu):
     assert same(game2048.auto, 9, seed=1, branches=3, until_tile=128, elsewhere=GPU)
 
 
-def test_the_command_on_a_gpu(gpu_on_cpu, cli):
+def test_the_command_on_a_gpu(compiled_gpu, cli):
     arguments = ["2048", "auto", "--seed", 1, "--branches", 2, "--json"]
     assert json.loads(cli(*arguments, "--device", "cuda").out) == json.loads(cli(*arguments).out)
 

@@ -7,7 +7,7 @@ from unriddle import InputError, seats
 
 
 @pytest.mark.parametrize("rule", seats.RULES)
-def test_compiled(rule, gpu_on_cpu):
+def test_compiled(rule, compiled_gpu):
     for seed, shape in enumerate([(1, 1), (1, 200), (70, 1), (40, 64), (33, 129), (150, 200)]):
         for density in (0.02, 0.75, 0.95):
             grid = random_grid(seed, shape, density, seed % 2 * 0.3)

@@ -2,7 +2,7 @@
 
     bounded      a rectangle on the CPU; its kernel is `wavefront`
     unbounded    the whole plane, as tiles; its kernels are `tiles`
-    cuda         a rectangle on a GPU
+    cuda         a rectangle on a GPU; its kernel is `cuda_strips`
     generations  both kinds of grid for Generations rules, at a byte a cell
     plain        a dictionary of cells, under the reference rules; `listed` serves these two
 

@@ -1,68 +1,43 @@
-"""Bounded grids on a GPU, with the CPU's adders and gates on single words.
+"""Bounded grids on a GPU: two planes, and launches that go back and forth between them.
 
-A thread walks one word down a strip of rows, as `sweep` does with a vector, and the threads of a
-warp take neighbouring words, so that they read and write whole lines of memory. The planes have no
-spare cells: a thread at an edge fetches what lies beyond it, which is dead or the opposite edge.
+Launches are queued many at a time, each with a flag for whether its last generation changed a cell.
+Once a flag is left clear the later launches do nothing, so the planes stay as they then were.
 """
 
 import copy
-from functools import cache
-from typing import NamedTuple, Self
+from abc import abstractmethod
+from typing import Self
 
 import numpy as np
 
 from unriddle.automata.grids.bounded import Rectangle
+from unriddle.automata.grids.cuda_strips import MARGIN, PlaneShape, strip_kernel, strips_of
 from unriddle.automata.planes import Plane, full_row
 from unriddle.automata.rules import Rule
-from unriddle.automata.rules.adders import (
-    ROW_SUMS,
-    Sum,
-    Word,
-    from_east,
-    from_west,
-    next_state,
-    total,
-)
-from unriddle.compute.gpu import GpuKernel, gpu_kernel, open_gpu
-from unriddle.native import Array, Const, helper
-from unriddle.native.bits import ceil_div, i64, u32, u64
+from unriddle.compute.gpu import GpuArray, open_gpu
+from unriddle.native.bits import ceil_div
 
-_STRIP_ROWS = 32
-_LEAP = 64
+_LAUNCHES = 64  # in a leap
 
 
-class PlaneShape(NamedTuple):
-    """The dimensions of a plane that is stored flat."""
+class CudaPlanes(Rectangle):
+    """A rectangle in the card's memory. A subclass launches its rule's kernel."""
 
-    height: int
-    width: int
-    words: int
-    mask_words: int  # 0 if one row of the mask serves for all
-    wrap: bool
+    generations_a_launch = 1
 
-
-class StepKernel(NamedTuple):
-    """A kernel for one generation, the rows that each thread takes, and its last arguments."""
-
-    kernel: GpuKernel
-    rows: int
-    arguments: tuple[int, ...] = ()
-
-
-class CudaGrid(Rectangle):
-    """A rectangle in the card's memory."""
-
-    def __init__(
-        self, plane: Plane, width: int, step: StepKernel, wrap: bool, mask: Plane | None
-    ) -> None:
+    def __init__(self, plane: Plane, width: int, wrap: bool, mask: Plane | None) -> None:
         self.height, self.width = len(plane), width
         words = plane.shape[1]
-        self._gpu, self._step = open_gpu(), step
+        self._gpu = open_gpu()
         self._gpu.require(plane.nbytes * (2 + (mask is not None)), f"a {len(plane)}×{width} grid")
         self._shape = PlaneShape(self.height, width, words, 0 if mask is None else words, wrap)
         mask = full_row(width) if mask is None else mask
         self._mask = self._gpu.upload(mask.ravel())
         self.load(plane & mask)
+
+    @abstractmethod
+    def _launch(self, generations: int, flags: GpuArray, number: int) -> None:
+        """Advance the old plane into the new, by one generation or by `generations_a_launch`."""
 
     def load(self, plane: Plane) -> None:
         self._old = self._gpu.upload(plane.ravel())
@@ -80,74 +55,41 @@ class CudaGrid(Rectangle):
         return twin
 
     def leap(self, most: int) -> tuple[int, bool]:
-        kernel, rows, arguments = self._step
-        threads = self._shape.words * ceil_div(self.height, rows)
-        flags = self._gpu.upload(np.zeros(min(most, _LEAP), np.uint8))
-        for age in range(flags.shape[0]):
-            planes = self._old, self._new, self._mask
-            self._gpu.launch(kernel, threads, *planes, self._shape, flags, age, *arguments)
+        each = self.generations_a_launch
+        if each == 1 or most <= each:
+            changing = self._run(1, launches := min(most, _LAUNCHES))
+            return changing, changing < launches
+        launches = min((most - 1) // each, _LAUNCHES)  # the last goes singly, for `previous`
+        changing = self._run(each, launches)
+        if changing == launches:
+            return each * launches, False
+        return each * changing + self._run(1, each), True
+
+    def _run(self, generations: int, launches: int) -> int:
+        """How many launches ended with a change. The grid is left as the last of those made it."""
+        flags = self._gpu.upload(np.zeros(launches, np.uint8))
+        for number in range(launches):
+            self._launch(generations, flags, number)
             self._old, self._new = self._new, self._old
-        changed = self._gpu.download(flags)
-        return int(np.count_nonzero(changed)), not changed[-1]
+        changing = int(np.count_nonzero(self._gpu.download(flags)))
+        if (launches - changing) % 2:
+            self._old, self._new = self._new, self._old
+        return changing
 
 
-@helper
-def _three_words(
-    plane: Array[np.uint64], shape: PlaneShape, y: int, x: int
-) -> tuple[Word, Word, Word]:
-    """Word x of row y with those beside it, for rows from -1 to the height."""
-    if not 0 <= y < shape.height:
-        if not shape.wrap:
-            return u64(0), u64(0), u64(0)
-        y = shape.height - 1 if y < 0 else 0
-    row, last = y * shape.words, shape.words - 1
-    previous = u64(plane[row + x - 1]) if x > 0 else u64(0)
-    following = u64(plane[row + x + 1]) if x < last else u64(0)
-    word, spare = u64(plane[row + x]), -shape.width & 63
-    if shape.wrap and x == 0:
-        previous = u64(u64(plane[row + last]) << spare)
-    if shape.wrap and x == last:  # cell 0 goes right after the last cell
-        following = u64(plane[row])
-        word |= u64(following << (64 - spare)) if spare else u64(0)
-    return previous, word, following
+class CudaGrid(CudaPlanes):
+    """A rectangle under a Life-like rule."""
 
+    generations_a_launch = MARGIN
 
-@cache
-def life_like(rule: Rule) -> StepKernel:
-    """The kernel for one rule."""
-    sums, fate = ROW_SUMS[rule.neighbours], next_state(rule)
-
-    @helper
-    def read_row(
-        plane: Array[np.uint64], shape: PlaneShape, y: int, x: int
-    ) -> tuple[Word, Sum, Sum]:
-        previous, word, following = _three_words(plane, shape, y, x)
-        own, across = sums(from_west(word, previous), word, from_east(word, following))
-        return word, own[1], across
-
-    @gpu_kernel
-    def step(
-        thread: int,
-        old: Const[Array[np.uint64]],
-        new: Array[np.uint64],
-        mask: Const[Array[np.uint64]],
-        shape: PlaneShape,
-        changed: Array[np.uint8],
-        age: int,
+    def __init__(
+        self, plane: Plane, width: int, rule: Rule, wrap: bool, mask: Plane | None
     ) -> None:
-        strip = i64(u32(thread) // u32(shape.words))
-        top, x = strip * _STRIP_ROWS, thread - strip * shape.words
-        above = read_row(old, shape, top - 1, x)[2]
-        word, beside, across = read_row(old, shape, top, x)
-        changes = u64(0)
-        for y in range(top, min(top + _STRIP_ROWS, shape.height)):
-            next_word, next_beside, below = read_row(old, shape, y + 1, x)
-            allowed = u64(mask[y * shape.mask_words + x])
-            alive = u64(fate(word, total(above, beside, below))) & allowed
-            new[y * shape.words + x] = alive
-            changes |= alive ^ (word & allowed)
-            above, word, beside, across = across, next_word, next_beside, below
-        if changes:
-            changed[age] = 1
+        super().__init__(plane, width, wrap, mask)
+        self._rule = rule
 
-    return StepKernel(step, _STRIP_ROWS)
+    def _launch(self, generations: int, flags: GpuArray, number: int) -> None:
+        kernel, strips = strip_kernel(self._rule, generations), strips_of(self._shape, generations)
+        threads = strips.abreast * ceil_div(self.height, strips.rows)
+        planes = self._old, self._new.view(np.uint16), self._mask
+        self._gpu.launch(kernel, threads, *planes, self._shape, flags, number, strips)

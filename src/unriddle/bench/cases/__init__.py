@@ -1,1 +1,1 @@
-"""One module a puzzle, each with `cases(source: Source | None) -> Iterable[Case]`."""
+"""One module a puzzle, each with `cases(source: Source | None) -> Iterable[Case]`; and `gpu`."""

@@ -1,4 +1,4 @@
-"""The GPU adapter: the only user of numba-cuda, which is imported when a GPU is first asked for.
+"""The GPU adapter: the only user of CUDA, which is imported when a GPU is first asked for.
 
 A GPU kernel is an annotated function that does the work of one thread, whose number comes first.
 It knows nothing of CUDA, and calls the same helpers as the CPU's kernels, on scalars:
@@ -13,6 +13,9 @@ It knows nothing of CUDA, and calls the same helpers as the CPU's kernels, on sc
     array = gpu.download(values)
 
 Threads run in no order, so within a launch none may read what another writes.
+
+`discovery` opens a `card` or the `simulator`. A card takes its kernels from `images`, which has
+them in the cache or from `translation`.
 """
 
 from collections.abc import Callable
@@ -27,9 +30,14 @@ from unriddle.native.signatures import Parameter, parameters
 from unriddle.native.vectors import VectorType
 
 DEVICES = ("cpu", "cuda")
+BLOCK = 128  # threads; few enough that a kernel with many registers still fills a multiprocessor
+ENTRY = "unriddle_entry"
+
+Capability: TypeAlias = tuple[int, int]
+"""A card's generation, such as (9, 0)."""
 
 GpuArray: TypeAlias = Any
-"""An array in the GPU's memory. It has a `shape`, and slices of it are views."""
+"""An array in the GPU's memory. It has a `shape`, a `dtype`, and `view(dtype)`."""
 
 
 class GpuKernel:
@@ -56,6 +64,10 @@ def gpu_kernel_with(scratch: VectorType) -> Callable[[Function], GpuKernel]:
 
 class Gpu(Protocol):
     """A graphics card."""
+
+    @property
+    def name(self) -> str:
+        """Its model."""
 
     def require(self, needed: int, job: str) -> None:
         """Refuse `job` if it needs more bytes than the card has free."""

@@ -4,21 +4,22 @@ import ctypes
 import os
 from importlib.util import find_spec
 
-import numpy as np
-
 from unriddle._errors import InputError, argument
 from unriddle.compute.gpu import Gpu
 
 _DRIVER = "nvcuda.dll" if os.name == "nt" else "libcuda.so.1"
 _SUCCESS, _NO_DEVICE = 0, 100
-_INSTALL = "install unriddle with its extra, `gpu`"
 
 
 def first_card() -> Gpu:
-    """The card that CUDA lists first, or Numba's simulator if its switch is set."""
-    if os.environ.get("NUMBA_ENABLE_CUDASIM") != "1":
-        _check_driver()
-        _check_packages()
+    """The card that CUDA lists first, or the simulator if Numba's switch for one is set."""
+    if os.environ.get("NUMBA_ENABLE_CUDASIM") == "1":
+        from unriddle.compute.gpu.simulator import Simulator
+
+        return Simulator()
+    _check_driver()
+    if find_spec("numba_cuda") is None:
+        raise InputError("the GPU needs numba-cuda: install unriddle with its extra, `gpu`")
     from unriddle.compute.gpu.card import Card
 
     return Card()
@@ -39,10 +40,3 @@ def _check_driver() -> None:
         )
     if status != _SUCCESS:
         raise InputError(f"the NVIDIA driver did not start (CUDA error {status}); check nvidia-smi")
-
-
-def _check_packages() -> None:
-    if find_spec("numba_cuda") is None:
-        raise InputError(f"the GPU needs numba-cuda: {_INSTALL}")
-    if not hasattr(np, "row_stack"):
-        raise InputError(f"numba-cuda cannot compile under NumPy {np.__version__}: {_INSTALL}")

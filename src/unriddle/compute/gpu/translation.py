@@ -1,26 +1,29 @@
-"""From a GPU kernel and the helpers that it reaches to CUDA functions.
+"""From a GPU kernel and the helpers that it reaches to a card's machine code, through numba-cuda.
 
 Each function is copied with its names bound anew: a helper to its device function, and a primitive
 to its stand-in below. The source is not touched, and nothing is registered with the compiler, so
-another CUDA compiler for plain functions would need only this file and `card` changed.
+another CUDA compiler for plain functions would need only this file changed.
 """
 
 import functools
-import warnings
+import re
 from types import CellType, FunctionType
 from typing import Any
 
 import numpy as np
-from numba import config, cuda
+from cuda.bindings import nvrtc
+from cuda.core import Program, ProgramOptions
+from cuda.pathfinder import DynamicLibNotFoundError
+from numba import cuda, types
+from numba.cuda.np.numpy_support import carray
 
-from unriddle.compute.gpu import GpuKernel
+from unriddle._errors import InputError
+from unriddle.compute.gpu import BLOCK, ENTRY, Capability, GpuKernel
 from unriddle.native import bits, hints, vectors
 from unriddle.native.marks import ROLES, Function
+from unriddle.native.signatures import Buffer, Group, Parameter
 
-SIMULATED = bool(config.ENABLE_CUDASIM)
-
-# Small jobs are small on purpose.
-warnings.filterwarnings("ignore", message=r".*Grid size \d+ will likely result in GPU under-")
+vars(np).setdefault("row_stack", np.vstack)  # NumPy 2.5 dropped it, and numba-cuda still names it
 
 
 def _trailing_zeros(x: int) -> int:
@@ -48,33 +51,72 @@ _PRIMITIVES: dict[Function, Function] = {
 }
 
 
-@functools.cache
-def launchable(kernel: GpuKernel) -> Any:
-    """A CUDA kernel `(threads, arguments)` whose grid, of any size, runs every thread's work."""
-    work = _simulated(kernel.function) if SIMULATED else _on_device(kernel.function)
-
-    def run(threads: int, arguments: tuple[Any, ...]) -> None:
-        thread = cuda.grid(1)
-        while thread < threads:  # a `range` would cost every thread a 64-bit division
-            work(thread, *arguments)
-            thread += cuda.gridsize(1)
-
-    if kernel.scratch is None:
-        return cuda.jit(run)
-    length, element = kernel.scratch.lanes, kernel.scratch.dtype.type
-
-    def run_with_scratch(threads: int, arguments: tuple[Any, ...]) -> None:
-        thread, scratch = cuda.grid(1), cuda.local.array(length, element)
-        while thread < threads:
-            work(thread, scratch, *arguments)
-            thread += cuda.gridsize(1)
-
-    return cuda.jit(run_with_scratch)
+def machine_code(kernel: GpuKernel, capability: Capability) -> bytes:
+    """For a card that the compiler does not know, an older one's PTX, which the driver finishes."""
+    try:
+        known = [divmod(number, 10) for number in nvrtc.nvrtcGetSupportedArchs()[1]]
+    except DynamicLibNotFoundError:
+        raise InputError(
+            "CUDA's compiler is missing: install unriddle with its extra, `gpu`"
+        ) from None
+    if capability < min(known):
+        has, needs = (f"{major}.{minor}" for major, minor in (capability, min(known)))
+        raise InputError(
+            f"the GPU has compute capability {has}, and the installed CUDA compiler needs {needs} "
+            "or later; use a newer card, or the CPU"
+        )
+    if capability not in known:
+        return ptx(kernel, max(older for older in known if older < capability)).encode()
+    # Not left to the driver, which refuses the PTX of a later release of CUDA than its own.
+    options = ProgramOptions(arch="sm_{}{}".format(*capability))
+    return bytes(Program(ptx(kernel, capability), "ptx", options).compile("cubin").code)
 
 
-def _simulated(function: Function) -> Function:
-    """Helpers and primitives are plain Python already. Wrapping around is meant, as on a card."""
-    return np.errstate(over="ignore")(function)
+def ptx(kernel: GpuKernel, capability: Capability) -> str:
+    """The kernel's listing. Its `ENTRY` takes the number of threads, and then the arguments."""
+    entry, signature = _entry(kernel)
+    listing: str = cuda.compile_ptx(entry, signature, cc=capability, launch_bounds=BLOCK)[0]
+    (mangled,) = re.findall(r"\.entry (\w+)", listing)
+    return listing.replace(mangled, ENTRY)
+
+
+def _entry(kernel: GpuKernel) -> tuple[Function, tuple[Any, ...]]:
+    """A function of 64-bit words that builds the kernel's arguments from them, and their types."""
+    scope: dict[str, Any] = {
+        "cuda": cuda,
+        "np": np,
+        "carray": carray,
+        "work": _on_device(kernel.function),
+    }
+    words = {"threads": types.int64}
+
+    def word(kind: Any) -> str:
+        words[name := f"word{len(words)}"] = kind
+        return name
+
+    def built(parameter: Parameter) -> str:
+        if isinstance(parameter, Group):
+            scope[kind := f"Group{len(scope)}"] = parameter.kind
+            return f"{kind}({', '.join(map(built, parameter.members))})"
+        if isinstance(parameter, Buffer):
+            address = word(types.CPointer(getattr(types, parameter.dtype)))
+            shape = "".join(f"{word(types.int64)}, " for _ in range(parameter.dimensions))
+            return f"carray({address}, ({shape}))"
+        if parameter.dtype == "bool":
+            return f"{word(types.int64)} != 0"
+        return word({"int64": types.int64, "uint64": types.uint64}[parameter.dtype])
+
+    arguments = list(map(built, kernel.parameters))
+    if scratch := kernel.scratch:
+        arguments.insert(0, f"cuda.local.array({scratch.lanes}, np.{scratch.dtype})")
+    source = f"""
+def entry({", ".join(words)}):
+    thread = np.int64(cuda.blockIdx.x) * {BLOCK} + np.int64(cuda.threadIdx.x)
+    if thread < threads:
+        work(thread, {", ".join(arguments)})
+"""
+    exec(source, scope)
+    return scope["entry"], tuple(words.values())
 
 
 @functools.cache

@@ -2,33 +2,38 @@
 
 Rays that sweep down the rows would leave a card idle. So a thread takes one word of seats, and
 looks outwards in each direction, 64 lines of sight at a time, until every one has met a seat.
+Such a line may cross the whole grid, so no tile can run ahead, and a launch is one round.
 """
 
 import numpy as np
 
-from unriddle.automata.grids.cuda import CudaGrid, PlaneShape, StepKernel, life_like
+from unriddle.automata.grids.cuda import CudaGrid, CudaPlanes
+from unriddle.automata.grids.cuda_strips import PlaneShape, window
 from unriddle.automata.rules.adders import Word, add2, add3, total
-from unriddle.compute.gpu import gpu_kernel
+from unriddle.compute.gpu import GpuArray, gpu_kernel
 from unriddle.native import Array, Const, helper
 from unriddle.native.bits import i64, u32, u64
 from unriddle.seats.bitplanes.sight import next_occupants
 from unriddle.seats.layout import PackedLayout, SeatingRule
 
 
-def planes_on_gpu(layout: PackedLayout, rule: SeatingRule) -> CudaGrid:
+def planes_on_gpu(layout: PackedLayout, rule: SeatingRule) -> CudaPlanes:
     """The layout on the card."""
     (seats, occupants), width = layout
-    step = StepKernel(_step, 1, (rule.tolerance,)) if rule.sight else life_like(rule.life_like())
-    return CudaGrid(occupants, width, step, False, seats)
+    if rule.sight:
+        return _CudaSight(layout, rule.tolerance)
+    return CudaGrid(occupants, width, rule.life_like(), False, seats)
 
 
-@helper
-def _window(plane: Array[np.uint64], shape: PlaneShape, y: int, column: int) -> Word:
-    """The 64 cells of row y from this column on, of which some lie on the grid."""
-    x, shift = column >> 6, column & 63
-    low = u64(plane[y * shape.words + x]) if x >= 0 else u64(0)
-    high = u64(plane[y * shape.words + x + 1]) if shift and x + 1 < shape.words else u64(0)
-    return u64(low >> shift) | u64(high << (-shift & 63))
+class _CudaSight(CudaPlanes):
+    def __init__(self, layout: PackedLayout, tolerance: int) -> None:
+        (seats, occupants), width = layout
+        super().__init__(occupants, width, False, seats)
+        self._tolerance = tolerance
+
+    def _launch(self, generations: int, flags: GpuArray, number: int) -> None:
+        planes, threads = (self._old, self._new, self._mask), self._old.shape[0]
+        self._gpu.launch(_step, threads, *planes, self._shape, flags, number, self._tolerance)
 
 
 @helper
@@ -40,8 +45,8 @@ def _seen(
     looking, seen = u64(seats[y * shape.words + x]), u64(0)
     y, column = y + dy, 64 * x + dx
     while looking and 0 <= y < shape.height and -64 < column < shape.width:
-        seen |= looking & _window(occupants, shape, y, column)
-        looking &= u64(~_window(seats, shape, y, column))
+        seen |= looking & window(occupants, shape, y * shape.words, column)
+        looking &= u64(~window(seats, shape, y * shape.words, column))
         y, column = y + dy, column + dx
     return seen
 
@@ -54,9 +59,11 @@ def _step(
     seats: Const[Array[np.uint64]],
     shape: PlaneShape,
     changed: Array[np.uint8],
-    age: int,
+    launch: int,
     tolerance: int,
 ) -> None:
+    if launch and not changed[launch - 1]:
+        return
     y = i64(u32(thread) // u32(shape.words))
     x, grid = thread - y * shape.words, (seats, old, shape)
     count = total(
@@ -68,4 +75,4 @@ def _step(
     following = next_occupants(u64(seats[thread]), occupants, count, tolerance)
     new[thread] = following
     if following != occupants:
-        changed[age] = 1
+        changed[launch] = 1
