@@ -13,10 +13,12 @@ import warnings
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from unriddle._errors import InputError, InputWarning, UnriddleError
 from unriddle._files import read_record, write_record
+
+Folder: TypeAlias = str | os.PathLike[str]
 
 _KIND = "checkpoint"
 _VERSION = 1
@@ -28,13 +30,18 @@ class Checkpoints:
     A task's name becomes part of a file's name. A result is a whole number or a list of them.
     """
 
-    def __init__(self, folder: str | os.PathLike[str], jobs: Iterable[str]) -> None:
+    def __init__(self, folder: Folder, jobs: Iterable[str]) -> None:
         self.folder = _writable_folder(folder)
         self._has_complained = False
         ours = set(map(_digest, jobs))
         names = (path.name for path in self.folder.glob(f"*.{_KIND}"))
         if any(name.partition("-")[0] not in ours for name in names):
             _warn(f"{self.folder} holds checkpoints of another job; they are kept, and not used")
+
+    def tasks(self, job: str) -> list[str]:
+        """The tasks that have a file, which may yet prove damaged."""
+        paths = self.folder.glob(self._path(job, "*").name)
+        return sorted(path.stem.partition("-")[2] for path in paths)
 
     def load(self, job: str, task: str) -> Any:
         """The task's result, if it was saved and is whole."""
@@ -57,6 +64,11 @@ class Checkpoints:
                 self._has_complained = True
                 _warn(f"{error}; going on, with the earlier checkpoints unharmed")
 
+    def load_numbers(self, job: str, task: str) -> list[int]:
+        """A result that is a list of whole numbers, or else an empty one."""
+        result = self.load(job, task)
+        return result if isinstance(result, list) and set(map(type, result)) == {int} else []
+
     def _path(self, job: str, task: str) -> Path:
         return self.folder / f"{_digest(job)}-{task}.{_KIND}"
 
@@ -75,7 +87,7 @@ def _result_in(path: Path, job: str, task: str) -> int | list[int]:
     raise InputError(f"{path} is damaged: it holds no result")
 
 
-def _writable_folder(folder: str | os.PathLike[str]) -> Path:
+def _writable_folder(folder: Folder) -> Path:
     """The folder, made if need be, and tried now rather than after the first long task."""
     if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
         raise InputError(f"checkpoint must be the path of a folder, not {folder!r}")

@@ -11,7 +11,7 @@ from unriddle.game2048.chance import choose_seed
 from unriddle.game2048.engines import choose_engine
 from unriddle.game2048.engines.tasks import checked_depth
 from unriddle.game2048.players import PLAYERS, make_player, refuse_foreign
-from unriddle.game2048.players.player import Hint, Hints
+from unriddle.game2048.players.player import Hint, Hints, Player
 from unriddle.game2048.players.settings import Settings
 from unriddle.game2048.runs.places import choose_place, this_machine
 from unriddle.game2048.runs.random_play import random_games
@@ -132,6 +132,7 @@ def auto(
     engine: str | None = None,
     threads: int | None = None,
     memory: Memory = None,
+    checkpoint: str | PathLike[str] | None = None,
     device: str = "cpu",
     client: Any = None,
     progress: Reporter = None,
@@ -140,6 +141,7 @@ def auto(
     """Let a player play `games` games, from `board` or from an empty one, by default 4x4.
 
     Each goes on to its end, for `max_moves` moves, or until it has the tile `until_tile`.
+    With a `seed`, a `checkpoint` folder keeps the finished games for a later run.
 
     `player` is a name, or a function that is given a `Batch` of the games still under way. It gives
     a direction for each, or a value for each direction, and then the best legal one is played.
@@ -149,11 +151,18 @@ def auto(
     with supervised(progress, max_seconds):
         match = make_match(start, seed, max_moves, until_tile)
         place = choose_place(threads, device, client, start.size)
+        chosen: Player | Policy
         if callable(player):
             refuse_foreign(settings, (), "a function")
-            return play_games(player, match, games, place, memory)
-        chosen = make_player(start.size, player, memory, **settings._asdict())
-        return play_games(chosen, match, games, place, memory)
+            chosen = player
+        else:
+            chosen = make_player(start.size, player, memory, **settings._asdict())
+        if checkpoint is None:
+            return play_games(chosen, match, games, place, memory)
+        from unriddle.game2048.runs.saved import SavedGames
+
+        saved = SavedGames(checkpoint, match, seed, player, **settings._asdict())
+        return play_games(chosen, match, games, place, memory, saved)
 
 
 @out_of_memory_is_a_limit

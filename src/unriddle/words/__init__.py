@@ -13,6 +13,7 @@ arranges that, `runs` puts one of the `engines` to work, and `output` spells wha
 """
 
 from collections.abc import Iterator
+from os import PathLike
 from typing import Any, Unpack
 
 from unriddle._text import suggesting_path
@@ -67,13 +68,16 @@ def count(
     fold_accents: bool = False,
     *,
     client: Any = None,
+    checkpoint: str | PathLike[str] | None = None,
     **options: Unpack[Options],
 ) -> Count:
     """How many solutions `find` would give, exactly, and far sooner than it could give them.
 
-    With a Dask `client`, its workers do the counting.
+    With a Dask `client`, its workers do the counting. A `checkpoint` folder lets an interrupted
+    count go on.
     """
-    return Puzzle(source, length, count, fold_accents, **options).count(client)
+    puzzle = Puzzle(source, length, count, fold_accents, **options)
+    return puzzle.count(client, checkpoint=checkpoint)
 
 
 @out_of_memory_is_a_limit

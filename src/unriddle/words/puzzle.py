@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from os import PathLike
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
@@ -208,10 +209,13 @@ class Puzzle:
         return written
 
     @out_of_memory_is_a_limit
-    def count(self, client: Any = None) -> Count:
-        """The exact number of solutions, counted here or by the workers of a Dask `client`."""
+    def count(self, client: Any = None, *, checkpoint: str | PathLike[str] | None = None) -> Count:
+        """The exact number of solutions, counted here or by the workers of a Dask `client`.
+
+        A `checkpoint` folder lets an interrupted count go on.
+        """
         with supervised(*self._supervision):
-            return self._solver.count(client)
+            return self._solver.count(client, checkpoint)
 
     @out_of_memory_is_a_limit
     def near_miss(self) -> NearMiss | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from unriddle import game2048
 from unriddle.cli.game2048 import common
 from unriddle.cli.shared import options
 from unriddle.cli.shared.output import say, say_json
@@ -16,9 +17,8 @@ from unriddle.game2048.board import Position, starting_board
 from unriddle.game2048.players import make_player
 from unriddle.game2048.players.player import Player
 from unriddle.game2048.rendering import render, summary
-from unriddle.game2048.runs.places import choose_place
 from unriddle.game2048.runs.results import results_of
-from unriddle.game2048.runs.tournament import Match, make_match, play_games, play_in_slices
+from unriddle.game2048.runs.tournament import Match, make_match, play_in_slices
 
 
 @click.command()
@@ -43,6 +43,7 @@ from unriddle.game2048.runs.tournament import Match, make_match, play_games, pla
 @options.threads_option
 @options.memory_option
 @options.max_seconds_option
+@options.checkpoint_option
 @options.device_option
 @options.scheduler_option
 @options.json_option
@@ -61,6 +62,7 @@ def auto(
     threads: int | None,
     memory: str | None,
     max_seconds: float | None,
+    checkpoint: str | None,
     device: str,
     client: Any,
     as_json: bool,
@@ -75,7 +77,8 @@ def auto(
       unriddle 2048 auto --player expectimax --milliseconds 10
       unriddle 2048 auto --board late.txt --games 100 --until-tile 4096
     """
-    one_here = games == 1 and device == "cpu" and client is None
+    options.refuse_together("--checkpoint", "--watch", "--record")
+    one_here = games == 1 and device == "cpu" and client is None and checkpoint is None
     if (watch or record) and not one_here:
         raise click.UsageError("--watch and --record are for one game, on this machine's CPU")
     options.refuse_unless(device == "cpu", ["--engine"], "--device cpu")
@@ -84,19 +87,30 @@ def auto(
     common.check_record(record, player["weights"])
     start = starting_board(common.given_board(board, encoding), size)
     with phase("play"), supervised(None, max_seconds):
-        chosen = make_player(start.size, memory=memory, **player)
-        match = make_match(start, seed, max_moves, until_tile)
         if one_here:
             from unriddle.compute.interrupts import unwinding_on_termination
 
+            chosen = make_player(start.size, memory=memory, **player)
+            match = make_match(start, seed, max_moves, until_tile)
             with unwinding_on_termination():
                 last = _one_game(chosen, match, threads, speed if watch else None, record)
             results = results_of(last, match.seed)
             shown = "" if watch else f"{render(last)}, "
             report = f"{shown}seed {match.seed}"
         else:
-            place = choose_place(threads, device, client, start.size)
-            results = play_games(chosen, match, games, place, memory)
+            results = game2048.auto(
+                games,
+                seed=seed,
+                board=start,
+                max_moves=max_moves,
+                until_tile=until_tile,
+                threads=threads,
+                memory=memory,
+                checkpoint=checkpoint,
+                device=device,
+                client=client,
+                **player,
+            )
             report = render(results)
     if as_json:
         say_json(_as_json(results))

@@ -11,6 +11,7 @@ from unriddle.cli.kings.drawing import Drawing
 from unriddle.cli.shared.options import (
     OUTPUT_FILE,
     CountRange,
+    checkpoint_option,
     device_option,
     engine_option,
     json_option,
@@ -83,12 +84,7 @@ class _Command(click.Command):
 @click.option("--svg", type=OUTPUT_FILE, metavar="FILE", help="The same, as an SVG.")
 @click.option("--seed", type=CountRange(0), metavar="S", help="Make random draws repeatable.")
 @click.option("--estimate", is_flag=True, help="Give the memory and rough time, without counting.")
-@click.option(
-    "--checkpoint",
-    type=click.Path(),
-    metavar="DIR",
-    help="Save progress in this folder, and go on from what is there.",
-)
+@checkpoint_option
 @engine_option(kings.ENGINES, default="simd")
 @threads_option
 @memory_option

@@ -109,6 +109,13 @@ def _connect(context: click.Context, parameter: click.Parameter, address: str | 
     return context.with_resource(connect(address))
 
 
+checkpoint_option = click.option(
+    "--checkpoint",
+    type=click.Path(),
+    metavar="DIR",
+    help="Save progress in this folder, and go on from what is there.",
+)
+
 scheduler_option = click.option(
     "--scheduler",
     "client",

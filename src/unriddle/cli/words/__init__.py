@@ -14,6 +14,7 @@ from unriddle.cli.shared.options import (
     INPUT_FILE,
     OUTPUT_FILE,
     CountRange,
+    checkpoint_option,
     encoding_option,
     engine_option,
     json_option,
@@ -121,6 +122,7 @@ def _each_word(context: click.Context, parameter: click.Parameter, given: tuple[
 @threads_option
 @memory_option
 @max_seconds_option
+@checkpoint_option
 @scheduler_option
 @json_option
 @verbose_option
@@ -134,6 +136,7 @@ def command(
     output: Path | None,
     style: str | None,
     as_json: bool,
+    checkpoint: str | None,
     client: Any,
     max_seconds: float | None,
     **question: Any,
@@ -160,7 +163,7 @@ def command(
     if output and output.suffix.lower() == ".csv" and not (style or count_only):
         style = "csv"
     refuse_unless(best or style == "csv", ["--score", "--weights"], "--best or --format csv")
-    refuse_unless(count_only, ["--scheduler"], "--count-only")
+    refuse_unless(count_only, ["--checkpoint", "--scheduler"], "--count-only")
     if as_json and style and not output:
         raise click.UsageError("--json and --format both want standard output: add -o FILE")
     given = _checked(question)
@@ -180,7 +183,7 @@ def command(
         note_reading(puzzle)
         if count_only:
             with phase("count"):
-                count = puzzle.count(client)
+                count = puzzle.count(client, checkpoint=checkpoint)
             report = report_of(puzzle, count, None)
             write(report.json_line() if as_json else report.summary() + "\n")
         elif as_json and not style:

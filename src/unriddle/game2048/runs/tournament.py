@@ -17,12 +17,13 @@ from unriddle.game2048.players.monte_carlo import MonteCarlo
 from unriddle.game2048.players.player import Player
 from unriddle.game2048.runs.places import Place, run_tasks
 from unriddle.game2048.runs.results import MOST_GAMES, Results
-from unriddle.native import Array2D
+from unriddle.native import Array, Array2D
 from unriddle.native.bits import ceil_div
 from unriddle.native.random import split
 
 if TYPE_CHECKING:
     from unriddle.game2048.batch.policy import Policy
+    from unriddle.game2048.runs.saved import SavedGames
 
 MOST_MOVES = 2**31 - 1
 UNREACHABLE_TILE = 2**62
@@ -99,7 +100,12 @@ def play_batch(player: Player, match: Match, games: range, share: Share) -> Endi
 
 
 def play_games(
-    player: "Player | Policy", match: Match, games: int, place: Place, memory: Memory
+    player: "Player | Policy",
+    match: Match,
+    games: int,
+    place: Place,
+    memory: Memory,
+    saved: "SavedGames | None" = None,
 ) -> Results:
     """Games 0 to `games - 1` of the match's seed. Threads beyond one a game go to the player."""
     games = whole_number("games", games, 1, MOST_GAMES)
@@ -122,13 +128,21 @@ def play_games(
 
         play, each = partial(policy.play_games, player, match), together
         place = place._replace(threads=1)  # A user's function need not be safe on threads.
-    batches = [range(games)[first : first + each] for first in range(0, games, each)]
     endings = np.empty((games, 3), np.int64)
+    left = _gaps(saved.load(endings)) if saved else [range(games)]
+    batches = [gap[first : first + each] for gap in left for first in range(0, len(gap), each)]
 
     def keep(batch: range, ended: Endings) -> None:
         endings[batch.start : batch.stop] = ended
+        if saved:
+            saved.save(batch, ended)
 
-    with Meter("games", games) as bar:
+    with Meter("games", sum(map(len, left))) as bar:
         run_tasks(play, batches, keep, place, bar)
     scores, lengths, top_tiles = endings.T.copy()
     return Results(scores, lengths, top_tiles, match.seed)
+
+
+def _gaps(known: Array[np.bool_]) -> list[range]:
+    edges = np.flatnonzero(np.diff(known, prepend=True, append=True))
+    return [range(start, stop) for start, stop in edges.reshape(-1, 2).tolist()]

@@ -15,7 +15,8 @@ from unriddle.compute.threads import Share
 from unriddle.words.engines.plan import Plan
 from unriddle.words.engines.walker import Branch, Search
 from unriddle.words.index import Groups, Index
-from unriddle.words.runs.counting import BRANCHES, BranchCounter, Count, total
+from unriddle.words.runs.counting import BranchCounter, Count, Tally
+from unriddle.words.runs.saved import SavedCounts
 
 _TASKS = 32
 _UNKNOWN_WORKER_BYTES = 1 << 30
@@ -36,27 +37,30 @@ class _Task:
     engine: str
     memory: int
 
-    def __call__(self, branches: list[Branch], share: Share) -> Count:
+    def __call__(self, branches: list[Branch], share: Share) -> dict[Branch, Count]:
         counter = _counters.take(self.job)
         if counter is None:
             search = Search(self.index, self.plan, self.engine, 1, self.memory)
             search.prepare_for_long_run()
             counter = BranchCounter(search)
-        count = counter.count_all(branches, share)
+        counts: dict[Branch, Count] = {}
+        counter.count_all(branches, share, counts.__setitem__)
         _counters.put(counter, self.job)
-        return count
+        return counts
 
 
-def count_on_cluster(search: Search, client: Client) -> Count:
+def count_on_cluster(search: Search, client: Client, saved: SavedCounts | None) -> Count:
     """How many solutions `search` has. Its memory budget, if it has one, is each worker's."""
     memory = search.memory or _smallest_budget(client)
     index = search.index._replace(groups=_NO_WORDS)
     task = _Task(os.urandom(16), index, search.plan, search.engine, memory)
-    branches = list(search.cut(search.whole, BRANCHES))
-    dealt = [branches[first::_TASKS] for first in range(min(_TASKS, len(branches)))]
-    with Meter("counting", len(branches)) as meter:
-        finished = as_finished(task, dealt, client, meter, memory, one_per_worker=True)
-        return total(count for _, count in finished)
+    tally = Tally(search, saved)
+    dealt = [tally.left[first::_TASKS] for first in range(min(_TASKS, len(tally.left)))]
+    with Meter("counting", len(tally.left)) as meter:
+        for _, counts in as_finished(task, dealt, client, meter, memory, one_per_worker=True):
+            for branch, count in counts.items():
+                tally.keep(branch, count)
+    return tally.total()
 
 
 def _smallest_budget(client: Client) -> int:

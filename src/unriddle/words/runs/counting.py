@@ -5,9 +5,9 @@ any order. A kernel counts in 64 bits and saturates. The few states near the top
 counts are larger than that are split here, and their children summed as Python integers.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import prod
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,10 @@ from unriddle.words.engines.walk import SATURATED, SolutionBatch
 from unriddle.words.engines.walker import TRIAL_SLICES, Branch, Search, State, Walker
 from unriddle.words.index import Index
 
-BRANCHES = 64
+if TYPE_CHECKING:
+    from unriddle.words.runs.saved import SavedCounts
+
+_BRANCHES = 64
 
 
 class Count(NamedTuple):
@@ -30,7 +33,24 @@ class Count(NamedTuple):
     with_anagrams: int
 
 
-def count_solutions(search: Search, width: int, threads: int) -> Count:
+class Tally:
+    """A search's top-level branches: the counts of some, and the others that are `left`."""
+
+    def __init__(self, search: Search, saved: "SavedCounts | None") -> None:
+        branches = list(search.cut(search.whole, _BRANCHES))
+        self._saved, self._counts = saved, saved.load(branches) if saved else {}
+        self.left = [branch for branch in branches if branch not in self._counts]
+
+    def keep(self, branch: Branch, count: Count) -> None:
+        self._counts[branch] = count
+        if self._saved:
+            self._saved.save(branch, count)
+
+    def total(self) -> Count:
+        return total(self._counts.values())
+
+
+def count_solutions(search: Search, width: int, threads: int, saved: "SavedCounts | None") -> Count:
     """How many solutions `search` has, none of them of more than `width` words."""
     if (swept := search.swept(width)) is not None:
         return count_batch(swept, search.index)
@@ -44,9 +64,10 @@ def count_solutions(search: Search, width: int, threads: int) -> Count:
             break
 
     search.prepare_for_long_run()
-    branches = list(search.cut(search.whole, BRANCHES))
-    with Meter("counting", len(branches)) as meter:
-        return counter.count_all(branches, Share(threads, meter.advance))
+    tally = Tally(search, saved)
+    with Meter("counting", len(tally.left)) as meter:
+        counter.count_all(tally.left, Share(threads, meter.advance), tally.keep)
+    return tally.total()
 
 
 class BranchCounter:
@@ -56,15 +77,17 @@ class BranchCounter:
         self.search, self.memo = search, Memo(search.memory)
         self._too_large: dict[State, Count] = {}
 
-    def count_all(self, branches: list[Branch], share: Share) -> Count:
-        """The solutions in `branches`, each of which is a task and a unit of progress."""
+    def count_all(
+        self, branches: list[Branch], share: Share, keep: Callable[[Branch, Count], None]
+    ) -> None:
+        """Give `keep` the count of each branch, which is a task and a unit of progress."""
 
-        def task(branch: Branch) -> Count:
+        def task(branch: Branch) -> None:
             sets, anagrams = self._count_branch(branch)
+            keep(branch, Count(sets, anagrams * prod(map(self._weight, branch.path))))
             share.advance(1)
-            return Count(sets, anagrams * prod(map(self._weight, branch.path)))
 
-        return total(run_all(task, branches, share.threads))
+        run_all(task, branches, share.threads)
 
     def _weight(self, piece: int) -> int:
         return int(self.search.index.pieces.weights[piece])

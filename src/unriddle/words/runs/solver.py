@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
+from os import PathLike
 from typing import Any, TypeVar
 
 import numpy as np
@@ -102,18 +103,24 @@ class Solver:
     def _list(self, plan: Plan, start: State) -> Iterator[SolutionBatch]:
         return list_solutions(self.search(plan, start), self.width, self._threads, lambda b: b)
 
-    def count(self, client: Any) -> Count:
+    def count(self, client: Any, checkpoint: str | PathLike[str] | None) -> Count:
         """The number of solutions, counted here or by the workers of a Dask `client`."""
         merges_states = self._engine in ("simd", "scalar")
-        if client is not None and not merges_states:
-            raise InputError(f"the {self._engine} engine cannot use a cluster; simd and scalar can")
+        if not merges_states and (client is not None or checkpoint is not None):
+            wanted = "checkpoints" if client is None else "a cluster"
+            raise InputError(f"the {self._engine} engine cannot use {wanted}; simd and scalar can")
         if not (merges_states and self.plan):
             return total(count_batch(batch, self.index) for batch in self.batches())
+        search, saved = self.search(self.plan), None
+        if checkpoint is not None:
+            from unriddle.words.runs.saved import SavedCounts
+
+            saved = SavedCounts(checkpoint, search)
         if client is None:
-            return count_solutions(self.search(self.plan), self.width, self._threads)
+            return count_solutions(search, self.width, self._threads, saved)
         from unriddle.words.runs.cluster import count_on_cluster
 
-        return count_on_cluster(self.search(self.plan), client)
+        return count_on_cluster(search, client, saved)
 
     def only_fixed_words(self) -> SolutionBatch:
         """The one solution that adds nothing to the fixed words."""
