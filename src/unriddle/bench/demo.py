@@ -17,7 +17,7 @@ class Instance(NamedTuple):
 
 def instances() -> Iterator[Instance]:
     """The five, each made when it is asked for."""
-    for make in (_seats, _amphipod, _kings, _words, _game2048):
+    for make in MAKERS.values():
         yield make()
 
 
@@ -71,3 +71,12 @@ def _game2048() -> Instance:
         return f"score {results.scores[0]}, top tile {results.top_tiles[0]}"
 
     return Instance("2048", "a whole Monte Carlo game", solve)
+
+
+MAKERS = {
+    "seats": _seats,
+    "amphipod": _amphipod,
+    "kings": _kings,
+    "words": _words,
+    "2048": _game2048,
+}

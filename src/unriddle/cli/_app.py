@@ -22,6 +22,7 @@ _MODULES = {
     "life": "life",
     "demo": "demo",
     "bench": "bench",
+    "compile": "compile",
 }
 
 _STATUSES = {unriddle.NoSolution: 1, unriddle.InputError: 2, unriddle.LimitExceeded: 3}

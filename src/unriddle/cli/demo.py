@@ -22,7 +22,9 @@ def command(as_json: bool) -> None:
       unriddle demo
     """
     from unriddle.bench.demo import instances, timed
+    from unriddle.bench.warm_up import compile_demo
 
+    compile_demo()
     for number, instance in enumerate(instances()):
         with phase(instance.puzzle):
             answer, seconds = timed(instance)

@@ -113,7 +113,7 @@ def _wake(board: Array[np.int64], first: int, stop: int) -> None:
 
 
 @kernel
-def _serve(board: Array[np.int64], member: int) -> None:
+def serve(board: Array[np.int64], member: int) -> None:
     """A worker's whole life. Falling asleep just as a job is posted only misses that job."""
     idle = 0
     while len(board):
@@ -171,8 +171,8 @@ class _Workers:
         for member in range(self._members, members):
             board[_LOCKS + member] = new_lock()
             call(int(board[_ACQUIRE]), int(board[_LOCKS + member]), 1, 0, 0)
-            serve = _serve.load()
-            thread = threading.Thread(None, serve, "unriddle-team", (board, member), daemon=True)
+            entry = serve.load()
+            thread = threading.Thread(None, entry, "unriddle-team", (board, member), daemon=True)
             thread.start()
             self._thread_ids.append(thread.native_id or 0)
             self._members, self._callers_core = member + 1, -1

@@ -29,7 +29,7 @@ class Kernel(Generic[_P, _R]):
     def load(self) -> Callable[_P, _R]:
         """The machine code as a built-in function, compiled now if the cache lacks it."""
         if self._entry is None and not self._load_cached():
-            _announce_once()
+            announce_compiling()
             compile_interruptibly(self._compile)
         assert self._entry is not None
         return self._entry
@@ -71,6 +71,6 @@ def float_kernel(function: Callable[_P, _R]) -> Kernel[_P, _R]:
 
 
 @functools.cache
-def _announce_once() -> None:
+def announce_compiling() -> None:
     if sys.stderr is not None and sys.stderr.isatty():
         print("unriddle: compiling for this CPU (first use only)...", file=sys.stderr, flush=True)

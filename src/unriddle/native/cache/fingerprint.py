@@ -34,6 +34,11 @@ def fingerprint(function: Function, floats: bool) -> str:
     return _digest("\n".join(facts).encode())
 
 
+def toolchain_digest() -> str:
+    """Of what every kernel depends on."""
+    return _digest(_toolchain().encode())
+
+
 def _digest(data: bytes) -> str:
     """Two hashes of 64 bits. Importing `hashlib` would add 3 ms to every start."""
     return (source_hash(data) + source_hash(data + b".")).hex()

@@ -27,8 +27,15 @@ def read(name: str) -> bytes | None:
         return None
 
 
+def is_writable() -> bool:
+    """Whether the folder, which is made if need be, can take files."""
+    with suppress(OSError):
+        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder().is_dir() and os.access(folder(), os.W_OK)
+
+
 def write(name: str, code: bytes) -> None:
     """Store `code` under `name`, if the folder allows."""
-    with suppress(OSError, UnriddleError):
-        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_record(folder() / name, _KIND, _VERSION, code)
+    if is_writable():
+        with suppress(OSError, UnriddleError):
+            write_record(folder() / name, _KIND, _VERSION, code)

@@ -1,0 +1,38 @@
+import json
+
+import pytest
+
+from unriddle.bench import warm_up
+
+
+@pytest.mark.parametrize("job", warm_up.USUAL)
+def test_a_job_runs_without_a_word(job, capfd, recwarn):
+    warm_up.USUAL[job]()
+    assert (capfd.readouterr().err, recwarn.list) == ("", [])
+
+
+@pytest.fixture
+def cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("UNRIDDLE_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(warm_up, "DEMO", {})
+    return tmp_path / "cache"
+
+
+def test_a_later_command_compiles_nothing(cli, python, cache, monkeypatch):
+    monkeypatch.setattr(warm_up, "USUAL", {"amphipod": None})
+    assert json.loads(cli("compile", "--json").out)["folder"] == str(cache)
+    compiled = set(cache.iterdir())
+    assert python("-m", "unriddle", "amphipod", "BCBDADCA", "--unfold").status == 0
+    assert set(cache.iterdir()) == compiled
+
+
+def test_a_failure_is_reported(cli, cache, monkeypatch):
+    monkeypatch.setattr(warm_up, "USUAL", {"no such job": None})
+    outcome = cli("compile")
+    assert outcome.status == 3 and "compiling for no such job failed: KeyError" in outcome.err
+
+
+def test_a_cache_that_cannot_be_written_is_refused(cli, cache):
+    cache.write_text("a file")
+    outcome = cli("compile")
+    assert outcome.status == 2 and "UNRIDDLE_CACHE_DIR" in outcome.err
