@@ -5,6 +5,7 @@ A record is one line of ASCII and then the payload:
     unriddle <kind> <format version> <payload's length> <payload's CRC-32, 8 hex digits>\\n
 """
 
+import codecs
 import errno
 import os
 import re
@@ -113,21 +114,26 @@ def write_record(path: str | os.PathLike[str], kind: str, version: int, payload:
 
 
 def read_record(
-    source: str | os.PathLike[str] | BinaryIO, kind: str, newest: int
+    source: str | os.PathLike[str] | BinaryIO, kind: str, newest: int, is_line: bool = False
 ) -> tuple[int, bytes]:
-    """The format version and payload of a whole record of this `kind`, in a path or open file."""
+    """The format version and payload of a whole record of this `kind`, in a path or open file.
+
+    If the payload `is_line` of text, an editor or mail may have changed the ends of the lines.
+    """
     if not isinstance(source, str | os.PathLike):
-        return _record_in(source, "the input", kind, newest)
+        return _record_in(source, "the input", kind, newest, is_line)
     try:
         with Path(source).open("rb") as file:
-            return _record_in(file, str(source), kind, newest)
+            return _record_in(file, str(source), kind, newest, is_line)
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror}") from None
 
 
-def _record_in(file: BinaryIO, name: str, kind: str, newest: int) -> tuple[int, bytes]:
+def _record_in(
+    file: BinaryIO, name: str, kind: str, newest: int, is_line: bool
+) -> tuple[int, bytes]:
     header = file.readline(200)
-    fields = header.split()
+    fields = header.removeprefix(codecs.BOM_UTF8).split()
     if len(fields) != 5 or fields[:2] != [b"unriddle", kind.encode()]:
         raise InputError(f"{name} is not an unriddle {kind} file")
     version, length = (int(field) if field.isdigit() else 0 for field in fields[2:4])
@@ -135,7 +141,9 @@ def _record_in(file: BinaryIO, name: str, kind: str, newest: int) -> tuple[int, 
         raise InputError(f"{name} has format {version}, which needs a newer unriddle")
     if length > _LARGEST_PAYLOAD:
         raise InputError(f"{name} is damaged: it declares over {_LARGEST_PAYLOAD >> 20} MiB")
-    payload = file.read(length + 1)  # one more, to notice anything after the end
+    payload = file.read(length + (200 if is_line else 1))  # to notice anything after the end
+    if is_line:
+        header, payload = b" ".join(fields) + b"\n", payload.strip() + b"\n"
     if version < 1 or header != _header(kind, version, payload):
         raise InputError(f"{name} is damaged: its length or checksum is wrong")
     return version, payload

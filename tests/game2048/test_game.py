@@ -37,6 +37,20 @@ def test_a_saved_game_loads(tmp_path):
     assert list(Game.load(tmp_path / "game").replay()) == list(game.replay())
 
 
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"),
+        lambda text: text.replace(b"\n", b"  \n\n"),
+        bytes.rstrip,
+    ],
+)
+def test_a_game_survives_an_editor(tmp_path, resave):
+    game = played(50, seed=1)
+    game.save(tmp_path / "game")
+    assert Game.load(io.BytesIO(resave((tmp_path / "game").read_bytes()))).moves == game.moves
+
+
 def test_damaged_and_foreign_games_are_refused(tmp_path):
     path = tmp_path / "game"
     played(50, seed=1).save(path)
@@ -45,7 +59,7 @@ def test_damaged_and_foreign_games_are_refused(tmp_path):
     with pytest.raises(InputError, match="checksum"):
         Game.load(path)
     for payload in (b"[]", b"\xff", whole.partition(b"\n")[2].replace(b'"seed": 1', b'"seed": 2')):
-        write_record(path, "2048-game", 1, payload)
+        write_record(path, "2048-game", 1, payload.strip() + b"\n")
         with pytest.raises(InputError, match="do not replay"):
             Game.load(path)
 
@@ -59,7 +73,7 @@ VALUES = st.none() | st.integers() | st.floats() | st.text("urdlx") | st.lists(s
 @example({"moves": [""]})
 def test_any_fields_give_one_game_or_our_error(changes):
     fields = FIELDS | changes
-    payload = json.dumps(fields).encode()
+    payload = json.dumps(fields).encode() + b"\n"
     record = b"unriddle 2048-game 1 %d %08x\n%s" % (len(payload), zlib.crc32(payload), payload)
     try:
         game = Game.load(io.BytesIO(record))

@@ -163,7 +163,7 @@ def write_moves(
 
 def read_game(source: FilePath | BinaryIO) -> tuple[Game, dict[str, Any]]:
     """A stored game, and all the fields of its file."""
-    version, payload = read_record(source, KIND, FROM_BOARD)
+    version, payload = read_record(source, KIND, FROM_BOARD, is_line=True)
     with suppress(KeyError, TypeError, ValueError, RecursionError):
         fields = json.loads(payload) if payload.count(b",") < MOST_VALUES else {}
         if isinstance(fields["seed"], int) and isinstance(fields["moves"], str):
