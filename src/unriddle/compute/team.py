@@ -153,6 +153,8 @@ class _Workers:
 
     def _keep_off(self, core: int) -> None:
         """Deal the caller's other cores out to the workers."""
+        if sys.platform != "linux":
+            return
         others, workers = sorted(os.sched_getaffinity(0) - {core}), len(self._thread_ids)
         self._callers_core, self._has_other_cores = core if others else -1, bool(others)
         for worker, thread_id in enumerate(self._thread_ids if others else ()):

@@ -21,6 +21,7 @@ _ABSOLUTE, _RELATIVE, _BY_JUMP, _BY_ADDRESS = 1, 2, 4, (9, 41, 42)  # kinds of r
 _UNDEFINED = 0  # as a symbol's section
 _JUMP = b"\xff\x25" + struct.pack("<i", -14)
 _SLOT = 16
+_READ_AND_RUN = 1 | 4  # PROT_READ | PROT_EXEC
 
 
 class _Section(NamedTuple):
@@ -51,7 +52,7 @@ def load(code: bytes, entry: str) -> int:
         (names[name : names.index(0, name)].decode(), home, offset)
         for name, home, offset in struct.iter_unpack("<I2xHQ8x", _content(code, table))
     ]
-    pages = mmap.mmap(-1, slots + _SLOT * len(symbols), mmap.MAP_PRIVATE)
+    pages = mmap.mmap(-1, slots + _SLOT * len(symbols), access=mmap.ACCESS_COPY)
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(pages))  # a thread may be inside at shutdown
     base = ctypes.addressof(ctypes.c_char.from_buffer(pages))
     addresses = [
@@ -96,5 +97,5 @@ def _aim(kind: int, symbol: int, slot: int, size: int) -> int:
 
 def _make_executable(address: int, size: int) -> None:
     protect = ctypes.CDLL(None, use_errno=True).mprotect
-    if protect(ctypes.c_void_p(address), ctypes.c_size_t(size), mmap.PROT_READ | mmap.PROT_EXEC):
+    if protect(ctypes.c_void_p(address), ctypes.c_size_t(size), _READ_AND_RUN):
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))

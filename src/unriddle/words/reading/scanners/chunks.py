@@ -8,6 +8,7 @@ A scanner that cannot finish a chunk leaves it undone, and halts the others with
 
 import ctypes
 import os
+import sys
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,7 +58,7 @@ class Saved(NamedTuple):
 
     def part(self, offset: int, size: int) -> bytes:
         """So many bytes, or those up to the end."""
-        if self.pread:
+        if sys.platform != "win32" and self.pread:
             return os.pread(self.descriptor, size, offset)
         return self.data[offset : offset + size]
 
