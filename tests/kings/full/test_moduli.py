@@ -54,7 +54,7 @@ def test_saved_residues_of_every_size_count(cli, tmp_path):
     status, out, err = cli("kings", 15, "--checkpoint", tmp_path, "-v")
     assert (status, out) == (0, f"{A_15}\n")
     assert "9 residues (4 from checkpoints)" in err
-    resumed = cli("kings", 15, "--checkpoint", tmp_path, "--memory", "200K", "-v")
+    resumed = cli("kings", 15, "--checkpoint", tmp_path, "--memory", "250K", "-v")
     assert resumed.out == out
     assert "9 residues (9 from checkpoints) of 8 bits" in resumed.err
 
