@@ -36,7 +36,7 @@ from unriddle.game2048.players.strongest.stakes import budget_for
 from unriddle.game2048.players.strongest.views import best_view, turned_back
 
 USUAL_MILLISECONDS = 1.0
-BUDGET_LIMIT = 24_000  # For each millisecond,
+BUDGET_LIMIT = 48_000  # For each millisecond,
 MOST_BUDGET = 1 << 18  # and for any number of them.
 DANGER_EFFORT = 6  # How many times the budget a second search gets, if the first finds trouble.
 TROUBLE = 5 * WEIGHTS[7]  # A fall in the heuristic value.

@@ -11,7 +11,7 @@ from unriddle.native import float_kernel, helper
 from unriddle.native.bits import has_bit
 
 MIDDLE_RANK, LARGE_RANK = 5, 7
-BUDGETS = np.array([100, 200, 400, 650, 850, 1000])  # By the number of large tiles.
+BUDGETS = np.array([200, 400, 800, 1300, 1700, 2000])  # By the number of large tiles.
 CROWDED = 7  # Tiles from the middle rank up.
 CHAIN_BEGINS, CHAIN_LASTS = 8, 56  # In the sum of the tiles: before a multiple of its result.
 
