@@ -1,13 +1,16 @@
 import json
+from unittest.mock import MagicMock
 
 import pytest
 
 from unriddle.bench import warm_up
+from unriddle.cli.shared.first_use import compiling_beside
+from unriddle.native import kernel
 
 
-@pytest.mark.parametrize("job", warm_up.USUAL)
+@pytest.mark.parametrize("job", warm_up.USUAL | warm_up.BESIDE)
 def test_a_job_runs_without_a_word(job, capfd, recwarn):
-    warm_up.USUAL[job]()
+    (warm_up.USUAL | warm_up.BESIDE)[job]()
     assert (capfd.readouterr().err, recwarn.list) == ("", [])
 
 
@@ -36,3 +39,17 @@ def test_a_cache_that_cannot_be_written_is_refused(cli, cache):
     cache.write_text("a file")
     outcome = cli("compile")
     assert outcome.status == 2 and "UNRIDDLE_CACHE_DIR" in outcome.err
+
+
+@pytest.mark.parametrize(("threads", "helpers"), [(1, 0), (2, 1)])
+def test_a_helper_starts_at_the_first_miss_and_ends_with_the_block(
+    cache, monkeypatch, threads, helpers
+):
+    def double(x: int) -> int:
+        return 2 * x
+
+    monkeypatch.setattr(warm_up, "Popen", popen := MagicMock())
+    for _ in range(2):  # the second time, the cache has it
+        with compiling_beside("words", threads):
+            assert kernel(double)(4) == 8
+        assert popen.call_count == popen.return_value.__enter__().kill.call_count == helpers

@@ -5,9 +5,11 @@ Threads would not do, since compiling holds the GIL. As a program, this runs the
 
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from subprocess import DEVNULL, Popen
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -32,6 +34,15 @@ def _five_words() -> None:
         list(words.find(file))
         command = [sys.executable, "-P", "-m", "unriddle", "words", str(file)]
         subprocess.run(command, check=True)  # it writes lines, by kernels of their own
+
+
+def _last_of_five_words() -> None:
+    """From the end of a listing's path back, to meet a process that compiles from its start."""
+    from unriddle.words.engines import capacity, simd, sweep, viable
+    from unriddle.words.output import lines
+
+    for kernel in (sweep._sweep, lines._write, simd._fill, viable._select, capacity._fill):
+        kernel.load()
 
 
 def _other_words() -> None:
@@ -144,6 +155,7 @@ USUAL: dict[str, Callable[[], object]] = {
     "your own functions": _own_functions,
     "other words": _other_words,
 }
+BESIDE = {"words": _last_of_five_words}
 
 
 def compile_usual(threads: int | None) -> None:
@@ -164,14 +176,27 @@ def compile_demo() -> None:
         store.write(_demo_mark(), b"done")
 
 
+@contextmanager
+def helping(job: str) -> Iterator[None]:
+    """Run one of the jobs in `BESIDE`, for no longer than the block lasts."""
+    with Popen(_command(job), stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL) as child:
+        try:
+            yield
+        finally:
+            child.kill()
+
+
+def _command(job: str) -> list[str]:
+    return [sys.executable, "-P", "-m", __name__, job]
+
+
 def _demo_mark() -> str:
     return f"demo-{unriddle.__version__}-{toolchain_digest()}"
 
 
 def _run(jobs: Sequence[str], processes: int) -> None:
     def run(job: str) -> None:
-        command = [sys.executable, "-P", "-m", __name__, job]
-        child = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        child = subprocess.run(_command(job), capture_output=True, text=True, errors="replace")
         if child.returncode:
             cause = (child.stderr.splitlines() or [f"exit status {child.returncode}"])[-1]
             raise LimitExceeded(f"compiling for {job} failed: {cause}")
@@ -182,4 +207,4 @@ def _run(jobs: Sequence[str], processes: int) -> None:
 
 
 if __name__ == "__main__":
-    (USUAL | DEMO)[sys.argv[1]]()
+    (USUAL | DEMO | BESIDE)[sys.argv[1]]()

@@ -3,6 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Generic, ParamSpec, TypeVar
 
 from unriddle.native.cache import store
@@ -12,6 +13,9 @@ from unriddle.native.loading import loader
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
+
+before_compiling: list[Callable[[], None]] = []
+"""The last is called, and dropped, when a kernel is next found missing from the cache."""
 
 
 class Kernel(Generic[_P, _R]):
@@ -30,6 +34,8 @@ class Kernel(Generic[_P, _R]):
         """The machine code as a built-in function, compiled now if the cache lacks it."""
         if self._entry is None and not self._load_cached():
             announce_compiling()
+            with suppress(IndexError):  # asking first would race with other threads
+                before_compiling.pop()()
             compile_interruptibly(self._compile)
         assert self._entry is not None
         return self._entry

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from unriddle import words
+from unriddle.cli.shared.first_use import compiling_beside
 from unriddle.cli.shared.options import (
     COUNT,
     INPUT_FILE,
@@ -173,7 +174,8 @@ def command(
     if sum(not isinstance(each, Path) for each in lists) > 1:
         raise click.UsageError("only one list can come from standard input")
     listing = {"expand": expand, "limit": limit, "best": best}
-    with _destination(output, lists) as write, supervised(None, max_seconds):
+    helped = compiling_beside("words", given.get("threads"))
+    with _destination(output, lists) as write, supervised(None, max_seconds), helped:
         given["exclude"] = [
             entry
             for each in given["exclude"]
