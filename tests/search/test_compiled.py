@@ -232,11 +232,15 @@ def test_a_search_large_enough_to_batch_and_grow(algorithm, costs):
 
 
 def test_a_search_frees_its_memory_without_the_garbage_collector():
+    def blocks():
+        return sum(isinstance(thing, Blocks) for thing in gc.get_objects())
+
     gc.collect()
     gc.disable()
     try:
+        before = blocks()  # an automaton's rule keeps some for later calls
         compiled_path(0, lambda n: [(n + 1, 1)], lambda n: n == 9)
-        assert not [thing for thing in gc.get_objects() if isinstance(thing, Blocks)]
+        assert blocks() == before
     finally:
         gc.enable()
 

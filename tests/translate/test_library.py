@@ -36,7 +36,7 @@ math.log(m), math.log2(n), math.log10(m), math.asin(i / 5), math.acos(j / 5), ma
 [list(c.items()) for a, b in [(Counter(row), Counter(table))] for c in (a + b, a - b, a | b, a & b)]
 Counter(row) >= Counter(items), Counter(s) <= Counter(t), Counter(s) == Counter(a=i), list(Counter(table).elements())
 JOBS[i]["id"] + 1, [k for k in JOBS[i]["after"]], JOBS[i].get("name", "").upper(), copy.deepcopy([list(r) for r in rows])
-sum([x, y, 0.1]), sum(k / 3 for k in long), sum((k * 1e16 / 7 for k in row), 0.1), sum([i, 0.1, x]), sum(HEIGHTS)
+sum([x, y, 0.1]), sum([0.1] * 10, x), sum([0.1] * 10, i), sum(k / 3 for k in long), sum((k * 1e16 / 7 for k in row), 0.1), sum(HEIGHTS)
 SHORTS[i], SHORTS[j] * 40_000, len(SHORTS), [k for k in SHORTS], DOUBLES[flag + 0], LIVE[flag], data.count(abs(i))
 int(x), round(x), math.floor(x), math.ceil(x), math.trunc(x), round(i), int(flag)
 z + w, z - w, z * w, z * 1j, z + i, i * z, -z, z == w, z == i, z.real, z.imag, abs(z), z.conjugate(), bool(z)
@@ -152,3 +152,12 @@ def test_it_is_asked_of_python(expression):
     assert outcome.program.python_calls
     assert not outcome.program.gaps
     assert share > 0.8
+
+
+@pytest.mark.parametrize(
+    "expression",
+    ["sum([0.1] * 10, flag)", "sum([huge, -huge, 0.1, 0.2, 0.3])", "sum([i, 0.1, x, j])"],
+)
+def test_a_sum_of_floats_and_ints_is_rounded_as_pythons_is(expression):
+    outcome, _ = check(*function_and_cases(expression))
+    assert not outcome.program.gaps

@@ -131,9 +131,10 @@ def test_a_final_form_is_kept_if_the_word_has_it_anywhere(monkeypatch):
 
 
 def test_unicode_composes_only_within_a_block():
-    """The scanners' tables rely on this, outside the accents that they leave to Python."""
+    """The scanners' tables rely on this, outside the accents and jamo, which Python reads."""
     for code in range(0x20000):
         parts = unicodedata.decomposition(chr(code)).split()
         if len(parts) == 2 and parts[0][0] != "<" and unicodedata.is_normalized("NFC", chr(code)):
             first, second = (int(part, 16) for part in parts)
-            assert second in characters._ACCENTS or code >> 8 == first >> 8 == second >> 8
+            is_left = second in characters._ACCENTS or second in characters._JAMO
+            assert is_left or code >> 8 == first >> 8 == second >> 8

@@ -130,6 +130,11 @@ def _is_float(t: Translator, value: Value) -> Value:
     return t.known(value.type.cls is float)
 
 
+@emits(intrinsics.is_straight)
+def _is_straight(t: Translator) -> Value:
+    return t.known(t.facts.is_straight)
+
+
 @emits(intrinsics.is_character)
 def _is_character(t: Translator, text: Value) -> Value:
     return t.known(text.type == CHARACTER)

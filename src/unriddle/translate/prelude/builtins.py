@@ -13,6 +13,7 @@ from unriddle.translate.prelude.intrinsics import (
     hand_back_unless,
     is_float,
     is_shuffled,
+    is_straight,
     marked,
     read_ahead,
     require_plain_sum,
@@ -42,21 +43,24 @@ def all_(items: Any) -> bool:
 
 @stands_for(sum)
 def sum_(items: Any, start: Any = 0) -> Any:
-    total = start
-    floats: Any = [] if _CORRECTS_SUMS else ()
+    """Python corrects a sum of floats. Whether it does among ints depends on their sizes."""
+    total, others = start, 0
+    floats: Any = [] if _CORRECTS_SUMS and not is_straight() else ()  # vectors allow no list
     for item in items:
         if _CORRECTS_SUMS and is_float(item):
-            floats.append(item)
+            floats += (item,)
         else:
-            hand_back_unless(not (floats or (_CORRECTS_SUMS and is_float(start))))
             total = total + item
+            others += 1
     require_plain_sum(total)
+    if _CORRECTS_SUMS and (floats or is_float(start)):
+        hand_back_unless(not others)
     return _corrected_sum(floats, total) if floats else total
 
 
-def _corrected_sum(floats: list[float], start: Any) -> float:
+def _corrected_sum(floats: Any, start: Any) -> float:
     """Neumaier's summation. Python begins it once the total is a float."""
-    hand_back_unless(is_float(start) or isinstance(start, int))
+    hand_back_unless(is_float(start) or (type(start) is int and abs(start) < 1 << 31))
     total, lost = start + floats[0] if isinstance(start, int) else start, 0.0
     for item in floats[isinstance(start, int) :]:
         rounded = total + item

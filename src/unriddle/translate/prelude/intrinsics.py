@@ -34,6 +34,10 @@ def is_float(value: object) -> bool:
     """`type(value) is float`, which may be asked of NumPy's numbers too."""
 
 
+def is_straight() -> bool:
+    """Whether loops are being unrolled, for code that works on vectors."""
+
+
 def is_character(text: str) -> bool:
     """Whether this string is known during translation to have one character."""
 
