@@ -53,3 +53,11 @@ def test_a_helper_starts_at_the_first_miss_and_ends_with_the_block(
         with compiling_beside("words", threads):
             assert kernel(double)(4) == 8
         assert popen.call_count == popen.return_value.__enter__().kill.call_count == helpers
+
+
+def test_a_cache_that_cannot_even_be_looked_at_stops_no_kernel(cache, monkeypatch):
+    def triple(x: int) -> int:
+        return 3 * x
+
+    monkeypatch.setenv("UNRIDDLE_CACHE_DIR", str(cache.with_name("x" * 300)))
+    assert kernel(triple)(4) == 12

@@ -31,7 +31,8 @@ def is_writable() -> bool:
     """Whether the folder, which is made if need be, can take files."""
     with suppress(OSError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder().is_dir() and os.access(folder(), os.W_OK)
+        return os.access(folder(), os.W_OK)
+    return False
 
 
 def write(name: str, code: bytes) -> None:
