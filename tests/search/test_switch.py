@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 from functools import partial
 
 import pytest
@@ -9,7 +10,10 @@ import pytest
 from tests.search.graphs import heuristic, is_goal, random_graph, successors
 from unriddle import LimitExceeded, NoSolution, search
 from unriddle.search import switch
+from unriddle.search.compiled import engine
 from unriddle.search.compiled.takeover import Takeover
+from unriddle.translate.backend import jit
+from unriddle.translate.backend.code import DRAFT
 
 
 @pytest.fixture
@@ -139,3 +143,28 @@ def test_a_search_waits_longer_if_compiling_it_was_slow_before(monkeypatch):
     assert run().stats.engine == "compiled"
     switch._last_setups[along.__code__] += 1000
     assert run().stats.engine == "plain"
+
+
+def test_a_draft_gives_way_to_the_final_code_in_the_midst_of_a_search(switching_after, monkeypatch):
+    may_finish, load_program, used = threading.Event(), jit.load_program, set()
+
+    def load_when_told(*arguments):
+        assert arguments[-1] == DRAFT or may_finish.wait(60)
+        return load_program(*arguments)
+
+    def use_best_code(vm, code):
+        if vm.expanded > 300:
+            may_finish.set()
+            for thread in threading.enumerate():
+                if thread.name == "unriddle-compiler":
+                    thread.join()
+        original(vm, code)
+        used.add(vm.expand)
+
+    original = engine._use_best_code
+    monkeypatch.setattr(jit, "load_program", load_when_told)
+    monkeypatch.setattr(engine, "_use_best_code", use_best_code)
+    switching_after(5)
+    run = partial(outcome, search.shortest_path, 1, lambda n: [n + 1, 3 * n], (40_000).__eq__)
+    assert run(cost=1) == (run(cost=1, engine="plain")[0], "compiled")
+    assert len(used) == 2

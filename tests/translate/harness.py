@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from unriddle.translate import classes
+from unriddle.translate.backend.code import FINAL
 from unriddle.translate.emitter.writer import Address
 from unriddle.translate.facts import Facts
 from unriddle.translate.language import calls
@@ -47,12 +48,12 @@ class Outcome(NamedTuple):
         return not self.program.gaps and not self.program.python_calls
 
 
-def run_compiled(function, cases, int_bits=64):
+def run_compiled(function, cases, int_bits=64, effort=FINAL):
     """The result for each tuple of arguments. As in a search, a misfit or overflow may widen."""
     facts = Facts()
     facts.int_bits = int_bits
     while True:
-        outcome, reasons = _run_once(function, cases, facts)
+        outcome, reasons = _run_once(function, cases, facts, effort)
         has_learned = reasons & {MISFIT, OVERFLOW} and facts.learn_results()
         if not (
             has_learned or (OVERFLOW in reasons and facts.int_bits < 256 and facts.widen_ints())
@@ -60,7 +61,7 @@ def run_compiled(function, cases, int_bits=64):
             return outcome
 
 
-def _run_once(function, cases, facts):
+def _run_once(function, cases, facts, effort):
     results, result_type = [], NEVER
     collect = results.append
 
@@ -77,7 +78,7 @@ def _run_once(function, cases, facts):
             t.give("0")
 
     program = translate(facts, entry)
-    compilation = Compilation(program, ())
+    compilation = Compilation(program, (), [effort])
     assert compilation.is_done(patience=100)
     session = Session(
         compilation.routines, Machine, facts.classes, Blocks(lambda *_: None), lambda: None

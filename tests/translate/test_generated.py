@@ -9,6 +9,7 @@ import pytest
 
 from tests.translate.harness import check, define
 from tests.translate.samples import GLOBALS, MAKERS
+from unriddle.translate.backend.code import DRAFT, FINAL
 from unriddle.translate.program import Refused
 
 SEEDS = int(os.environ.get("UNRIDDLE_TEST_PROGRAMS", 120))
@@ -130,7 +131,8 @@ def test_generated_programs(first):
     for seed in range(first, first + 30):
         source, cases = program(seed)
         try:
-            _, share = check(define(source + HELPERS, **GLOBALS)["moves"], cases)
+            effort = FINAL if seed % 3 == 0 else DRAFT
+            _, share = check(define(source + HELPERS, **GLOBALS)["moves"], cases, effort=effort)
         except Refused:
             share = 0
         except BaseException as error:

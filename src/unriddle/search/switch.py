@@ -2,7 +2,7 @@
 
 Every search starts plain, and pauses now and then for its limits. Once it has run long enough to
 pay for it, a pause translates the user's functions. LLVM then works on another thread, and the
-first pause after it has finished hands the work over.
+first pause after it has made a draft hands the work over. A later pause takes up the final code.
 
 Both engines make the same choices, so the moment of the change has no effect on the result. The
 exception is a function that gives its moves in the order of a set. For that the change comes at a
@@ -133,7 +133,7 @@ class _Switch:
             from unriddle.search.compiled.takeover import Takeover
 
             samples = [*self._problem.starts, *islice(reversed(self._seen.best), _SAMPLES)]
-            return Takeover(self._problem, self._watch, samples)
+            return Takeover(self._problem, self._watch, samples, wants_draft=not self._at_once)
 
     def _hand_over(self, takeover: Takeover, frontier: Callable[[], Frontier] | None) -> None:
         watch = self._watch

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 _HUGE_PAGE = 2 << 20
+_WORTH_HUGE_PAGES = 8 << 20  # below this, clearing them costs more than the TLB's misses do
 
 
 class Blocks:
@@ -24,11 +25,17 @@ class Blocks:
             self._reserve(self.held, size - old_size)
         self._blocks.pop(address, None)
         self.held += size - old_size
-        return self._enter(_grown(old, size) if old else _map(size), size) if size else 0
+        if not size:
+            return 0
+        pages = _grown(old, size) if old else _map(size)
+        if sys.platform == "linux" and size >= _WORTH_HUGE_PAGES:
+            with suppress(OSError):  # the system may have none
+                pages.madvise(mmap.MADV_HUGEPAGE)
+        return self._enter(pages, size)
 
     def buffer(self, size: int) -> int:
         """A block that is seldom used to more than a small part, and so does not count."""
-        return self._enter(_map(size, is_dense=False), 0)
+        return self._enter(_map(size), 0)
 
     def _enter(self, pages: mmap.mmap, size: int) -> int:
         address = ctypes.addressof(ctypes.c_char.from_buffer(pages))
@@ -52,15 +59,10 @@ def _grown(old: mmap.mmap, size: int) -> mmap.mmap:
     return pages
 
 
-def _map(size: int, is_dense: bool = True) -> mmap.mmap:
+def _map(size: int) -> mmap.mmap:
     try:
         if sys.platform == "win32":
-            pages = mmap.mmap(-1, _whole_pages(size))
-        else:
-            pages = mmap.mmap(-1, _whole_pages(size), flags=mmap.MAP_PRIVATE)
+            return mmap.mmap(-1, _whole_pages(size))
+        return mmap.mmap(-1, _whole_pages(size), flags=mmap.MAP_PRIVATE)
     except OSError as error:
         raise MemoryError from error
-    if sys.platform == "linux" and is_dense:
-        with suppress(OSError):  # without huge pages, each read of a hash table would miss the TLB
-            pages.madvise(mmap.MADV_HUGEPAGE)
-    return pages

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from unriddle.translate.backend.code import FINAL
 from unriddle.translate.facts import TOO_WIDE, Facts, Remark
 from unriddle.translate.language.translator import Translator
 from unriddle.translate.runtime.machine import MISFIT, OVERFLOW, REASON_BITS, SIDE_EFFECT
@@ -95,15 +96,20 @@ def translate(facts: Facts, define: Callable[[Translator], None]) -> Program:
 
 
 class Compilation:
-    """LLVM at work on a program, while the caller goes on. `routines` are the caller's own."""
+    """LLVM at work on a program, while the caller goes on. `routines` are the caller's own.
+
+    It makes code at each of the `efforts` in turn, and is done after the first.
+    """
 
     routines: Mapping[str, int]  # their addresses; empty while they are being built
-    entries: Any  # maps the name of each to its address, and keeps the code loaded
 
-    def __init__(self, program: Program, routines: Sequence[ModuleType]) -> None:
+    def __init__(
+        self, program: Program, routines: Sequence[ModuleType], efforts: Sequence[int] = (FINAL,)
+    ) -> None:
         from unriddle.translate.backend import jit
 
-        self.is_wanted = True
+        self.is_wanted, self._names = True, program.entries
+        self._libraries: list[Mapping[str, int]] = []  # which keep their code loaded
         self._error: BaseException | None = None
         self._done = threading.Event()
         modules = (*RUNTIME, *routines)
@@ -113,16 +119,23 @@ class Compilation:
 
         def compile_all() -> None:
             try:
-                if (
-                    loaded := jit.load_routines(modules, lambda: self.is_wanted)
-                ) and self.is_wanted:
-                    self.routines = loaded.addresses
-                    self.entries = jit.load_program(program.ir, program.entries, modules)
+                loaded = jit.load_routines(modules, lambda: self.is_wanted)
+                for effort in efforts:
+                    if loaded and self.is_wanted:
+                        self.routines = loaded.addresses
+                        library = jit.load_program(program.ir, program.entries, modules, effort)
+                        self._libraries.append(library)
+                        self._done.set()
             except BaseException as error:
                 self._error = error
             self._done.set()
 
         threading.Thread(target=compile_all, name="unriddle-compiler").start()
+
+    @property
+    def entries(self) -> Mapping[str, int]:
+        """The address of each of the program's functions, in the best code so far."""
+        return {name: self._libraries[-1][name] for name in self._names}
 
     def is_done(self, patience: float) -> bool:
         if self._done.wait(patience) and self._error:

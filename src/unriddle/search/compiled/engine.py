@@ -13,6 +13,7 @@ from unriddle.search.compiled.loops.records import CEILING, GOAL, Search, StateR
 from unriddle.search.plain.iddfs import deepen
 from unriddle.search.problem import Cost, Frontier, Route, Seen, State
 from unriddle.search.watch import Watch
+from unriddle.translate.program import Compilation
 from unriddle.translate.runtime.packing import SLACK
 from unriddle.translate.session import Session
 
@@ -22,9 +23,10 @@ _GROWING = ("nodes", "index", "ties", "now")
 
 
 class Engine:
-    def __init__(self, session: Session[Search], watch: Watch) -> None:
+    def __init__(self, session: Session[Search], code: Compilation, watch: Watch) -> None:
         self.session, self.vm, self._watch = session, session.vm, watch
-        self._allowance = partial(_allowance, session.vm, watch)
+        self._allowance = partial(_allowance, session.vm, code, watch)
+        _use_best_code(session.vm, code)
         vm, buffer = session.vm, session.blocks.buffer
         if not vm.moves:
             vm.moves = buffer(_MOVES_BYTES + SLACK)  # type: ignore[assignment]
@@ -113,7 +115,13 @@ class Engine:
         return deepen(one_pass, self._watch)
 
 
-def _allowance(vm: Search, watch: Watch, expanded: int, stored: int) -> int:
+def _use_best_code(vm: Search, code: Compilation) -> None:
+    for name, address in code.entries.items():
+        setattr(vm, name, address)
+
+
+def _allowance(vm: Search, code: Compilation, watch: Watch, expanded: int, stored: int) -> int:
+    _use_best_code(vm, code)
     if 8 * vm.node_words > _MOST_BYTES:
         raise LimitExceeded(
             f"the compiled engine can hold only {format_size(_MOST_BYTES)} of states"

@@ -20,11 +20,8 @@ from unriddle.translate.types import Type
 class StateTable(Mapping[State, Cost]):
     """The least cost of each state up to the horizon. `earlier` is what the plain search knew."""
 
-    def __init__(
-        self, engine: Engine, kind: Type, earlier: Seen, horizon: Cost, code: object
-    ) -> None:
+    def __init__(self, engine: Engine, kind: Type, earlier: Seen, horizon: Cost) -> None:
         self._engine, self._kind, self._arrivals = engine, kind, earlier.arrivals
-        self._code = code  # which stays loaded for as long as it is held
         self._needs_restoring = needs_restoring(kind)
         self._lock = threading.RLock()
         self._horizon = engine.vm.ceiling = rounded_down(horizon)

@@ -17,6 +17,7 @@ from unriddle.search.compiled.loops.records import Search
 from unriddle.search.compiled.table import StateTable
 from unriddle.search.problem import Frontier, Problem, Route, Seen, State
 from unriddle.search.watch import Watch
+from unriddle.translate.backend.code import DRAFT, FINAL
 from unriddle.translate.memory import Blocks
 from unriddle.translate.program import Compilation, refusal, refusing_on_faults
 from unriddle.translate.session import Failed, Session
@@ -30,8 +31,11 @@ _MOST_TRANSLATIONS = 12
 class Takeover:
     """Raises `Refused`, from any of its methods, if the search has to stay in Python."""
 
-    def __init__(self, problem: Problem, watch: Watch, samples: list[State]) -> None:
+    def __init__(
+        self, problem: Problem, watch: Watch, samples: list[State], wants_draft: bool
+    ) -> None:
         self.entries, self._watch = Entries(problem), watch
+        self._efforts = (DRAFT, FINAL) if wants_draft else (FINAL,)
         self.handed_back = 0
         self.setup_seconds = 0.0  # the part of compiling that a later search would pay again
         self._session: Session[Search] | None = None
@@ -48,7 +52,7 @@ class Takeover:
             began = perf_counter()
             self.entries.translate()
             self.setup_seconds = perf_counter() - began
-            self.compilation = Compilation(self.entries.program, _LOOPS)
+            self.compilation = Compilation(self.entries.program, _LOOPS, self._efforts)
             if self.compilation.routines:  # then the tables can be copied while LLVM works
                 self._load()
 
@@ -83,7 +87,7 @@ class Takeover:
                     raise TooNarrow from None
                 raise
             goals = engine.goals(wants_all)
-            table = StateTable(engine, self.entries.state, seen, horizon, self.compilation.entries)
+            table = StateTable(engine, self.entries.state, seen, horizon)
             return list(map(table.state_at, goals)), table
 
         return self._run(run)
@@ -115,10 +119,8 @@ class Takeover:
                 pass
             session = self._load()
         vm, python = session.vm, HandBack(self.entries, session.vm, self._watch.expanded)
-        for name in self.entries.program.entries:
-            setattr(vm, name, self.compilation.entries[name])
         hooks = python.expand, python.estimate
         vm.on_expand, vm.on_estimate = map(id, hooks)
-        result = job(Engine(session, self._watch))
+        result = job(Engine(session, self.compilation, self._watch))
         self.handed_back = python.count
         return result

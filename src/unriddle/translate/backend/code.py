@@ -8,6 +8,9 @@ from typing import Any
 Register = str
 """An operand: a name such as `%7`, or a literal."""
 
+DRAFT, FINAL = 0, 2
+"""LLVM's levels of effort. A draft is made ten times as quickly, and runs about a third slower."""
+
 
 class Block:
     """A basic block. Until it has an `ending`, instructions can be added."""

@@ -1,10 +1,10 @@
 """LLVM's part: from IR to object code, and from that to addresses in this process."""
 
 import ctypes
-import hashlib
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache, partial
+from importlib.util import source_hash
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -58,14 +58,16 @@ def load_routines(
     return _libraries[modules]
 
 
-@lru_cache(64)
-def load_program(ir: str, names: tuple[str, ...], modules: tuple[ModuleType, ...]) -> Any:
+@lru_cache(128)
+def load_program(
+    ir: str, names: tuple[str, ...], modules: tuple[ModuleType, ...], effort: int
+) -> Any:
     """A library that maps each name to its address, and is unloaded when it is dropped."""
     runtime = _libraries[modules]
     with LLVM_LOCK:
         module = _parse(ir)
         module.link_in(llvm.parse_bitcode(runtime.inlined))
-        code = _machine().emit_object(_tidied(module))
+        code = _machine(effort).emit_object(_tidied(module))
         return linker.link([code], {**runtime.addresses, **_outside_symbols()}, names)
 
 
@@ -96,10 +98,8 @@ def _digest(modules: Sequence[ModuleType]) -> str:
         + [__file__]
     )
     machine = target.CPU.triple, target.CPU.name, sorted(target.CPU.features), llvmlite.__version__
-    digest = hashlib.sha256(repr(machine).encode())
-    for file in files:
-        digest.update(Path(file).read_bytes())
-    return digest.hexdigest()[:32]
+    sources = b"".join(Path(file).read_bytes() for file in files)
+    return source_hash(repr(machine).encode() + sources).hex()  # `hashlib` is slow to import
 
 
 @cache
@@ -144,5 +144,5 @@ def _tidied(module: Any) -> Any:
 
 
 @cache
-def _machine() -> Any:
-    return linker.target_machine(effort=2)
+def _machine(effort: int = text.FINAL) -> Any:
+    return linker.target_machine(effort)
