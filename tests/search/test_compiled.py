@@ -129,6 +129,11 @@ def test_an_error_that_python_would_not_meet_is_not_raised(algorithm):
         ("yield n + 1, {1e18: 1, NAN: 2}.get(n, 1)", 0, "a table has a key"),
         (
             "try: yield n + 1, int('1x'[n])\n    except ValueError: CALLS.append(n)",
+            3,
+            "changes a list from outside",
+        ),
+        (
+            "try: yield n + 1, int([1.0, 1e999][n])\n    except OverflowError: CALLS.append(n)",
             2,
             "only Python handles|except",
         ),

@@ -9,6 +9,7 @@ import pytest
 
 from tests.translate.harness import HANDED_BACK, check, define, run_compiled
 from tests.translate.samples import GLOBALS, MAKERS
+from unriddle.translate.analysis.purity import is_pure
 from unriddle.translate.program import Refused
 
 NATIVE = """
@@ -29,6 +30,23 @@ def loops_with_else(row, i):
     else:
         i = None
     return total, i
+
+def text_that_is_no_number(s, c, digits):
+    found = []
+    for text in (s, c, digits, digits + c):
+        try:
+            found.append(int(text))
+        except ValueError:
+            found.append(None)
+    return found
+
+def an_error_in_the_message_of_another(row, i):
+    try:
+        raise ValueError(f"{i} is {row[i]}")
+    except ValueError:
+        return "raised"
+    except IndexError:
+        return "never made"
 
 def a_variable_changes_type(row):
     best = None
@@ -295,7 +313,7 @@ def padded(n):
     return str(n).center(5)
 
 def labels(n):
-    return [f"{k:02}" for k in range(n)] or None
+    return [f"{k:+}" for k in range(n)] or None
 
 LOG = []
 
@@ -383,7 +401,7 @@ def test_no_result_comes_from_the_order_of_a_compiled_set(body):
             "return even(abs(i))",
             "`even` is recursive, and is a generator or one of several",
         ),
-        ("return [label + '!' for label in labels(i) or ()]", "it uses `{k:02}`"),
+        ("return [label + '!' for label in labels(i) or ()]", "it formats an int in this way"),
     ],
 )
 def test_a_pure_helper_is_called_in_python(body, cause):
@@ -421,6 +439,21 @@ def test_a_side_effect_is_never_run_or_skipped(statement, cause):
     assert outcome.results == [-1, HANDED_BACK]
     assert outcome.program.gaps[0].cause.startswith(cause)
     assert (MODULE["LOG"], next(names["COUNTER"])) == ([], 0)
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("{'a': abs, 'b': (lambda n: -n)}", True),
+        ("{'a': abs, 'b': noting}", False),
+        ("{'a': abs, 'b': LOG.append}", False),
+        ("{'a': abs, 'b': heapq.heappop}", False),
+    ],
+)
+@pytest.mark.parametrize("call", ["TABLE['a'](i)", "[f(i) for name, f in TABLE.items()]"])
+def test_a_function_from_a_table_is_pure_if_all_there_are(table, expected, call):
+    names = define(f"TABLE = {table}\ndef f(i):\n    return {call}", **MODULE)
+    assert is_pure(names["f"]) == expected
 
 
 def test_a_cached_list_cannot_be_changed():

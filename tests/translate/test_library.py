@@ -9,6 +9,7 @@ import pytest
 
 from tests.translate.harness import check, define
 from tests.translate.samples import GLOBALS, MAKERS
+from unriddle.translate.backend.code import DRAFT, FINAL
 
 # Each line is translated as one tuple of expressions, so one that raises hides the others.
 NATIVE = """
@@ -118,6 +119,12 @@ BYTES[i, j], int(BYTES[i][j]) + 200, BYTES[i, j] > 100, BYTES[i, j] // 2, BYTES[
 BYTES[0, i] + BYTES[1, j]
 BYTES[0, i] - 100, WORDS[j, 0] - m
 WORDS[p] * m, [int(k) for k in WORDS[i]], abs(WORDS[i, j]), HEIGHTS[flag + 0] + i, not WALLS[i], WALLS[i] + 1
+WORDS[tuple(k % 3 for k in p)], WORDS[i, j] ** 2, 2 ** BYTES[1, i % 2], WORDS[0, 0] ** abs(k)
+WORDS[row[:2]]
+BYTES[i % 2, j % 3] ** 2, WORDS[row[:k] if i > 2 else p]
+f"{m:06d}", f"{m:b}", f"{m:4x}", f"{i:08b}", format(n, "o"), format(i, ""), f"{i:0}", f"{i:00}", f"{i:1}"
+f"{big:x}"
+"a".__eq__(s), (1, 2).__eq__(p), i.__eq__(j), bag.__eq__(sack), data.__eq__(b"")
 bisect.bisect(sorted(row), i), bisect.bisect_left(sorted(row), i), functools.partial(max, 2)(3), operator.neg(i)
 """
 
@@ -126,7 +133,7 @@ s.title(), s.center(9), f"{m:>5x}", "%d" % i, repr(p), str(x), hex(m), bin(m)[2:
 math.cosh(i), math.comb(abs(i) + 5, 2), round(x if abs(x) < 9 else 0.25, 1)
 max(words, key=str.title, default=s), sorted(words, key=str.title), min(i, j, key=hex), list(map(hex, row))
 z / 2, 1j ** i, door | Door.RED, Door.RED in door, bool(door), ~door, Way[way.name], heapq.nsmallest(2, row)
-int(BYTES[abs(i) % 2].sum()), table == {i: j}, s.encode().hex(), m.to_bytes(8, signed=True)
+int(BYTES[abs(i) % 2].sum()), f"{i:+03}", f"{flag:d}", f"{x:3}", f"{s:5}", table == {i: j}, s.encode().hex(), m.to_bytes(8, signed=True)
 """
 
 
@@ -140,8 +147,9 @@ def function_and_cases(expression, count=150):
 
 @pytest.mark.filterwarnings("ignore:overflow encountered")
 @pytest.mark.parametrize("expression", NATIVE.strip().splitlines())
-def test_it_is_translated(expression):
-    outcome, share = check(*function_and_cases(expression))
+@pytest.mark.parametrize("effort", [DRAFT, FINAL])
+def test_it_is_translated(expression, effort):
+    outcome, share = check(*function_and_cases(expression), effort=effort)
     assert (outcome.program.gaps, outcome.program.python_calls) == ([], [])
     assert share > 0.25
 

@@ -42,7 +42,6 @@ class Int(Type):
         return other.low <= self.low and self.high <= other.high
 
 
-@dataclass(frozen=True)
 class Float(Type):
     """A float, or NumPy's float64."""
 
@@ -90,7 +89,6 @@ class Mutable(Type):
     homes: frozenset[Home] = frozenset()
 
 
-@dataclass(frozen=True)
 class Instance(Type):
     """A member of an Enum, or another object that Python compares by identity."""
 
@@ -102,7 +100,6 @@ class Union(Type):
     members: tuple[Type, ...]
 
 
-@dataclass(frozen=True)
 class Character(Type):
     """A str of length one, held as its code."""
 

@@ -25,7 +25,7 @@ from unriddle.translate.library.numbers import floats, integers
 from unriddle.translate.observe import needs_restoring, restored
 from unriddle.translate.program import Program, Refused, refusing_on_faults, translate
 from unriddle.translate.runtime.machine import UNUSUAL
-from unriddle.translate.types import NEVER, Float, Int, Type, join, parts, with_ints
+from unriddle.translate.types import NEVER, UNKNOWN, Float, Int, Type, join, parts, with_ints
 from unriddle.translate.values import DeadEnd, Untranslatable, Value
 
 _INT_COSTS = Int(int, 0, LARGEST_INT - 1)
@@ -46,7 +46,10 @@ class Entries:
     def observe(self, states: Sequence[State]) -> bool:
         """Make room for states like these. Returns whether that changes anything."""
         with refusing_on_faults():
-            return self._include(self.facts.observer.type_of(states))
+            kind = self.facts.observer.type_of(states)
+            if UNKNOWN in parts(kind):
+                raise Untranslatable(self.facts.observer.complaint())
+            return self._include(kind)
 
     def exact(self, state: State) -> State:
         """A state from compiled code, whose sets have their members in their simplest forms."""

@@ -56,6 +56,7 @@ _LEVELS_MADE = {
 _DISPLAYS = (ast.List, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _NEW_AND_IMMUTABLE = (ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare, ast.Tuple, ast.JoinedStr)
 _FORBIDDEN = (ast.Import, ast.ImportFrom, ast.With, ast.ClassDef, ast.Await)
+_TABLES = (dict, list, tuple)
 _MAKING = ("__new__", "__init__", "__post_init__")
 
 _LOCAL = object()
@@ -109,6 +110,15 @@ class _Judge:
             return self.allows(thing.__wrapped__, owner)  # a cache, or Numba
         return is_pure_in_the_library(thing)
 
+    def allows_table(self, thing: Any, depth: int = 3) -> bool:
+        """Whether it is pure to call anything that this container holds."""
+        if type(thing) in _TABLES and depth:
+            items = [*thing, *thing.values()] if isinstance(thing, dict) else thing
+            return all(self.allows_table(item, depth - 1) for item in items)
+        if callable(thing):
+            return getattr(thing, "__name__", "") not in CHANGE_THEIR_FIRST and self.allows(thing)
+        return isinstance(thing, int | float | str | None)
+
     def _allows_function(self, function: FunctionType, owner: Any) -> bool:
         node, names = definition_of(function), outer_names(function)
         if node is None:
@@ -148,6 +158,8 @@ class _Body:
         self._indexed = {node.value for node in self._nodes if isinstance(node, ast.Subscript)}
         self._stored = {name for node in self._nodes if (name := name_bound_by(node))}
         self.bindings: dict[str, list[ast.AST]] = {}  # each local name, and what it is set to
+        loops = (node for node in self._nodes if isinstance(node, ast.For | ast.comprehension))
+        self._looped_over = {part: loop.iter for loop in loops for part in ast.walk(loop.target)}
         sources = dict(pair for node in self._nodes for pair in _assignments(node))
         for node in ast.walk(root):
             source = sources.get(node, node)
@@ -231,7 +243,16 @@ class _Body:
         sources = (
             self.bindings.get(callee.id, [callee]) if isinstance(callee, ast.Name) else [callee]
         )
-        return all(isinstance(source, ast.Lambda | ast.FunctionDef) for source in sources)
+        return all(map(self._is_a_pure_function, sources))
+
+    def _is_a_pure_function(self, source: ast.AST) -> bool:
+        """Whether it is defined here, or is taken from an outer table that has only pure ones."""
+        match self._looped_over.get(source, source):
+            case ast.Lambda() | ast.FunctionDef():
+                return True
+            case ast.Subscript(table) | ast.Call(ast.Attribute(table, "values" | "items")) | table:
+                thing = self._resolve(table)
+                return type(thing) in _TABLES and self._judge.allows_table(thing)
 
     def _resolve(self, node: ast.AST) -> Any:
         """The object that a dotted name stands for, if it is from outside."""

@@ -117,6 +117,8 @@ def _evaluate(t: Translator, node: ast.expr) -> Value:
             return reduce(partial(operators.binary, t, ast.Add()), texts, next(texts, t.known("")))
         case ast.FormattedValue(item, -1, None):
             return t.split(partial(strings.to_str, t), t.evaluate(item))
+        case ast.FormattedValue(item, -1, ast.expr() as spec):
+            return t.split(partial(strings.formatted, t), t.evaluate(item), t.evaluate(spec))
     raise Untranslatable(f"it uses `{ast.unparse(node)}`")
 
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from unriddle.translate.emitter.flow import Label
     from unriddle.translate.language.translator import Translator
 
+_MERE_MESSAGE = (ast.Constant, ast.JoinedStr, ast.FormattedValue, ast.Name, ast.Load)
+
 
 def run(t: Translator, body: Sequence[ast.stmt]) -> None:
     scope, outer = t.scope, t.node
@@ -174,6 +176,10 @@ def _match(t: Translator, node: ast.Match) -> None:
 def _raise(t: Translator, error: ast.expr | None) -> DeadEnd:
     named = error.func if isinstance(error, ast.Call) else error
     cls = t.evaluate(named) if named and t.scope.handlers else None
+    if cls and isinstance(error, ast.Call):
+        for argument in (*error.args, *(keyword.value for keyword in error.keywords)):
+            if not all(isinstance(part, _MERE_MESSAGE) for part in ast.walk(argument)):
+                t.evaluate(argument)
     return (
         t.throw(cls.value) if isinstance(cls, Known) and isinstance(cls.value, type) else t.fail()
     )

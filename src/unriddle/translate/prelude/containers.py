@@ -57,6 +57,12 @@ def rotate(items: Any, steps: int = 1) -> None:
         items.append(items.popleft())
 
 
+@stands_for(int.__eq__, str.__eq__, bytes.__eq__, tuple.__eq__, frozenset.__eq__)
+def equals(first: Any, second: Any) -> Any:
+    hand_back_unless(type(first) is type(second))  # or else it may be NotImplemented
+    return first == second
+
+
 @stands_for(set.__contains__, frozenset.__contains__, dict.__contains__)
 def contains(container: Any, wanted: Any) -> bool:
     return wanted in container

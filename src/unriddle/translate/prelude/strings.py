@@ -7,6 +7,7 @@ from unriddle.translate.prelude.intrinsics import hand_back_unless, is_character
 
 _SPACES = " \t\n\r\x0b\x0c\x1c\x1d\x1e\x1f"
 _CASE_BIT = 32
+_DIGITS = "0123456789abcdef"
 
 
 def _is_between(character: str, first: str, last: str) -> bool:
@@ -208,14 +209,33 @@ def zfill(text: str, width: int) -> str:
     return text.rjust(width, "0")
 
 
+def _digit(character: str) -> int:
+    if not _is_between(character, "0", "9"):
+        hand_back_unless(character not in "+-_" and not _is_space(character))
+        raise ValueError
+    return ord(character) & 15
+
+
 def parse_int(text: str) -> int:
-    """`int(text)`, for plain digits."""
+    """`int(text)`, for plain digits, and for text that is plainly no number."""
     if is_character(text):
-        hand_back_unless(_is_between(text, "0", "9"))
-        return ord(text) & 15
+        return _digit(text)
     is_negative = text.startswith("-")
-    hand_back_unless(len(text) > is_negative)
+    if len(text) == is_negative:
+        raise ValueError
     number = 0
-    for digit in text[is_negative:]:
-        number = 10 * number + parse_int(digit)
+    for character in text[is_negative:]:
+        number = 10 * number + _digit(character)
     return -number if is_negative else number
+
+
+def format_int(number: int, base: int, width: int, has_zeros: bool) -> str:
+    """`format(number, spec)`, for a spec such as `06d` or `b`."""
+    rest, sign = abs(number), "-" * (number < 0)
+    backwards = [_DIGITS[rest % base]]
+    while rest := rest // base:
+        backwards.append(_DIGITS[rest % base])
+    digits = "".join(backwards[::-1])
+    return (
+        sign + digits.rjust(width - len(sign), "0") if has_zeros else (sign + digits).rjust(width)
+    )

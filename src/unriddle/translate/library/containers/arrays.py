@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from unriddle.translate.emitter.writer import Address
@@ -50,16 +51,15 @@ def length(t: Translator, value: Value) -> Known:
 
 
 def subscript(t: Translator, value: Value, index: Value) -> Value:
-    is_numpys = _rows(t, value).cls not in (int, float)
-    if is_numpys and isinstance(index.type, Record) and issubclass(index.type.cls, tuple):
-        for field in t.lower(index).fields:
+    rows = _rows(t, value)
+    if rows.cls not in (int, float) and (indices := _indices(t, rows, index)):
+        for field in indices:
             if not is_array(value):
                 raise t.throw(IndexError)
             value = subscript(t, value, field)
         return value
     if index.type.cls is bool:
         raise Untranslatable("it uses a bool as an index of an array")
-    rows = _rows(t, value)
     memory, place = rows.memory, sequences.place_of(t, index, t.word(length(t, rows)))
     stride = (memory.strides or ())[rows.depth]
     offset = t.emit(f"mul i64 {place}, {t.word(t.known(stride, stride != memory.itemsize))}")
@@ -67,6 +67,17 @@ def subscript(t: Translator, value: Value, index: Value) -> Value:
     if rows.depth + 1 < memory.ndim:
         return Rows(memory, rows.cls, address, rows.depth + 1)
     return _element(t, rows, address)
+
+
+def _indices(t: Translator, rows: Rows, index: Value) -> Sequence[Value]:
+    """The items of a tuple. One whose length is not known is expected to choose an element."""
+    if isinstance(index.type, Record) and issubclass(index.type.cls, tuple):
+        return t.lower(index).fields
+    if index.type.cls is not tuple:
+        return ()
+    word, count = sequences.boxed(t, index), rows.memory.ndim - rows.depth
+    t.guard(t.compare("eq", t.length_of(word), count))
+    return [sequences.item(t, index.type, word, place) for place in range(count)]
 
 
 def _element(t: Translator, rows: Rows, address: Register) -> Value:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import re
 from typing import TYPE_CHECKING
 
 from unriddle.translate.emitter.boxing import describe
@@ -13,12 +14,13 @@ from unriddle.translate.prelude import strings
 from unriddle.translate.runtime import sequences as routines
 from unriddle.translate.runtime.machine import UNUSUAL
 from unriddle.translate.types import CHARACTER, SMALL, STR, Int
-from unriddle.translate.values import Untranslatable, Value
+from unriddle.translate.values import Known, Untranslatable, Value
 
 if TYPE_CHECKING:
     from unriddle.translate.language.translator import Translator
 
 _CODE = Int(int, 0, 0x10FFFF)
+_BASES = {"": 10, "d": 10, "b": 2, "o": 8, "x": 16}
 
 
 @emits(ord)
@@ -41,6 +43,17 @@ def to_str(t: Translator, value: Value) -> Value:
     if not isinstance(value.type, Int) or value.type.is_bool:
         raise Untranslatable(f"it turns {describe(value)} into a string")
     return Value(STR, t.runtime(routines.decimal, t.narrow(value, SMALL, UNUSUAL).register))
+
+
+@emits(format)
+def formatted(t: Translator, value: Value, spec: Value) -> Value:
+    text = spec.value if isinstance(spec, Known) else None
+    parts = isinstance(text, str) and re.fullmatch("(0?)([0-9]{0,3})([dbox]?)", text)
+    if not parts or value.type.cls is not int:
+        raise Untranslatable(f"it formats {describe(value)} in this way")
+    zero, width, letter = parts.groups()
+    options = map(t.known, (_BASES[letter], int(width or 0), bool(zero)))
+    return t.call(t.known(strings.format_int), t.narrow(value, SMALL, UNUSUAL), *options)
 
 
 @emits(int)

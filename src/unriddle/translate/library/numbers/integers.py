@@ -62,7 +62,8 @@ def _in_numpy(t: Translator, operator: ast.operator, *operands: Value) -> Value:
     """NumPy wraps or raises where Python would not. Short of that, the two agree."""
     numpy = sys.modules["numpy"]
     dtype = numpy.result_type(*(v.type.cls if is_numpy(v.type) else v.type.cls() for v in operands))
-    if dtype.kind not in "iu" or isinstance(operator, ast.Pow):
+    is_power_of_bool = isinstance(operator, ast.Pow) and any(bounds(v).is_bool for v in operands)
+    if dtype.kind not in "iu" or is_power_of_bool:
         raise Untranslatable(
             "it does arithmetic on NumPy values that has other rules than Python's"
         )
