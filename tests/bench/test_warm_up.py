@@ -3,14 +3,14 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from unriddle.bench import warm_up
+from unriddle.bench import small_jobs, warm_up
 from unriddle.cli.shared.first_use import compiling_beside
 from unriddle.native import kernel
 
 
-@pytest.mark.parametrize("job", warm_up.USUAL | warm_up.BESIDE)
+@pytest.mark.parametrize("job", small_jobs.USUAL | small_jobs.BESIDE)
 def test_a_job_runs_without_a_word(job, capfd, recwarn):
-    (warm_up.USUAL | warm_up.BESIDE)[job]()
+    (small_jobs.USUAL | small_jobs.BESIDE)[job]()
     assert (capfd.readouterr().err, recwarn.list) == ("", [])
 
 

@@ -47,7 +47,7 @@ def build_capacity(index: Index, letters: int) -> Capacity:
     letters = max(_FEWEST_LETTERS, min(letters, index.letters))
     tables = np.empty(2 * ((1 << letters) + _PADDING), np.uint8)
     capacity = Capacity(tables, (1 << letters) - 1, max(0, index.letters - _RAREST_LETTERS))
-    _fill(index.pieces, index.letters, np.empty((1 << letters) // 64, np.int64), capacity)
+    fill_capacity(index.pieces, index.letters, np.empty((1 << letters) // 64, np.int64), capacity)
     return capacity
 
 
@@ -70,7 +70,9 @@ def most_words(capacity: Capacity, table: int, free: int) -> int:
 
 
 @kernel
-def _fill(pieces: Pieces, letters: int, present: Array[np.int64], capacity: Capacity) -> None:
+def fill_capacity(
+    pieces: Pieces, letters: int, present: Array[np.int64], capacity: Capacity
+) -> None:
     """Fill both tables, for so many `letters` in all. `present` has a bit for each entry."""
     early, late = (
         capacity.tables[: _start(capacity, _LATE)],

@@ -63,12 +63,12 @@ def build(index: Index, team: Team, memory: Memory) -> Sieve:
     size = (index.size // BLOCK + index.letters) * runs * _RUN_SIZE
     require(8 * size, "the index of this word list", memory)
     sieve = Sieve(np.empty(size + 8, np.int64), np.empty(MAX_LETTERS + 1, np.int64), runs)
-    _fill(team, index.pieces, index.letters, sieve)
+    fill_sieve(team, index.pieces, index.letters, sieve)
     return sieve
 
 
 @kernel
-def _fill(team: Team, pieces: Pieces, letters: int, sieve: Sieve) -> None:
+def fill_sieve(team: Team, pieces: Pieces, letters: int, sieve: Sieve) -> None:
     at = first_aligned(sieve.rows)
     for bucket in range(MAX_LETTERS + 1):
         sieve.blocks[bucket] = at

@@ -110,13 +110,13 @@ def sweep(
     tasks = 1 << (_TASKS_EACH * team.members - 1).bit_length()
     rows, unused = found = empty_batch(2 * MOST_SOLUTIONS, width)
     job = _Job(sieve, tables, originals, free, stage, tasks, found, np.zeros(2, np.int64))
-    if (listed := _sweep(team, job)) < 0:
+    if (listed := run_sweep(team, job)) < 0:
         return None
     return SolutionBatch(rows[listed : 2 * listed], unused[listed : 2 * listed])
 
 
 @kernel
-def _sweep(team: Team, job: _Job) -> int:
+def run_sweep(team: Team, job: _Job) -> int:
     """Returns the number of solutions, which stand in order after as many rows, or else -1."""
     share_out(team, job.tasks, _task, job)
     if job.progress[_GAVE_UP]:

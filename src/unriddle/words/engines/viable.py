@@ -23,12 +23,12 @@ def viable_part(
         sets, np.empty(room, np.uint8), unread_weights, np.zeros(MAX_LETTERS + 2, np.int64)
     )
     originals = np.empty(room, np.int32)
-    size = _select(tables, index.size, free, stage, pieces, originals)
+    size = select_viable(tables, index.size, free, stage, pieces, originals)
     return Index(pieces, index.groups, size, index.letters), originals
 
 
 @kernel
-def _select(
+def select_viable(
     tables: SearchTables,
     groups: int,
     free: int,

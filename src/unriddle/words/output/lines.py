@@ -149,7 +149,7 @@ class LineWriter:
         row, room, scores = 0, min(_BUFFER_BYTES, count * besides), self._scores_of(batch)
         while row < count:
             out = np.empty(room, np.uint8)
-            row, size = _write(batch, scores, row, texts, out)
+            row, size = write_rows(batch, scores, row, texts, out)
             if size:
                 yield str(out.data[:size], "utf-8")
             else:
@@ -182,7 +182,7 @@ def _has(marks: Glyphs, glyph: int) -> bool:
 
 
 @kernel
-def _write(
+def write_rows(
     batch: SolutionBatch,
     scores: Const[Array[np.int64]],
     row: int,
