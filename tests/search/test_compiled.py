@@ -1,5 +1,6 @@
 """What is peculiar to the compiled engine: the states that it holds, and what it hands back."""
 
+import cmath
 import gc
 import math
 import signal
@@ -7,7 +8,7 @@ import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -254,3 +255,64 @@ def test_a_search_frees_its_memory_without_the_garbage_collector():
 @pytest.mark.parametrize("turn", [lambda x: math.atan2(x, -1), lambda x: math.copysign(2, x)])
 def test_a_zero_keeps_its_sign_where_that_shows(turn):
     assert both(-0.0, lambda x: [turn(x), -0.0 * x], cost=1, within=3).engine == "compiled"
+
+
+def solved_by_each_engine(source, goal):
+    """The cost under each, with the program run afresh."""
+    costs = []
+    for engine in ("plain", "compiled"):
+        names = define(source, cache=cache, cmath=cmath)
+        with warnings.catch_warnings(action="ignore"):
+            found = search.shortest_path(
+                names["start"], names["moves"], eval(goal, names), engine=engine
+            )
+        costs.append(found.cost)
+    return costs
+
+
+def test_objects_from_a_cache_keep_their_identity():
+    source = """
+        class Node:
+            def __init__(self, n): self.n = n
+        @cache
+        def node(n): return Node(n)
+        start, end = node(0), node(30)
+        def moves(s):
+            if s.n < 40: yield node(s.n + 1), 1
+        def is_end(s): return s is end
+    """
+    assert solved_by_each_engine(source, "is_end") == [30, 30]
+
+
+def test_a_cache_takes_equal_arguments_for_the_same():
+    source = """
+        @cache
+        def width(a, b): return len(str(a))
+        start = 0
+        def moves(n): yield n + 1, width(1, 2) + width(1.0, 2)
+    """
+    assert solved_by_each_engine(source, "(30).__eq__") == [60, 60]
+
+
+@pytest.mark.parametrize(
+    ("dear", "cheap", "toll"),
+    [
+        ("1", "1.0", "type(x) is int"),
+        ("True", "1", "x is True"),
+        ("complex(-1, 0)", "-complex(1, 0)", "cmath.phase(x) > 0"),
+    ],
+)
+@pytest.mark.parametrize("rounds", [1, 30])
+def test_of_equal_states_the_cheapest_is_expanded(dear, cheap, toll, rounds):
+    source = f"""
+        start = 0, {dear}
+        def moves(state):
+            n, x = state
+            if n % 2:
+                yield (n + 1, x), 100 if {toll} else 1
+            else:
+                yield (n + 1, {dear}), 5
+                yield (n + 1, {cheap}), 1
+        def is_end(state): return state[0] == {2 * rounds}
+    """
+    assert solved_by_each_engine(source, "is_end") == [2 * rounds] * 2

@@ -48,6 +48,12 @@ def an_error_in_the_message_of_another(row, i):
     except IndexError:
         return "never made"
 
+def one_of_several_ranges(i, j, flag):
+    path = range(i + 1, j + 1) if i < j else range(j, i)
+    if flag:
+        path = range(9, 0, -2)
+    return list(path), len(path), i - 1 in path
+
 def a_variable_changes_type(row):
     best = None
     for k in row:

@@ -26,6 +26,10 @@ _T = TypeVar("_T")
 
 _LOOPS = (records, calls, store, queue, best_first, ida, transfer)
 _MOST_TRANSLATIONS = 12
+_CANNOT_BE_HELD = (
+    "a state is too large, holds a NaN or equals one of another size, "
+    "or a path's cost is not a float or an int below 2**52"
+)
 
 
 class Takeover:
@@ -109,8 +113,7 @@ class Takeover:
             except RecursionError:  # perhaps only because compiled code has left a cache empty
                 raise refusal("it recurses too deeply") from None
             except Failed:
-                cause = "a state is too large, or a cost is not a float or an int below 2**52"
-                raise refusal(cause) from None
+                raise refusal(_CANNOT_BE_HELD) from None
         raise refusal("the types of its values keep changing")
 
     def _run_once(self, job: Callable[[Engine], _T]) -> _T:

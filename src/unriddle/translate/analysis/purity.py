@@ -144,6 +144,8 @@ def is_pure_in_the_library(thing: Any) -> bool:
     name = getattr(thing, "__name__", "")
     if hasattr(thing, "__objclass__"):  # such as str.lower
         return name in PURE_METHODS
+    if thing is str.maketrans:
+        return True
     module = (getattr(thing, "__module__", None) or "").lstrip("_").partition(".")[0]
     return name not in _IMPURE and (module == "builtins" or module in PURE_MODULES)
 

@@ -27,6 +27,7 @@ from unriddle.translate.facts import Facts, Remark
 from unriddle.translate.runtime.machine import MISFIT
 from unriddle.translate.types import (
     NONE,
+    SMALL,
     STATIC,
     UNBOUND,
     WORD,
@@ -39,7 +40,16 @@ from unriddle.translate.types import (
     signed,
     with_ints,
 )
-from unriddle.translate.values import CLOCK, DeadEnd, Known, NeedsConstant, Untranslatable, Value
+from unriddle.translate.values import (
+    CLOCK,
+    DeadEnd,
+    Known,
+    NeedsConstant,
+    Range,
+    Untranslatable,
+    Value,
+    record,
+)
 
 _NO_VALUE = Value(UNBOUND)
 RESULT = "result"  # the variable that carries the value of a jump
@@ -279,10 +289,19 @@ class Flow(Boxing):
                 self._make_phis(variable, self._loop_type(variable, values[0].type))
             elif same := _common(values):
                 variable.value = same
+            elif all(spans := [_span_of(self, value) for value in values]):
+                variable.value = self._merge_ranges(variable, spans)
             else:
                 self._make_phis(variable, join_all(value.type for value in values))
         assert variable.value is not None
         return variable.value
+
+    def _merge_ranges(self, variable: Merged, spans: list[Any]) -> Range:
+        """Ranges meet as their three numbers."""
+        numbers = Merged(variable.block, variable.edges, (variable.name, Range))
+        for edge, span in zip(variable.edges, spans, strict=True):
+            edge.variables[numbers.name] = record(*span)
+        return Range(*self._resolve(numbers).fields)
 
     def _seen(self, variable: Merged) -> int:
         return 1 if isinstance(variable, Carried) else len(variable.edges)
@@ -304,7 +323,7 @@ class Flow(Boxing):
             values = (edge.variables.get(variable.name) for edge in variable.edges)
             if any(self.order.is_forgotten(value) for value in values):
                 raise Untranslatable("a variable's value depends on the order of a set")
-            raise NeedsConstant("it chooses a function, a generator or a range as it runs")
+            raise NeedsConstant("it chooses a function or a generator as it runs")
         kinds = llvm_types(kind)
         registers = [self.code.new_register() for _ in kinds]
         variable.value = from_registers(kind, iter(registers))
@@ -356,6 +375,15 @@ def _is_still(now: Any, before: Value | Merged) -> bool:
     if type(now) is Merged:
         return all(_is_still(edge.variables.get(now.name), before) for edge in now.edges)
     return isinstance(now, Value) and now.origin is not None and _is_still(now.origin, before)
+
+
+def _span_of(t: Flow, value: Value) -> tuple[Value, ...]:
+    """A range's start, stop and step. Anything else has none."""
+    if isinstance(value, Known) and type(span := value.value) is range:
+        numbers = span.start, span.stop, span.step
+        fits = all(SMALL.low <= number <= SMALL.high for number in numbers)
+        return tuple(t.known(number, value.varies) for number in numbers if fits)
+    return (value.start, value.stop, value.step) if isinstance(value, Range) else ()
 
 
 def _flat(kind: Type) -> Iterator[Type]:

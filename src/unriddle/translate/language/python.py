@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import enum
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
@@ -23,6 +24,7 @@ from unriddle.translate.types import (
     UNKNOWN,
     WORD,
     Float,
+    Instance,
     Mutable,
     Type,
     is_ambiguous,
@@ -177,7 +179,8 @@ def ask(
             bridge.call_python, t.constant(Address(id(target), target)), t.box(record(*passed))
         )
 
-    if is_cached or all(map(_is_its_id, (value.type for value in passed))):
+    is_repeatable = all(_is_its_id(value.type) for value in passed)
+    if is_cached or (is_repeatable and not _may_be_new_object(call.result)):
         owner = function if hasattr(function, "cache_info") else key
         return t.unbox(
             remembered(t, owner, arguments, compute, is_bounded=not is_cached), call.result
@@ -187,6 +190,12 @@ def ask(
 
 def _has_mutable(kinds: Iterable[Type]) -> bool:
     return any(isinstance(part, Mutable) for kind in kinds for part in parts(kind))
+
+
+def _may_be_new_object(kind: Type) -> bool:
+    """Whether a second call may give a result that differs from the first in its identity."""
+    instances = (part for part in parts(kind) if isinstance(part, Instance))
+    return not all(issubclass(instance.cls, enum.Enum) for instance in instances)
 
 
 def _is_its_id(kind: Type) -> bool:
@@ -232,10 +241,21 @@ def _any(word: Register) -> Value:
 def through_cache(
     t: Translator, function: Any, arguments: Sequence[Value], natively: Callable[[], Value]
 ) -> Value:
-    """A call of a function under `@cache`, whose body is translated."""
+    """A call of a function under `@cache`, whose body is translated.
+
+    Compiled code has a cache of its own, so that must be no different from asking Python's.
+    """
+    for place, argument in enumerate(arguments):
+        before = t.facts.types.get((function, place), NEVER)
+        given = t.facts.types[function, place] = join(before, rounded(argument.type))
+        if is_ambiguous(given):
+            t.facts.are_new |= not is_ambiguous(before)
+            raise Untranslatable("a cached function gets equal arguments of different types")
 
     def compute() -> Register:
         value = natively()
+        if _may_be_new_object(value.type):
+            raise Untranslatable("a cached function gives an object that compares by identity")
         before = t.facts.types.get(function, NEVER)
         t.facts.types[function] = join(before, rounded(value.type))
         t.facts.are_new |= before not in (NEVER, t.facts.types[function])

@@ -151,6 +151,7 @@ def _file(vm: Search, move: Move, parent: int) -> None:
             if vm.wants_ties and new.cost == known.cost:
                 store.note_tie(vm, node, parent, new.cost)
             return
+        store.take_exact_state(vm, known, new)
         known.cost = new.cost
         known.header = (known.header & ~(PARENT_MASK | IS_FLOAT)) | (new.header & IS_FLOAT) | parent
     elif new.cost == INFINITY:

@@ -16,6 +16,8 @@ from unriddle.search.compiled.loops.records import (
     StateRecord,
     hash_of,
     is_same_state,
+    key_words,
+    state_of,
     state_words,
 )
 from unriddle.translate.runtime.dialect import (
@@ -28,7 +30,7 @@ from unriddle.translate.runtime.dialect import (
     shift_down,
     stack,
 )
-from unriddle.translate.runtime.machine import SPARE_BYTES, resize
+from unriddle.translate.runtime.machine import SPARE_BYTES, UNUSUAL, fail, resize
 
 FIRST_NODE = 1
 MOST_WORDS = 1 << 32
@@ -97,6 +99,16 @@ def add(vm: Search, record: StateRecord, code: int, absent: int) -> int:
     if 8 * vm.stored > 5 * vm.index_mask or vm.node_words > vm.node_mask:
         grow_index(vm)
     return node
+
+
+@inline
+def take_exact_state(vm: Search, known: StateRecord, new: StateRecord) -> None:
+    """Of equal states that differ, as 1 and 1.0 do, Python expands the one that came cheapest."""
+    if state_words(new) > key_words(new):
+        if state_words(new) != state_words(known):
+            fail(vm, UNUSUAL)
+        for k in range(key_words(new), state_words(new)):
+            state_of(known)[k] = state_of(new)[k]
 
 
 def start(vm: Search, _: int) -> int:

@@ -66,7 +66,10 @@ def take_entries(vm: Search, count: int) -> int:
     for k in range(count):
         entry = _given(vm, k).items
         key, cost = bits_of(calls.as_float(vm, entry[0])), bits_of(calls.as_float(vm, entry[1]))
-        queue.push(vm, key, cost, _node_of(vm, entry[2]))
+        node = _node_of(vm, entry[2])
+        if cost == bits_of(store.record_at(vm, node).cost):
+            store.take_exact_state(vm, store.record_at(vm, node), record_of(vm.moves))
+        queue.push(vm, key, cost, node)
     return 0
 
 

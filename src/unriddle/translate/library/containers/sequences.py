@@ -172,7 +172,7 @@ def assign(t: Translator, items: Value, index: Value, value: Value) -> None:
         t.runtime(sequences.replace, word, place_of(t, index, t.length_of(word)), t.box(value))
         return
     if index.step.type != NONE or items.type.cls is not list:
-        raise Untranslatable("it assigns to a slice with a step")
+        raise Untranslatable(f"it assigns to this kind of slice of {describe(items)}")
     new = as_sequence(t, value)
     note_change(t, items, item=item_of(new.type))
     ends = _bound(t, index.start), _bound(t, index.stop)
