@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unriddle import InputError, InputWarning, LimitExceeded, UnriddleError
-from unriddle._text import encoding_of, printable, read_lines, read_text, suggesting_path
+from unriddle._text import encoding_of, printable, read_lines, suggesting_path
 
 CLEAN = "L.L\n  #é#\nend"
 
@@ -31,6 +31,10 @@ FORMS = {
     "dos end of file": CLEAN + "\x1a",
     "gzip": gzip.compress(CLEAN.encode("utf-16")),
 }
+
+
+def read_text(source, *limit, **options):
+    return "\n".join(read_lines(source, *limit, **options))
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -92,6 +96,11 @@ def test_clean_files_do_not_load_chardet(python):
 
 def test_a_table_can_keep_its_last_empty_cells():
     assert read_lines("2\t\t \n4 ", keep_tabs=True) == ["2\t\t", "4"]
+
+
+def test_a_fence_that_leaves_most_of_a_file_out_is_mentioned():
+    with pytest.warns(InputWarning, match="not the 3 lines around it"):
+        assert read_lines("a\nb\nc\n```\nd\n```") == ["", "", "", "", "d", ""]
 
 
 def test_a_fence_and_its_prose_turn_blank_and_line_numbers_stay():

@@ -33,10 +33,13 @@ def read_lines(
     most_lines: int = MOST_LINES,
     *,
     encoding: str | None = None,
+    keep_spaces: bool = False,
+    keep_fences: bool = False,
 ) -> list[str]:
     """The source's lines without trailing spaces. A code fence, and prose around it, turn blank.
 
     `keep_tabs` is for tables, in which a tab at the end of a line opens an empty cell.
+    `keep_spaces` is for drawings in which a space is a cell.
     """
     text = source if isinstance(source, str) else decode(read_bytes(source, limit), encoding)
     text = _with_newlines(text.removeprefix("\ufeff").removesuffix("\x1a"))
@@ -45,14 +48,9 @@ def read_lines(
     lines = text.split("\n")
     if keep_tabs:
         lines = [line[: max(len(line.rstrip()), line.rfind("\t") + 1)] for line in lines]
-    else:
+    elif not keep_spaces:
         lines = [line.rstrip() for line in lines]
-    return _unfenced(lines) if "```" in text or "~~~" in text else lines
-
-
-def read_text(source: Source, limit: int = SIZE_LIMIT, *, encoding: str | None = None) -> str:
-    """`read_lines`, joined by newlines."""
-    return "\n".join(read_lines(source, limit, encoding=encoding))
+    return _unfenced(lines) if not keep_fences and ("```" in text or "~~~" in text) else lines
 
 
 def read_bytes(source: Source, limit: int = SIZE_LIMIT) -> bytes:
@@ -227,4 +225,7 @@ def _unfenced(lines: list[str]) -> list[str]:
     kept = [""] * len(lines)
     for opening, closing in zip(fences[::2], fences[1::2], strict=True):
         kept[opening + 1 : closing] = lines[opening + 1 : closing]
+    inside = sum(map(bool, kept))
+    if (outside := sum(map(bool, lines)) - len(fences) - inside) > max(inside, 2):
+        warn(f"only what is in the code fence is read, and not the {outside:,} lines around it")
     return kept

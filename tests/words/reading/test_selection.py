@@ -37,6 +37,7 @@ def table(row, head=""):
         table("{r},{w},5,{n}", "id,word,length,frequency\n"),
         "the\nit's\nnymph\nwaltz\nfjord",
         "fjord 7\nNymph 5\nnymph 5\nthe 90\nwaltz 8",
+        table("{w},{r}", "word,freq_rank\n"),
         json.dumps(COUNTS),
         json.dumps(list(COUNTS.items())),
         json.dumps([{"word": w, "length": len(w), "count": n} for w, n in COUNTS.items()]),
@@ -54,6 +55,11 @@ def test_the_top_of_a_frequency_list_in_any_form(text):
         ("fjord,30,7\nnymph,20,9\nwaltz,70,8", "ranked by 'column 2'", "waltz"),
         ("word,count\nfjord,\nnymph,20\nwaltz,7", "1 of the words have no number", "nymph"),
         ("fjord*1\nnymph*20", "no column of counts", "fjord"),
+        ("id,word\n101,fjord\n205,nymph", "no column of counts", "fjord"),
+        ("1. fjord\n2. nymph\n2. waltz\n4. chunk", "taken as ranks", "fjord"),
+        ("2 fjord\n2 nymph\n70 waltz", "taken as counts", "waltz"),
+        ("word,score\nfjord,30\nnymph,70\nwaltz,9", "under 'score' are taken as counts", "nymph"),
+        ("word,count\nfjord,2.125\nnymph,4", "2.125 is read as thousands", "fjord"),
     ],
 )
 def test_a_doubtful_ranking_is_said(text, warning, top):

@@ -16,7 +16,7 @@ from unriddle.compute.memory import Memory, require
 from unriddle.words import word_list
 from unriddle.words.question import Question
 from unriddle.words.reading import scanners
-from unriddle.words.reading.entries import Entries, Hints
+from unriddle.words.reading.entries import SCRIPT_SUFFIXES, Entries, Hints
 from unriddle.words.reading.scanners import SIZE_LIMIT
 from unriddle.words.reading.selection import EVERY_WORD, Selection
 from unriddle.words.word_list import WordList
@@ -97,7 +97,11 @@ def read_entries(source: Source, hints: Hints, memory: Memory) -> Entries:
 
     data = source if isinstance(source, str) else _text.read_bytes(source, SIZE_LIMIT)
     require(_BYTES_PER_BYTE * len(data), "reading this word list", memory)
-    return forms.read_entries(_text.read_text(data, SIZE_LIMIT, encoding=hints.encoding), hints)
+    may_quote = hints.suffix in (".csv", ".tsv", ".py", *SCRIPT_SUFFIXES)
+    text = "\n".join(
+        _text.read_lines(data, SIZE_LIMIT, encoding=hints.encoding, keep_fences=may_quote)
+    )
+    return forms.read_entries(text, hints)
 
 
 def _is_saved(source: object) -> TypeGuard[_text.Source]:

@@ -11,8 +11,9 @@ LIKE_WORD = _with_plurals(
     "word lemma headword term token entry spelling wordform wordlist word_list answer solution "
     "guess guesses wort wörter mot palabra palavra parola woord ord слово"
 )
-NOT_WORD = _with_plurals(
-    "count freq frequency occurrence rank score weight id index length date pos tag type class "
+NUMBERS = _with_plurals("count freq frequency occurrence rank score weight id index length")
+NOT_WORD = NUMBERS | _with_plurals(
+    "date pos tag type class "
     "category definition meaning translation lang language source note level author column "
     "example synonym"
 )

@@ -91,3 +91,13 @@ def test_an_open_choice_of_fields_asks_for_column():
 def test_an_empty_array_of_words_is_not_made_up_for():
     with pytest.raises(InputError, match="empty"):
         read('{"words": [], "list": ["basic"]}')
+
+
+def test_records_without_a_word_are_counted():
+    found, warning = read(json.dumps([*RECORDS, {"text": "chunk"}]))
+    assert (found, warning.startswith("1 of the 4 records have no 'word'")) == (THREE, True)
+
+
+def test_a_small_dictionary_with_the_key_word_is_a_guess():
+    found, warning = read('{"house": "casa", "word": "palabra"}')
+    assert (found, "not its keys" in warning) == (["palabra"], True)

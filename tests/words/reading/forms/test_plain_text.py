@@ -5,6 +5,7 @@ import pytest
 from tests.words.support import THREE, read
 
 HEADWORDS = {
+    "all of one length": "FJORD inlet\nNYMPH larva\nWALTZ dance\n",
     "capitals": "FJORD a long, deep arm [n -S]\nNYMPH young insect [n]\nWALTZ dance, spin [v]\n",
     "capitals under a title": "Some Scrabble words\n\nFJORD sea arm\nNYMPH larva\nWALTZ dance\n",
     "all capitals": "FJORD A LONG INLET\nNYMPH A LARVA\nWALTZ TO DANCE\n",
@@ -57,6 +58,7 @@ def test_small_words_in_a_list_are_not_prose(text):
         "FJORD\nNYMPH#\nWALTZ+\n",
         "fjord*12\nnymph*3\nwaltz\n",
         "fjord% nymph$ waltz!",
+        "fjord: 3\nnymph: 900\nwaltz: 1\n",
         "*fjord\n**nymph**\nwaltz†\n",
         "word,count\nFJORD#,1\nNYMPH,2\nWALTZ,3\n",
         "FJORD# sea arm\nNYMPH+ larva\nWALTZ dance\n",
@@ -93,3 +95,8 @@ def test_a_word_after_a_numbered_mark_is_not_lost_in_silence():
     assert "column" in read(text)[1]
     assert read(text, column=5) == (THREE, "")
     assert "'#12 CRANE' is skipped as a comment" in read("Jan 1 2022 #12 CRANE")[1]
+
+
+def test_an_underlined_title_is_skipped_and_that_is_said():
+    found, warning = read("Words\n=====\nfjord\nnymph\nwaltz\n")
+    assert (found, "skipped as headings" in warning) == (THREE, True)

@@ -7,6 +7,7 @@ from unriddle import InputError, LimitExceeded
 from unriddle.words.reading.forms import source_code
 
 SCRIPTS = {
+    "pushed": "const pool = ['fjord'];\npool.push('nymph', 'waltz');",
     "comments": "/* 'vibex' */ const x = [\n 'fjord', // 'gucks',\n"
     " 'nymph', /* 'chunk', */ 'waltz',\n]",
     "exported later": 'const pool = ["fjord", "nymph", "waltz"];\n\nexport default pool;\n',
@@ -34,6 +35,9 @@ SCRIPTS = {
 }
 
 PYTHON = {
+    "a test beside it": "pool = ['fjord', 'nymph', 'waltz']\nif x in ('yes', 'no'):\n    pass",
+    "a test inside it": "pool = [w for w in ['fjord', 'nymph', 'waltz'] if w not in ('a', 'b')]",
+    "appended": "pool = ['fjord', 'nymph']\npool.append('waltz')\npool.count('other')",
     "tuple": "FIVE = ('fjord', 'nymph', 'waltz')",
     "bare tuple": "FIVE = 'fjord', 'nymph', 'waltz'",
     "set": "FIVE: set[str] = {'fjord', 'nymph', 'waltz'}",
@@ -78,7 +82,9 @@ def test_python(form, name, tmp_path):
         ("a = [{word: 'fjord', hint: 'inlet'}, {word: 'nymph'}, {word: 'waltz'}]", "'hint'"),
         ("raw = 'fjord nymph waltz'\nVOWELS = ['a', 'e']\nwords = raw.split()", "'VOWELS'"),
         ("rows = [('fjord', 'nymph'), ('waltz', '12')]", "rows"),
-        ("pool = ['fjord', 'nymph', 'waltz']\nif x in ('yes', 'no'):\n    pass", "'unnamed'"),
+        ("pool = ['fjord', 'nymph', 'waltz']\nfor x in ('yes', 'no'):\n    pass", "'unnamed'"),
+        ("pool = ['fjord']\npool = ['nymph', 'waltz']", "several lists"),
+        ("const w = ['fjord', 'nymph'].filter(x => !['waltz'].includes(x))", "several lists"),
     ],
 )
 def test_a_list_that_is_left_out_is_named(code, left_out):

@@ -27,6 +27,12 @@ SURE = {
     "markdown": "| Word | Meaning |\n|:--|--|\n| fjord | inlet |\n| nymph | |\n| waltz | dance |\n",
     "other titles": "pos,name\nnoun,fjord\nnoun,nymph\nverb,waltz\n",
     "counts": "1,fjord,9\n2,nymph,8\n3,waltz,7\n",
+    "from R": '"word" "pos"\n"1" "fjord" "noun"\n"2" "nymph" "noun"\n"3" "waltz" "verb"\n',
+    "from R, with tabs": '"pos"\t"word"\n"1"\t"n"\t"fjord"\n"2"\t"n"\t"nymph"\n"3"\t"v"\t"waltz"',
+    "printed by pandas": "    word   pos\n0  fjord  noun\n1  nymph  noun\n2  waltz  verb\n",
+    "a cell more in each row": "rank,word\n1,fjord,noun\n2,nymph,noun\n3,waltz,verb\n",
+    "a header as a comment": "#pos\tword\nnoun\tfjord\nnoun\tnymph\nverb\twaltz\n",
+    "two files joined": "word,n\nfjord,1\nnymph,2\nword,n\nwaltz,3\n",
     "decimal commas": "fjord\t0,5\nnymph\t0,25\nwaltz\t1,5\n",
 }
 
@@ -102,3 +108,13 @@ def test_a_last_row_that_may_be_a_footer_is_said():
     found, warning = read("word,count\nfjord,1\nwaltz,2\nTotal,3\n")
     assert found == ["fjord", "total", "waltz"]
     assert "footer" in warning
+
+
+def test_a_comment_that_could_be_a_row_is_said():
+    found, warning = read("colour,word\nred,fjord\n#ff0000,chunk\nred,nymph\ntan,waltz\n")
+    assert (found, "'#ff0000', are skipped" in warning) == (THREE, True)
+
+
+def test_a_code_fence_in_a_cell_is_a_cell(tmp_path):
+    text = 'word,note\nfjord,"say\n```\nother\n```\n"\nnymph,x\nwaltz,y\n'
+    assert read(saved_as("list.csv", text, tmp_path)) == (THREE, "")

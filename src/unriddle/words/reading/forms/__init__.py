@@ -27,15 +27,16 @@ _JSON_START = re.compile(r'\s*+(\{\s*+["}/]|\[\s*+([\[\]{"\d/]|$))')
 _LAST_COMMA = re.compile(r",(?=\s*+[\]}])")
 _CODE = re.compile(
     r"""(?mx)
-    (?: \A | ^[ \t]*+ (?: export\ default | return | [\w$][\w$\ .,:;&<>\[\]]{0,80}= ) ) \s*+
+    (?: \A | ^[ \t]*+ (?: export\ default | return | [\w$][\w$\ .,:;&<>\[\]{]{0,80}= ) ) \s*+
     (?: [\w$.<>!\ ]{0,30} [\[({] (?: [\s\[({] | //.*+ | /\*.*?\*/ )*+ (?: u?['"`] | \w+: )  # a list
       | \"\"\" | ''' | ` )                                                  # or a long string
     | ^[\w$]+\ *=\ *['"]\w+['"],                                           # or a bare tuple
     | ^[ \t]*+ (?:export\ )? (?:const|let|var)\ [\w$]+ [^=\n]{0,80} =
+    | \bfor\ \w+\ in\ [\[({] \s*+ ['"]
     | ['"`)\w] \s*+ \.split(?:lines)?\("""
 )
 _MARKS = "#+*$%!?^~&@<>†‡§°"
-_MARKED = re.compile(rf"[*+]*([^{_MARKS}:=(]{{2,}})(?:[{_MARKS}=]+\d*|:\d+|\(\d+\))?")
+_MARKED = re.compile(rf"[*+]*([^{_MARKS}:=(]{{2,}})(?:[{_MARKS}=]+\d*|:\d*|\(\d+\))?")
 
 
 def read_entries(text: str, hints: Hints) -> Entries:

@@ -84,7 +84,14 @@ def _entries(values: list[Any], hints: Hints) -> list[str]:
     is_lone_record = isinstance(values[0], list) and len(items) == 1 < len(fields)
     are_records = is_lone_record or _share_a_key(fields)
     keys = _keys_above_words(fields, are_records)
+    others = [each for each in objects if each.keys().isdisjoint(keys)] if are_records else []
+    if keys and (lost := sum(map(_may_hold_a_word, others))):
+        warn(f"{lost:,} of the {len(objects):,} records have no {listed(keys)}, and are skipped")
     return found + (_entries(_values(fields, keys), hints) if keys else list(fields))
+
+
+def _may_hold_a_word(record: dict[str, Any]) -> bool:
+    return any(is_wordlike(value) and key.lower() not in NOT_WORD for key, value in record.items())
 
 
 def _is_dictionary(keys: Collection[str]) -> bool:
@@ -101,7 +108,8 @@ def _keys_above_words(fields: _Fields, are_records: bool) -> list[str]:
     titled = [key for key in fields if key.lower() in WORD and _has_text(fields[key], are_records)]
     if titled := titled or [key for key in fields if _named(fields[key], WORD)]:
         keys = [key for key in titled if key in arrays] or titled  # beside a list, one is a remark
-        return titled if are_records else _guess(keys, len({*keys, *arrays}) > 1)
+        may_be_an_entry = isinstance(fields[keys[0]][0], str) and len(fields) > 1  # of a dictionary
+        return titled if are_records else _guess(keys, may_be_an_entry or len({*keys, *arrays}) > 1)
 
     texts = [key for key in fields if mostly(is_wordlike, list(filter(None, fields[key][:SAMPLE])))]
     titled = [key for key in texts if key.lower() in LIKE_WORD]

@@ -8,7 +8,7 @@ from unriddle.words.reading.titles import LIKE_WORD, NOT_WORD
 
 _COMMENT = re.compile(r"(?m)(?:^|[ \t])(?:#|//).*")
 _NUMBERED = re.compile(r"#\d++[ \t]++[^\W\d].*")  # a comment, or a word after its number
-_HEADING = re.compile(r"(?m)^\[[\w .-]+\]$")
+_HEADING = re.compile(r"(?m)^(?:\[[\w .-]+\]|\w.*\n={3,})$")
 _NAME = re.compile(r"\s*+\w[\w ]{0,80}=\s*+(?=[\[{])")  # as in "words = [fjord, waltz]"
 _BULLET = re.compile(r"(?m)^[ \t]*+(?:[-*+•] +|\d++[.)] *(?!\d))")
 _QUOTED = re.compile(r"""(?<!\S)(["'\u201c\u2018])(\S+)["'\u201d\u2019](?!\S)""")
@@ -32,7 +32,7 @@ def guessed_words(text: str, hints: Hints) -> Entries:
     if numbered := _NUMBERED.search(text):
         warn(f"text such as {listed([numbered[0]])} is skipped as a comment")
     text = _body(text, hints).strip()
-    headings = _HEADING.findall(text) if "[" in text else []
+    headings = _HEADING.findall(text) if "[" in text or "===" in text else []
     if headings and 2 * len(headings) <= len(text.split()):  # or else the words are in brackets
         warn(f"lines such as {listed(headings[:1])} are skipped as headings")
         text = _HEADING.sub("", text).strip()
@@ -54,7 +54,10 @@ def has_definitions(sample: list[str]) -> bool:
     several = [line for line in lines if len(_split(line.replace(":", " "))) > 1]
     signs = [bool(_SIGNED.match(s) or _is_capitalised(s)) + bool(_PROSE.match(s)) for s in several]
     is_usual = 2 * sum(map(bool, signs)) >= len(several)
-    return is_usual and sum(signs) > 1 and not _is_evidently_a_list(_split("\n".join(lines)))
+    is_a_list = _is_evidently_a_list(_split("\n".join(lines))) and not all(
+        map(_is_capitalised, lines)
+    )
+    return is_usual and sum(signs) > 1 and not is_a_list
 
 
 def headwords(text: str, hints: Hints) -> Entries:

@@ -25,10 +25,13 @@ _KINDS = {"Comment": "", "Text": "", "Regex": "?", "String": "s", "Name": "n", "
 _SPECIAL = {"split": "p", "splitlines": "p", "+=": "=", "default": "n=", "return": "n="}
 _UNNAMED = "unnamed"
 _CONSTRUCTORS = ("Array", "of", "asList")  # whose arguments are a list's items
+_ADDING = ("append", "add", "push", "unshift")
+_JOINING = ("+", "+=", "|", "concat", "extend", "update")
 _ESCAPE = re.compile(r"(?s)\\(?:u\{([\da-fA-F]{1,5})\}|u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))")
 _PART = re.compile(
     r"""(?x)
       (?P<name>  n (?= (?: :[n.<>|\[\],]{1,30} | \+ )? = ) | (?<=[{,]) [ns] (?=:) )
+    | (?P<added> n (?= \.n\( (?P<arguments> s(?:,s)*+ ) \) ) )
     | (?P<split> s[s+]*+ (?= \)? (?:\.n\(\))* \.(?P<call>p)\( ) )
     | (?P<later> n (?= (?:\.n\(\))* \.p\( ) )
     | (?P<items> (?<=[\[{,]) s[s+]*+ | (?<=\() s (?=,) | (?<==) s (?=,s) )
@@ -50,6 +53,7 @@ class _Scope(NamedTuple):
     bracket: _Token
     name: str
     is_call: bool
+    is_joined: bool  # to a list before it
 
 
 def entries(text: str, is_script: bool, hints: Hints) -> Entries:
@@ -78,6 +82,7 @@ def _lists(tokens: list[_Token], source: str) -> dict[str, list[str]]:
     shape = "".join([token.kind for token in tokens])
     lists: dict[str, list[str]] = defaultdict(list)
     texts: dict[str, list[str]] = {}
+    starts: dict[str, set[int | None]] = defaultdict(set)
     name, is_call = _UNNAMED, False
     outer: list[_Scope] = []
     for part in _PART.finditer(shape):
@@ -89,29 +94,42 @@ def _lists(tokens: list[_Token], source: str) -> dict[str, list[str]]:
                 lists[outer[-1].name] += strings  # a dictionary's key
             name = _UNNAMED if part["end"] else first.text
         elif part["open"]:
-            outer.append(_Scope(first, name, is_call))
+            is_joined = before.text in _JOINING or shape.endswith("+=", 0, part.start())
+            outer.append(_Scope(first, name, is_call, is_joined))
             is_call = first.kind != "{" and before.kind in "np)]"
             is_call &= before.text not in _CONSTRUCTORS
+            is_call |= before.text == "in" and tokens[part.start() - 3].text != "for"  # a test
         elif part["close"]:
             if not outer or outer[-1].bracket.kind + first.kind not in ("()", "[]", "{}"):
                 raise InputError(f"this {first.kind} closes nothing", *place_of(source, first.at))
-            _, name, is_call = outer.pop()
+            _, name, is_call, _ = outer.pop()
         elif part["split"] and not (is_call and shape[part.end()] == ")"):
             call, _, given = tokens[part.start("call") : part.start("call") + 3]
             separator = given.text if given.kind == "s" else "\n" * (call.text == "splitlines")
             lists[name] += _split(joined, separator)
+        elif part["added"] and first.text in lists and tokens[part.end() + 1].text in _ADDING:
+            lists[first.text] += [t.text for t in tokens[slice(*part.span("arguments"))][::2]]
         elif part["later"] and first.text in texts:  # a string that is split by its name
             lists[name] += texts[first.text]
         elif (part["items"] and not is_call) or (before.kind == ":" and _in_record(outer)):
             lists[name] += [joined] if "+" in part[0] else strings
+            starts[name].add(_start_of_list(outer))
         elif before.kind == "=" and len(pieces := _split(joined)) > 1:
             texts[name] = pieces
     if outer:
         bracket = outer[-1].bracket
         raise InputError(f"this {bracket.kind} is never closed", *place_of(source, bracket.at))
+    for merged in (n for n in starts if len(starts[n] - {None}) > 1 and n != _UNNAMED):
+        warn(f"several lists in the code go by the name {merged!r}, and are taken together")
     if _ROWS.search(shape):
         warn("the code has a list of rows, and every string in a row is read as a word")
     return {name: found for name, found in lists.items() if name[:2] != "__"} or texts
+
+
+def _start_of_list(outer: list[_Scope]) -> int | None:
+    """The place of the outermost bracket around an item, unless that adds to another list."""
+    brackets = [scope for scope in outer if scope.bracket.kind != "{"] or outer[-1:]
+    return brackets[0].bracket.at if brackets and not brackets[0].is_joined else None
 
 
 def _in_record(outer: list[_Scope]) -> bool:

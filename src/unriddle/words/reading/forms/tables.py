@@ -21,7 +21,7 @@ from unriddle.words.reading.entries import (
     mostly,
     table_form,
 )
-from unriddle.words.reading.titles import FOOTERS, LIKE_WORD, NOT_WORD, WORD
+from unriddle.words.reading.titles import FOOTERS, LIKE_WORD, NOT_WORD, NUMBERS, WORD
 
 Row = list[str]
 
@@ -46,6 +46,7 @@ class WordColumn(NamedTuple):
     top: int  # the rows above the first word, blank ones and comments aside
     evidence: int
     is_guess: bool
+    untitled: int = 0  # columns before the first title
 
     def read(self, rows: Callable[[], Iterable[Row]]) -> Entries:
         """The column's cells in all the rows that `rows` gives."""
@@ -53,16 +54,22 @@ class WordColumn(NamedTuple):
         if self.is_guess:
             advice = f"{argument('column')}, or {argument('input_format', 'words')} for every word"
             warn(f"the list is read as {form}; if that is wrong, use {advice}")
-        body = islice(rows(), self.top, None)
-        cells = (row[self.column] for row in body if len(row) > self.column)
+        cells = (row[self.column] for row in self._parts(rows())[1] if len(row) > self.column)
         entries = list(filter(None, map(str.strip, cells)))
         if entries and entries[-1].lower() in FOOTERS:
             warn(f"the last row's {entries[-1]!r} is read as a word; delete it if it is a footer")
-        return Entries(entries, form, lambda: self._other_columns(list(rows())))
+        return Entries(entries, form, lambda: self._other_columns(rows()))
 
-    def _other_columns(self, rows: list[Row]) -> Columns:
-        titles = dict(enumerate(rows[self.top - 1])) if self.top else {}
-        body = [row for row in rows[self.top :] if "".join(row[self.column :][:1]).strip()]
+    def _parts(self, rows: Iterable[Row]) -> tuple[Row, Iterator[Row]]:
+        """The header, and the rows below it. Files that were joined repeat their header."""
+        rest = iter(rows)
+        *_, header = [[], *islice(rest, self.top)]
+        return header, filter(header.__ne__, rest) if len(header) > 1 else rest
+
+    def _other_columns(self, rows: Iterable[Row]) -> Columns:
+        header, rest = self._parts(rows)
+        titles = dict(enumerate(header, self.untitled))
+        body = [row for row in rest if "".join(row[self.column :][:1]).strip()]
         return {
             titles.get(i, "").strip().lower() or f"column {i + 1}": list(map(str.strip, cells))
             for i, cells in enumerate(zip_longest(*body, fillvalue=""))
@@ -86,6 +93,7 @@ def all_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
     rows: Iterable[Row]
     if delimiter == _SPACES:
         rows = map(str.split, _COMMENT.sub("", text).split("\n"))
+        rows = (list(map(_unquoted, row)) for row in rows) if '"' in text else rows
     elif delimiter in "\t|" and not ('"' in text and _CELL_OF_SEVERAL_LINES.search(text)):
         # Here a quote is as often an entry, or a quotation, as the start of a quoted cell.
         rows = (line.split(delimiter) for line in lines)
@@ -93,15 +101,30 @@ def all_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
     else:
         rows = reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     try:
-        for row in rows:
-            if "".join(row).strip() and not ("#" in row[0] and _is_comment(row)):
-                yield row
+        yield from _uncommented(rows, is_noted=strict and delimiter != _SPACES)
     except csv.Error as error:
         raise InputError(f"not valid CSV: {error}", reader.line_num) from None
 
 
+def _uncommented(rows: Iterable[Row], is_noted: bool) -> Iterator[Row]:
+    """A comment that has only titles is the header. One that may be data can be noted."""
+    above: Row = []
+    for row in filter(lambda row: "".join(row).strip(), rows):
+        if not ("#" in row[0] and _is_comment(row)):
+            yield (above := row)
+        elif not above and _are_titles(titles := [cell.strip("# \n").lower() for cell in row]):
+            yield (above := titles)
+        elif is_noted and len(row) == len(above) > 1 and not is_wordlike(row[0].strip("# ")):
+            warn(f"rows that start with '#', such as {listed(row[:1])}, are skipped as comments")
+            is_noted = False
+
+
 def _is_comment(row: Row) -> bool:
     return row[0].lstrip().startswith("#") and (row[0].strip() != "#" or len(row) == 1)
+
+
+def _are_titles(cells: Row) -> bool:
+    return len(cells) > 1 and (LIKE_WORD | NOT_WORD).issuperset(cells)
 
 
 def find_column(samples: dict[str, list[Row]], hints: Hints) -> WordColumn | None:
@@ -125,13 +148,15 @@ def _column_of(rows: list[Row], delimiter: str, hints: Hints) -> WordColumn | No
     top = 0 if hints.header is False else _header_row(rows, delimiter, hints)
     header, body = [cell.lower() for cell in rows[top - 1]] if top else [], rows[top:]
     words, numbers, phrases = _kinds(body)
+    untitled = int(0 in numbers and _lacks_first_title(header, body, words))
+    header = [""] * untitled + header
     others = numbers + phrases + [i for i, title in enumerate(header) if title in NOT_WORD]
     for wanted in ([hints.column.lower()] if hints.column else [], WORD, LIKE_WORD):
         if titled := [i for i, title in enumerate(header) if title in wanted]:
             is_usual = hints.suggests_table and (len(header) == 1 or "word" in header)
             is_sure = others or is_usual or hints.header or hints.column
             evidence = BY_TITLE if words or hints.column else _FORCED_AND_WIDE  # it may be a title
-            return WordColumn(delimiter, titled[0], top, evidence, not is_sure)
+            return WordColumn(delimiter, titled[0], top, evidence, not is_sure, untitled)
 
     words = [i for i in words if i not in others] or words
     is_only = len(words) == 1
@@ -147,12 +172,20 @@ def _column_of(rows: list[Row], delimiter: str, hints: Hints) -> WordColumn | No
     return WordColumn(delimiter, 0, top, evidence, is_wide) if hints.is_table else None
 
 
+def _lacks_first_title(header: Row, body: list[Row], words: list[int]) -> bool:
+    """Whether the rows are numbered in a column that has no title, as R and pandas write them."""
+    if not header or any(len(row) != len(header) + 1 for row in body):
+        return False
+    is_in_place = any(header[i] in LIKE_WORD for i in words if i < len(header))
+    return not (is_in_place and header[0] in NUMBERS)
+
+
 def _header_row(rows: list[Row], delimiter: str, hints: Hints) -> int:
     """The number of the header's row, from 1, or 0 if there is none."""
     first_rows = [[cell.lower() for cell in row if cell] for row in rows[:_HEADER_DEPTH]]
     asked = hints.column.lower() if hints.column and not hints.column.isdecimal() else None
     for top, titles in enumerate(first_rows, 1):
-        if asked in titles or (len(titles) > 1 and (LIKE_WORD | NOT_WORD).issuperset(titles)):
+        if asked in titles or _are_titles(titles):
             return top
 
     # With weaker signs than those, only the first row that has a word can be a header.
