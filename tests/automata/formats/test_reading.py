@@ -67,6 +67,13 @@ from unriddle.automata.formats import run_lengths
         "```\n" + GLIDER_RLE + "```",
         "!Name: Glider\n!\n.O\n..O\nOOO\n",
         "Glider\n\n.*.\n..*\n***",
+        ":glider: The smallest spaceship.\n\t.*.\n\t..*\n\t***",
+        ",1,\n,,1\n1,1,1",
+        "Glider\n\t1\t\n\t\t1\n1\t1\t1",
+        "[[0 1 0]\n [0 0 1]\n [1 1 1]]",
+        "[[0. 1. 0.]\n [0. 0. 1.]\n [1. 1. 1.]]",
+        "#Life 1.05\n#P 0 0\n.*\n#p 2 1\n*\n#p 0 2\n***",
+        ".#.\n..#\n###\n# a comment\n#",
     ],
     ids=lambda _: "",
 )
@@ -260,6 +267,8 @@ def test_a_rule_counts_wherever_it_is_stated(text):
         (GLIDER_RLE + "x = 1, y = 1\no!", "more than one pattern", 5),
         ("#C Runs in B36/S23.\nx = 1, y = 1\no!", "line 1 has the rule B36/S23, .* as B3/S23", 1),
         ("rule = B2/S\n" + GLIDER_RLE, "line 1 has the rule B2/S", 5),
+        ("#C Rule: HighLife\nx = 1, y = 1\no!", "line 1 has the rule HighLife", 1),
+        ("x = 1, y = 1\no!\nrule = B36/S23", "a rule after the '!'", 1),
         ("4 5\n5 6\n-3 7", "Life 1.06", 3),
         ("x,y\n4,5\n5,6", "the column and the row", 2),
         ("1\n2o!", "read as a count", 12),
@@ -308,3 +317,8 @@ def test_a_rule_of_any_family_may_stand_alone_or_be_mentioned(rule):
     assert parse(f"{rule}\n.O\nO.").rule == parse(f"{rule}\nx = 2, y = 1\n2o!").rule == wanted
     with pytest.warns(InputWarning, match=f"has the rule {rule},"):
         parse(f"#C A ship in {rule}, found in 2002\nx = 2, y = 1\n2o!")
+
+
+def test_blocks_may_lie_at_any_distance():
+    stepper = parse(f"#Life 1.05\n#P {2**70} {-(2**70)}\n.*\n..*\n***", engine="hashlife")
+    assert (stepper.population, stepper.origin) == (5, (-(2**70), 2**70))

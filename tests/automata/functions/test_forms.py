@@ -99,3 +99,15 @@ def test_a_stepper_is_shown_by_its_legend():
 def test_errors_name_their_cause(cells, options, message):
     with pytest.raises(InputError, match=message):
         automata.evolve(cells, **{"rule": aged, **options})
+
+
+def test_a_space_in_the_legend_is_a_cell_everywhere():
+    down, across = [" # "] * 3, ["   ", "###", "   "]
+    assert automata.evolve(down, "B3/S23", legend=" #", generations=1) == across
+    assert automata.evolve("\n".join(across), "B3/S23", legend=" #") == "\n".join(down)
+    assert automata.evolve([*map(list, across)], "B3/S23", legend=" #") == down
+
+
+def test_a_list_of_tuples_that_may_be_coordinates_is_mentioned():
+    with pytest.warns(UserWarning, match="give coordinates as a set"):
+        automata.evolve([(0, 1), (1, 1)], lambda cell, _: cell, edges="unbounded")

@@ -114,6 +114,7 @@ def _sections(lines: list[str], head: Lines, header: rle.Header, memory: Memory)
     if sections := (
         rle.sections(lines, below, header)
         or lif.sections(lines, below, memory)
+        or plaintext.sheet_sections(lines, below)
         or plaintext.digit_sections(lines, below)
         or plaintext.sections(lines, below)
     ):

@@ -17,9 +17,9 @@ from unriddle.automata.rules import LIFE
 from unriddle.automata.runs import RUN_BYTES, RunBlocks, box_around
 from unriddle.compute.memory import Memory, require
 
-_PAIR = re.compile(r"([-+]?\d{1,18})(?:\s*[,;]\s*|\s+)([-+]?\d{1,18})")
-_MARK = re.compile(r"\s*(?:#Life 1\.0|#P(?:$|\s*[-+\d]))")
-_BLOCK = re.compile(r"#P(?:$|\s*(?=[-+\d]))")
+_PAIR = re.compile(r"([-+]?\d{1,999})(?:\s*[,;]\s*|\s+)([-+]?\d{1,999})")
+_MARK = re.compile(r"\s*(?:#Life 1\.0|#[Pp](?:$|\s*[-+\d]))")
+_BLOCK = re.compile(r"#[Pp](?:$|\s*(?=[-+\d]))")
 _REMARK = re.compile(r"!|#(?!#*\.[#.]*$)")  # but not a row that is drawn with #
 _LIVE_RUN = re.compile(r"[*Oo]+")
 _NOT_A_CELL = re.compile(r"[^.*Oo]")
@@ -68,25 +68,36 @@ def _is_title(line: str) -> bool:
 def _decode(lines: Lines, memory: Memory) -> Pattern:
     require(RUN_BYTES * len(lines) + 12 * sum(map(len, lines.values())), "this pattern", memory)
     found, y, x = array("q"), 0, 0
+    first: list[int] = []  # the place that the others are counted from, so that they fit 64 bits
+
+    def add(row: int, column: int, length: int) -> None:
+        first[:] = first or (row, column)
+        _require_fit(abs(row - first[0]), abs(column - first[1]))
+        found.extend((row - first[0], column - first[1], length))
+
     for number, row in lines.items():
         line = row.lstrip()
         if block := _BLOCK.match(line):
             if place := line[block.end() :]:
                 x, y = _pair(place, number)
         elif line[0] in "-+0123456789":
-            found.extend((*_pair(line, number)[::-1], 1))
+            add(*_pair(line, number)[::-1], 1)
         elif stray := _NOT_A_CELL.search(row, len(row) - len(line)):
             cause = f"{stray[0]!r} is not a cell: a dead one is '.' and a live one '*'"
             raise InputError(cause, number, stray.start() + 1)
         else:
             for run in _LIVE_RUN.finditer(row):
-                found.extend((y, x + run.start(), len(run[0])))
+                add(y, x + run.start(), len(run[0]))
             y += 1
-    runs = np.frombuffer(found, np.int64).reshape(-1, 3)
+    runs, (y, x) = np.frombuffer(found, np.int64).reshape(-1, 3), first or (0, 0)
     top, left, height, width = box_around(runs)
+    _require_fit(height, width)
+    return Pattern(RunBlocks.of_array(runs - (top, left, 0)), position=(y + top, x + left))
+
+
+def _require_fit(height: int, width: int) -> None:
     if max(height, width) > LONGEST_SIDE:
         raise LimitExceeded(f"the pattern is over {LONGEST_SIDE:,} cells on a side")
-    return Pattern(RunBlocks.of_array(runs - (top, left, 0)), position=(top, left))
 
 
 def _pair(text: str, number: int) -> tuple[int, int]:

@@ -5,7 +5,7 @@ A blank line is a dead row. Rows are decoded as RLE that has no counts.
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -21,12 +21,16 @@ _SAMPLE_ROWS = 100  # enough to tell rows from what stands above them
 _ALPHABETS = ("Oo*", "Xx", "#")  # the symbols for a live cell, of which a file uses one group
 _AS_RLE = str.maketrans("O*Xx# \n", "ooooo.$")
 _WORD = re.compile(r"[A-NP-Za-np-z]{2}")
-_DIGITS = re.compile(r'[\s"]*\d[\d,;"\s]*')
-_ZERO_FRACTION = re.compile(r"(?<=[01])\.0+(?:[eE]\+0+)?(?!\d)")  # as in 1.0, or NumPy's 1.00e+00
+_DIGITS = re.compile(r'[\s"\[]*\d[\d,;"\s\]]*')
+_SHEET_ROW = re.compile(r"(?:1?[,;\t])*+1?")
+_ZERO_FRACTION = re.compile(r"(?<=[01])\.0*(?:[eE]\+0+)?(?!\d)")  # as in 1.0, or NumPy's 1.00e+00
 
 
 def sections(lines: list[str], head: Lines) -> Sections | None:
     """The file as rows of symbols, if it has any line that is neither a comment nor a title."""
+    if any(line.startswith("\t") for line in head.values()):  # as in the Life Lexicon
+        lines = [line.lstrip("\t") for line in lines]
+        head = {number: lines[number - 1] for number in head}
     rows = [line.removesuffix("!") for line in head.values()]
     live = next((s for s in _ALPHABETS if any(_is_live_row(row, s) for row in rows)), "Oo*")
     flawless = list(
@@ -38,6 +42,8 @@ def sections(lines: list[str], head: Lines) -> Sections | None:
         for number, line in enumerate(lines, 1)
         if ("!" in line or "#" in line) and is_remark(line) and not _is_mistyped(line, live, top)
     }
+    if top.endswith("."):  # then all rows are whole, so a lone # after a comment is one too
+        remarks |= {n + 1: "#" for n in remarks if lines[n : n + 1] == ["#"]}
     banners = live != "#" or _has_banners(flawless, remarks)
     unremarked = (number for number in head if number not in remarks)
     first = next((n for n in unremarked if not _is_above_the_rows(head[n], live, top, banners)), 0)
@@ -118,6 +124,18 @@ def _check(text: str, first: int, live: str) -> None:
         raise InputError(cause, first + line - 1, column)
 
 
+def sheet_sections(lines: list[str], head: Lines) -> Sections | None:
+    """The file as a spreadsheet's cells, if it ends like one that has 1s and leaves 0s blank."""
+    numbers = list(takewhile(lambda number: _SHEET_ROW.fullmatch(head[number]), reversed(head)))
+    if not numbers or any(_DIGITS.fullmatch(head[n]) for n in head if n < numbers[-1]):
+        return None
+    rows = [re.split("[,;\t]", line) for line in lines[numbers[-1] - 1 : numbers[0]]]
+    if not any("" in row[:-1] for row in rows) and len(set(map(len, rows))) == 1:
+        return None
+    drawn = ["".join("O" if cell else "." for cell in row) for row in rows]
+    return Sections(numbers[-1], {}, lambda _: _of_rows(drawn)) if max(map(len, rows)) > 1 else None
+
+
 def digit_sections(lines: list[str], head: Lines) -> Sections | None:
     """The file as a grid of digits, if it ends like one. Its titles have few digits."""
     head = {number: line for number, line in head.items() if not is_remark(line)}
@@ -134,7 +152,7 @@ def _decode_digits(lines: Lines) -> Pattern:
     rows: list[str] = []
     for number, line in lines.items():
         line = _ZERO_FRACTION.sub("", line)
-        if stray := re.search(r'[^01,;"\s]', line):
+        if stray := re.search(r'[^01,;"\s\[\]]', line):
             cause = f"{stray[0]!r} is not a cell: in a grid of digits, 0 is dead and 1 is alive"
             raise InputError(cause, number, stray.start() + 1)
         row = "".join(cells := re.findall(r"[01]+", line))

@@ -18,7 +18,7 @@ _LETTERED = (
 )
 _VALUE = r"(?:([^\s/]*/\S*?)[,;]?\s.*|(\S+?)[,;]?)"  # a remark may follow a rule that has a slash
 MENTIONED_RULE = re.compile(
-    rf"{_LETTERED}|(?:^|(?<=rule )|(?<=rule: ))[0-8]*/[0-8]+$", re.IGNORECASE
+    rf"{_LETTERED}|(?:^|(?<=rule )|(?<=rule: ))[0-8]*/[0-8]+$|(?<=rule: )\w+$", re.IGNORECASE
 )
 """Finds what is probably a rule in any text. Digits alone could as well be a date or a speed."""
 _BARE_RULE = re.compile(rf"rule\s*[:=]\s*{_VALUE}|(?:rule\s+)?({_LETTERED})", re.IGNORECASE)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unriddle._errors import InputError, LimitExceeded, warn
 from unriddle.automata.formats import plaintext, run_lengths
 from unriddle.automata.formats.pattern import LONGEST_SIDE, Lines, Pattern, Sections, StateReading
-from unriddle.automata.formats.prose import LONGEST_LINE, MENTIONED_RULE
+from unriddle.automata.formats.prose import LONGEST_LINE, MENTIONED_RULE, is_bare_rule
 
 _HEADER = re.compile(r"\s*x\s*=", re.IGNORECASE)
 _SIZES = re.compile(r"\s*x\s*=\s*(-?\d{1,30})\s*[,;]?\s*y\s*=\s*(-?\d{1,30})[,;\s]*", re.IGNORECASE)
@@ -78,6 +78,8 @@ def sections(lines: list[str], head: Lines, header: Header) -> Sections | None:
         afterword = []
     if any(map(_HEADER.match, afterword)):
         warn("the file holds more than one pattern, and only the first is read")
+    elif not header.rule and any(map(is_bare_rule, afterword)):
+        warn("a rule after the '!' is only a comment; put it in the header")
     text = "\n".join([""] * (first - 1) + body)
     return Sections(first, remarks, partial(_decode, text, first, header.size), afterword)
 

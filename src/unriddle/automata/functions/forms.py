@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from unriddle._errors import InputError, whole_number
+from unriddle._errors import InputError, warn, whole_number
 from unriddle._text import read_lines, suggesting_path
 from unriddle.automata.functions.cells import (
     HIGHEST_STATE,
@@ -83,6 +83,8 @@ def read(
         return _read_coordinates(cells, edges, dimensions, memory)
     form: Form
     if legend is None:
+        if edges == "unbounded" and isinstance(cells, list) and {*map(type, cells)} == {tuple}:
+            warn("a list of tuples is read as rows of states; give coordinates as a set")
         array = checked_states(cells)
         states = array.astype(np.uint8)
         form = ArrayForm(array.dtype if isinstance(cells, np.ndarray) else states.dtype)
@@ -96,12 +98,13 @@ def read(
 
 def _read_text(text: Any, legend: Legend) -> tuple[States, TextForm]:
     meanings = _meanings(legend)
-    is_list = isinstance(text, list | tuple) and all(isinstance(row, str) for row in text)
+    is_list = isinstance(text, list | tuple) and all(map(_is_row_of_text, text))
     if isinstance(text, list | tuple | np.ndarray | Set | Mapping) and not is_list:
         raise InputError("with a legend, cells must be text, a list of its rows, or a Path")
     with suggesting_path(text):
-        lines = read_lines("\n".join(row.rstrip("\r\n") for row in text) if is_list else text)
-        if " " in meanings:  # then nothing tells how many spaces ended a line
+        joined = "\n".join("".join(row).rstrip("\r\n") for row in text) if is_list else text
+        lines = read_lines(joined, keep_spaces=" " in meanings)
+        if " " in meanings:  # an editor may have cut the spaces that ended a line
             rows = [line.ljust(max(map(len, lines))) for line in lines]
         else:
             rows = textwrap.dedent("\n".join(lines)).split("\n")
@@ -112,6 +115,11 @@ def _read_text(text: Any, legend: Legend) -> tuple[States, TextForm]:
         ]
     symbols = {state: symbol for symbol, state in reversed(meanings.items())}
     return np.array(states, np.uint8, ndmin=2), TextForm(symbols, is_list)
+
+
+def _is_row_of_text(row: Any) -> bool:
+    is_split = isinstance(row, list | tuple) and all(isinstance(cell, str) for cell in row)
+    return isinstance(row, str) or (is_split and set(map(len, row)) == {1})
 
 
 def _read_row(row: str, meanings: dict[str, int], width: int, number: int, line: str) -> States:

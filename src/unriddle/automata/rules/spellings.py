@@ -34,7 +34,7 @@ _SPELLINGS = (
     f"g(?P<states>[0-9]+)/?{_TWO_STATES[0]}{_SHAPE}",
 )
 # Base 64 has a slash of its own, so the length decides where the number of states starts.
-_MAP = r"(?i:map)(?:([\w+/]{86}|[\w+/]{22}|[\w+/]{6})=*(?:/([0-9]{1,3}))?|([\w+/]{6,})=*)"
+_MAP = r"(?i:map)(?:([\w+/]{86}|[\w+/]{22}|[\w+/]{6})=*(?:/([0-9]{1,3}))?|([\w+/]{3,})=*)"
 _OTHER_FAMILIES = (
     (r"[bs]?\d*[/_]?[bs]?\d*(?<=.)l[ev]?", "a rule on a triangular neighbourhood"),
     (r"r\d+,c\d+,.*", "a Larger than Life rule"),
