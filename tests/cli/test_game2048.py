@@ -187,3 +187,16 @@ def test_a_warm_hint_imports_nothing_heavy(python):
     imports = python("-X", "importtime", "-m", "unriddle", "2048", "hint", BOARD).err
     assert "unriddle.game2048.engines.lanes" in imports
     assert not {"numba", "rich", "textual", "gymnasium"} & set(imports.split())
+
+
+@pytest.mark.parametrize("command", ["auto --record", "play --record", "play --save"])
+def test_a_game_is_not_written_over_the_board_that_it_starts_from(command, cli, tmp_path):
+    (board := tmp_path / "late.txt").write_text("2 4 0/0 0 0/0 2 2")
+    outcome = cli("2048", *command.split(), board, "--board", board)
+    assert (outcome.status, "is also the input" in outcome.err) == (2, True)
+    assert board.read_text() == "2 4 0/0 0 0/0 2 2"
+
+
+def test_a_mistyped_exponent_is_not_a_title(cli):
+    outcome = cli("2048", "hint", stdin="120003000000000b\n120003000000000g\n")
+    assert (outcome.status, "'g' is not a hexadecimal" in outcome.err) == (2, True)

@@ -261,3 +261,12 @@ def test_pictures_have_the_first_placement_shown(cli, tmp_path, line):
     ]
     crowns = ElementTree.parse(svg).iterfind(".//{*}polygon")
     assert [c.get("transform") for c in crowns] == [f"translate({c} {r})" for r, c in expected]
+
+
+def test_kings_takes_the_words_that_python_does(cli):
+    assert cli("kings", 2, "--kings", "any").out == cli("kings", 2, "--any").out
+    assert cli("kings", 2, "--kings", "most").out == cli("kings", 2).out
+
+
+def test_two_pictures_need_two_files(cli, tmp_path):
+    assert cli("kings", 2, "--png", tmp_path / "a", "--svg", tmp_path / "a").status == 2

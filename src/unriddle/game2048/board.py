@@ -7,7 +7,7 @@ from operator import index
 from os import PathLike
 from typing import Any, NamedTuple, Protocol
 
-from unriddle._errors import InputError, argument, whole_number
+from unriddle._errors import InputError, argument, warn, whole_number
 from unriddle._text import Source
 from unriddle.game2048 import reference
 from unriddle.game2048.chance import Stream, draw_at
@@ -127,6 +127,8 @@ def as_board(board: BoardLike, encoding: str | None = None) -> Board:
         from unriddle.game2048.parser import parse
 
         return parse(board, encoding=encoding)  # type: ignore[arg-type]
+    if getattr(board, "dtype", None) == "uint8":
+        warn("one board is read as tile values, even from uint8; for ranks, use hints or Batch")
     return Board(board)  # type: ignore[arg-type]
 
 

@@ -163,6 +163,8 @@ def write_moves(
 
 def read_game(source: FilePath | BinaryIO) -> tuple[Game, dict[str, Any]]:
     """A stored game, and all the fields of its file."""
+    if not (isinstance(source, str | os.PathLike) or hasattr(source, "readline")):
+        raise InputError(f"a saved game is a path or an open file, not {type(source).__name__}")
     version, payload = read_record(source, KIND, FROM_BOARD, is_line=True)
     with suppress(KeyError, TypeError, ValueError, RecursionError):
         fields = json.loads(payload) if payload.count(b",") < MOST_VALUES else {}

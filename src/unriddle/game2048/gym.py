@@ -129,6 +129,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Array, _Array, _Array]):
             self._batch = _new_batch(self.num_envs, self.size, _next_seed(self.np_random), starts)
         else:
             batch_seed = None if shared is None else _next_seed(self.np_random)
+            _started(self._batch)._one_each(mask, "reset_mask", "b", "booleans")
             _started(self._batch).reset(mask, starts, seed=batch_seed)
         for game in own.keys() | self._generators.keys():
             if mask[game] and game in own:

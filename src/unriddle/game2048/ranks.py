@@ -42,3 +42,9 @@ def worth(cells: Cells) -> int:
 def copy(target: Cells, source: Cells) -> None:
     for cell in range(len(source)):
         target[cell] = source[cell]
+
+
+def impossible_rank(ranks: list[int]) -> int:
+    """A rank that no game on so many cells has room to build beside the larger ones, or else 0."""
+    tiles = enumerate(sorted(ranks, reverse=True))
+    return next((rank for larger, rank in tiles if rank > len(ranks) + 1 - larger), 0)

@@ -220,6 +220,7 @@ def samples(
     distinct: bool = False,
     seed: int | None = None,
     memory: Memory = None,
+    progress: Reporter = None,
     max_seconds: float | None = None,
 ) -> Iterator[Placement]:
     """Independent, uniformly random placements, without end. A `seed` makes them repeatable."""
@@ -238,7 +239,8 @@ def samples(
         drawn = sampling.samples(problem, distinct, rng, memory)
     else:
         drawn = joined.samples(problem, rng, memory)
-    return supervised_items(iter(out_of_memory_is_a_limit(drawn.__next__), None), None, max_seconds)
+    endless = iter(out_of_memory_is_a_limit(drawn.__next__), None)
+    return supervised_items(endless, progress, max_seconds)
 
 
 def _answers(

@@ -128,3 +128,9 @@ def test_a_reset_takes_a_seed_or_a_list_of_them():
     assert np.array_equal(batch.tiles, expected)
     batch.reset(seed=range(40))
     assert np.array_equal(batch.tiles, [Game(seed=seed).board.rows for seed in range(40)])
+
+
+def test_the_seed_follows_a_reset_of_all_boards():
+    batch = Batch(4, seed=1)
+    batch.reset(seed=77)
+    assert (batch.seed, batch.tiles.tolist()) == (77, Batch(4, seed=77).tiles.tolist())

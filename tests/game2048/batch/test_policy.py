@@ -51,3 +51,16 @@ def test_a_function_takes_limits_and_no_settings():
         game2048.auto(player=first_legal, size=8, max_seconds=0)
     with pytest.raises(InputError, match="not of a function"):
         game2048.auto(player=first_legal, plies=2)
+
+
+def test_hints_will_do_as_a_policys_answer():
+    def hints(batch):
+        return game2048.hints(batch.ranks, player="expectimax", plies=1)
+
+    whole, moves = (game2048.auto(3, seed=1, player=p) for p in (hints, lambda b: hints(b).moves))
+    assert whole.scores.tolist() == moves.scores.tolist()
+
+
+def test_one_board_of_uint8_is_not_taken_for_tiles_in_silence():
+    with pytest.warns(UserWarning, match="read as tile values"):
+        game2048.hint(np.full((4, 4), 2, np.uint8))

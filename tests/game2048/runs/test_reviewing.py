@@ -57,3 +57,10 @@ def test_a_game_with_no_moves_has_no_mistakes():
 def test_errors(game, options, cause):
     with pytest.raises(InputError, match=cause):
         game2048.review(game, **options)
+
+
+def test_a_game_that_the_perfect_player_cannot_value_gets_another_judge(monkeypatch):
+    monkeypatch.setattr("unriddle.game2048.runs.reviewing.best_at_hand", lambda *_: "perfect")
+    game = game2048.Game(seed=1, board="1024 1024 0/0 0 0/0 0 2")
+    game.move("down")
+    assert game2048.review(game).player == "monte-carlo"

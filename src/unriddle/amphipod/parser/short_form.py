@@ -74,7 +74,11 @@ def _read(line: Line, start: int, end: int) -> Burrow:
         if len(tokens) % 4:
             cause = f"a short form has four letters a row, but this has {len(tokens)} in all"
             raise InputError(cause, line.number, places[-1] + 2)
-        check_counts([], tokens, _ROOMS, depth=len(tokens) // 4)
+        try:
+            check_counts([], tokens, _ROOMS, depth=len(tokens) // 4)
+        except InputError as error:
+            error.cause += "; the rows of one burrow go on one line" * (depth == 1)
+            raise
     is_by_rooms = _is_by_rooms(letters, _group_sizes(line, places))
     rooms = _pieces(letters, depth) if is_by_rooms else _columns(letters)
     if is_by_rooms is None:

@@ -84,7 +84,7 @@ def auto(
     options.refuse_unless(device == "cpu", ["--engine"], "--device cpu")
     common.check_watching(watch)
     common.check_player(player)
-    common.check_record(record, player["weights"])
+    common.check_record(record, player["weights"], board)
     start = starting_board(common.given_board(board, encoding), size)
     with phase("play"), supervised(None, max_seconds):
         if one_here:

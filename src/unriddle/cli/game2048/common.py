@@ -148,10 +148,11 @@ def check_watching(watch: bool) -> None:
     refuse_together("--watch", "--json")
 
 
-def check_record(record: Path | None, weights: Path | None) -> None:
-    """Refuse, before the game, a recording that would replace the weights or fail."""
+def check_record(record: Path | None, weights: Path | None, board: str | None) -> None:
+    """Refuse, before the game, a recording that would replace an input or fail."""
     if record:
         refuse_overwriting(record, weights)
+        refuse_overwriting(record, board and Path(board))
         refuse_unwritable(record)
 
 

@@ -47,8 +47,9 @@ def hint(
     """Give the best move on a board, and each legal move's value.
 
     BOARD is the tiles themselves, a file of one or more boards, a saved game, or - or a pipe for
-    standard input. A value is the points that a move is expected to bring, or for expectimax the
-    score of its heuristic. If a game is over, the exit status is 1.
+    standard input. A value is the points that a move is expected to bring; for expectimax and
+    strongest it is on the player's own scale, and for random it means nothing. If a game is
+    over, the exit status is 1.
 
     \b
     Examples:

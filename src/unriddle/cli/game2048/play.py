@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from unriddle import InputError
+from unriddle._files import refuse_overwriting
 from unriddle.cli.game2048 import common
 from unriddle.cli.shared import options
 from unriddle.cli.shared.observer import TerminalObserver
@@ -54,7 +55,9 @@ def play(
     """
     choose_threads(threads)  # A bad number is refused now, and not at the first hint.
     common.check_player(player)
-    common.check_record(record, player["weights"])
+    common.check_record(record, player["weights"], board)
+    if save and board:
+        refuse_overwriting(save, Path(board))
     start = common.given_board(board, encoding)
     if not common.has_terminal():
         raise InputError(

@@ -6,7 +6,8 @@ import numpy as np
 
 from unriddle import _pictures as pictures
 from unriddle._errors import InputError, LimitExceeded
-from unriddle._files import refuse_unwritable, replacing
+from unriddle._files import replacing
+from unriddle.cli.shared.drawing import check_outputs
 from unriddle.kings import Placement
 
 _PALETTE = _LIGHT, _DARK, _KING = (240, 226, 196), (190, 156, 112), pictures.DARK
@@ -21,8 +22,7 @@ def check(board: tuple[int, int], png: Path | None, svg: Path | None) -> None:
         raise InputError("a board with no squares has no picture")
     if png and max(board) > pictures.PNG_SIDE:
         raise LimitExceeded(f"a PNG has at most {pictures.PNG_SIDE:,} squares a side; use --svg")
-    for path in filter(None, (png, svg)):
-        refuse_unwritable(path)
+    check_outputs((png, svg), ())
 
 
 def write_png(path: Path, placement: Placement, board: tuple[int, int]) -> None:

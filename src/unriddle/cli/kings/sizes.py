@@ -71,8 +71,9 @@ def _side(text: str) -> Linear:
 
 
 def number_of_kings(text: str) -> Linear | str:
-    """A number, a formula in n, or "all"."""
-    return "all" if text.strip().lower() == "all" else _in_n(text) or Linear(0, COUNT(text))
+    """A number, a formula in n, or one of the words that Python takes."""
+    word = text.strip().lower()
+    return word if word in ("all", "any", "most") else _in_n(text) or Linear(0, COUNT(text))
 
 
 def board_formula(text: str) -> BoardFormula:

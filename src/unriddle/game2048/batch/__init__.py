@@ -60,7 +60,7 @@ class Batch:
 
     @property
     def seed(self) -> int:
-        """The seed that the batch was made with."""
+        """The seed that the batch was made with, or the last one that a reset gave all boards."""
         return self._seed
 
     @property
@@ -144,6 +144,7 @@ class Batch:
             seeds[chosen], next_games[chosen] = _for_chosen(chosen, listed, "seeds"), 0
         else:
             seeds[chosen], next_games[chosen] = choose_seed(seed), np.flatnonzero(chosen)
+            self._seed = int(seeds[0]) if chosen.all() else self._seed
 
     def _skip_to(self, first_game: int) -> None:
         """Make the next reset start the games from this index on."""

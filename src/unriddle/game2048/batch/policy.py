@@ -9,6 +9,7 @@ from unriddle._errors import InputError
 from unriddle.compute.threads import Share, stop_if_cancelled
 from unriddle.game2048.batch import Batch
 from unriddle.game2048.board import trusted_board
+from unriddle.game2048.players.player import Hints
 from unriddle.game2048.ranks import rows_of
 from unriddle.game2048.reference import DIRECTIONS
 from unriddle.game2048.runs.tournament import Endings, Match
@@ -48,6 +49,8 @@ def _make_a_move(policy: Policy, batch: Batch, moves: int) -> None:
     answer = policy(batch)
     if (batch.lengths != moves).any():
         raise InputError("the player function stepped or reset its batch; it should only choose")
+    if isinstance(answer, Hints):
+        answer = answer.moves
     directions = _directions(np.asarray(answer), batch)
     batch.step(directions)
     if (stuck := batch.lengths == moves).any():

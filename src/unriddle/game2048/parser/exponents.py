@@ -12,6 +12,7 @@ HEXADECIMAL = re.compile(
     rf"|{_DIGIT}{{16}}"
     rf"|(?=.{{0,24}}\d){_DIGIT}{{4}}(?:(?: +| ?/ ?|_){_DIGIT}{{4}}){{3}}"  # In rows, but not words.
     rf"|(?=.{{0,17}}\d){_DIGIT}{{14,18}}"  # Miscounted: an error, and not a title to skip.
+    rf"|(?=\w{{16}}$)(?=.*\d){_DIGIT}*+[g-zG-Z]{_DIGIT}*+"  # Mistyped: likewise.
 )
 _AMONG_WORDS = re.compile(rf"\b(?:0[xX])?{_DIGIT}{{16}}\b")
 _AROUND = " \t\"',;"
@@ -36,6 +37,8 @@ def hexadecimal_board(text: str, line: int) -> Board | None:
         _warn("16 digits are read as exponents, so 2 is a 4; for tile values, put spaces between")
     if len(digits) != 16:
         raise InputError(f"a board of hexadecimal exponents has 16 digits, not {len(digits)}", line)
+    if stray := re.search("[g-zG-Z]", digits):
+        raise InputError(f"{stray[0]!r} is not a hexadecimal exponent", line)
     tiles = [2 ** int(digit, 16) if digit != "0" else 0 for digit in digits]
     return Board(tiles[start : start + 4] for start in range(0, 16, 4))
 

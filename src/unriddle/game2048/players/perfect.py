@@ -9,7 +9,7 @@ from unriddle.game2048.layers.small_boards import whole_game
 from unriddle.game2048.layers.tables import SolvedTable, tables_folder
 from unriddle.game2048.players.rank_player import RankPlayer
 from unriddle.game2048.players.settings import Settings
-from unriddle.game2048.ranks import WORTH
+from unriddle.game2048.ranks import WORTH, impossible_rank
 
 
 @cache
@@ -29,11 +29,10 @@ class Perfect(RankPlayer):
         return score_table(3, tables_folder()).exists()
 
     def rank_values(self, ranks: list[int], threads: int | None) -> list[float]:
-        for larger, rank in enumerate(sorted(ranks, reverse=True)):
-            if rank > len(ranks) + 1 - larger:
-                raise InputError(
-                    f"no {self.size}x{self.size} game has room to build this board's {1 << rank}, "
-                    "so the perfect player cannot value it; use monte-carlo"
-                )
+        if rank := impossible_rank(ranks):
+            raise InputError(
+                f"no {self.size}x{self.size} game has room to build this board's {1 << rank}, "
+                "so the perfect player cannot value it; use monte-carlo"
+            )
         worth = int(WORTH[ranks].sum())
         return [value - worth for value in self.table.move_values(ranks, threads, self.memory)]

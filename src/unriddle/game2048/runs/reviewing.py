@@ -8,9 +8,9 @@ from unriddle._errors import InputError, whole_number
 from unriddle.compute.memory import Memory
 from unriddle.game2048.board import Board
 from unriddle.game2048.game import Game
-from unriddle.game2048.players import best_at_hand, make_player
+from unriddle.game2048.players import PLAYERS, best_at_hand, make_player
 from unriddle.game2048.players.settings import Settings
-from unriddle.game2048.ranks import cells_of
+from unriddle.game2048.ranks import cells_of, impossible_rank
 from unriddle.game2048.reference import DIRECTIONS, Direction
 from unriddle.game2048.runs.advice import hints_for
 from unriddle.game2048.runs.places import Place
@@ -41,14 +41,17 @@ def review_game(
     game: Game, worst: int, name: str | None, settings: Settings, place: Place, memory: Memory
 ) -> Review:
     worst, size = whole_number("worst", worst, 1), game.board.size
-    name = best_at_hand(size, settings) if name is None else name
     if name == "random":
         raise InputError("the random player has no opinion of a move: choose another")
-    player = make_player(size, name, memory, **settings._asdict())
     moves = game.moves
     ranks = np.empty((len(moves), size, size), np.uint8)
     for board, position in zip(ranks, game.replay(), strict=False):
         board[:] = cells_of(position.board.rows).reshape(size, size)
+    if name is None:
+        name = best_at_hand(size, settings)
+        if name == "perfect" and any(map(impossible_rank, ranks.reshape(-1, size**2).tolist())):
+            name = PLAYERS[0]
+    player = make_player(size, name, memory, **settings._asdict())
     best, values = hints_for(player, ranks, 0, place, memory)
     played = [DIRECTIONS.index(move) for move in moves]
     costs = values.max(axis=1) - values[np.arange(len(moves)), played]
