@@ -69,6 +69,7 @@ from unriddle.automata.formats import run_lengths
         "Glider\n\n.*.\n..*\n***",
         ":glider: The smallest spaceship.\n\t.*.\n\t..*\n\t***",
         ",1,\n,,1\n1,1,1",
+        'Glider,,\n"","1",""\n, , 1.0\n1,1,1',
         "Glider\n\t1\t\n\t\t1\n1\t1\t1",
         "[[0 1 0]\n [0 0 1]\n [1 1 1]]",
         "[[0. 1. 0.]\n [0. 0. 1.]\n [1. 1. 1.]]",
@@ -322,3 +323,8 @@ def test_a_rule_of_any_family_may_stand_alone_or_be_mentioned(rule):
 def test_blocks_may_lie_at_any_distance():
     stepper = parse(f"#Life 1.05\n#P {2**70} {-(2**70)}\n.*\n..*\n***", engine="hashlife")
     assert (stepper.population, stepper.origin) == (5, (-(2**70), 2**70))
+
+
+def test_a_faulty_row_of_a_spreadsheet_is_not_a_title():
+    with pytest.raises(InputError, match=r"line 1: .* each of the others is 1"):
+        parse(",NaN,\n,,1\n1,1,1")

@@ -22,7 +22,6 @@ _ALPHABETS = ("Oo*", "Xx", "#")  # the symbols for a live cell, of which a file 
 _AS_RLE = str.maketrans("O*Xx# \n", "ooooo.$")
 _WORD = re.compile(r"[A-NP-Za-np-z]{2}")
 _DIGITS = re.compile(r'[\s"\[]*\d[\d,;"\s\]]*')
-_SHEET_ROW = re.compile(r"(?:1?[,;\t])*+1?")
 _ZERO_FRACTION = re.compile(r"(?<=[01])\.0*(?:[eE]\+0+)?(?!\d)")  # as in 1.0, or NumPy's 1.00e+00
 
 
@@ -126,14 +125,22 @@ def _check(text: str, first: int, live: str) -> None:
 
 def sheet_sections(lines: list[str], head: Lines) -> Sections | None:
     """The file as a spreadsheet's cells, if it ends like one that has 1s and leaves 0s blank."""
-    numbers = list(takewhile(lambda number: _SHEET_ROW.fullmatch(head[number]), reversed(head)))
-    if not numbers or any(_DIGITS.fullmatch(head[n]) for n in head if n < numbers[-1]):
+    numbers = list(takewhile(lambda n: {*_sheet_cells(head[n])} <= {"", "1"}, reversed(head)))
+    above = [number for number in head if numbers and number < numbers[-1]]
+    if not numbers or any(_DIGITS.fullmatch(head[number]) for number in above):
         return None
-    rows = [re.split("[,;\t]", line) for line in lines[numbers[-1] - 1 : numbers[0]]]
-    if not any("" in row[:-1] for row in rows) and len(set(map(len, rows))) == 1:
+    rows = list(map(_sheet_cells, lines[numbers[-1] - 1 : numbers[0]]))
+    widths = set(map(len, rows))
+    if max(widths) == 1 or (len(widths) == 1 and not any("" in row[:-1] for row in rows)):
         return None
+    if above and len(cells := _sheet_cells(head[above[-1]])) > 1 and (not cells[0] or "1" in cells):
+        raise InputError("in a grid with blank cells, each of the others is 1", above[-1])
     drawn = ["".join("O" if cell else "." for cell in row) for row in rows]
-    return Sections(numbers[-1], {}, lambda _: _of_rows(drawn)) if max(map(len, rows)) > 1 else None
+    return Sections(numbers[-1], {}, lambda _: _of_rows(drawn))
+
+
+def _sheet_cells(line: str) -> list[str]:
+    return [cell.strip('" ') for cell in re.split("[,;\t]", _ZERO_FRACTION.sub("", line))]
 
 
 def digit_sections(lines: list[str], head: Lines) -> Sections | None:
