@@ -4,6 +4,7 @@
 
 import inspect
 import random
+from collections import defaultdict
 
 import pytest
 
@@ -467,7 +468,8 @@ def test_a_cached_list_cannot_be_changed():
 
 
 def test_a_defaultdict_that_would_have_grown_is_not_asked_for_its_keys():
-    function = function_of("return 3 in ROADS, ROADS[i]")
+    source = "def f(i):\n    return 3 in ROADS, ROADS[i]"
+    function = define(source, ROADS=defaultdict(list, {1: [(4, 2)]}))["f"]
     results = run_compiled(function, [(1,), (3,), (1,)]).results
     assert results == [(False, [(4, 2)]), HANDED_BACK, (False, [(4, 2)])]
 
