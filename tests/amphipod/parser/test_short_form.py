@@ -38,6 +38,8 @@ SPELLINGS = [
 SETTINGS = [
     "{}",
     "{} # example",
+    "C# run: {}",
+    "input # 2: {}",
     "{}#x",
     "{} # was BDCACABD",
     "{} // was BDCACABD",

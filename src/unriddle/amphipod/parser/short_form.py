@@ -20,7 +20,7 @@ INSERTED_ROWS = ("DCBA", "DBAC")
 
 _ROOMS = KINDS[:4]
 _PAST_PROSE = 7  # letters from A to D: more than a phrase such as "a bad day" has
-_COMMENT = re.compile(r"#(?!\d)|(?<!\S)//")  # but #2 is a label
+_COMMENT = re.compile(r"(?<!\b\w)#(?!\d| \d+:)|(?<!\S)//")  # but not in labels: #2, # 2:, C#
 _FOUR_IN_A_ROW = re.compile(r"[A-Da-d](?:[\W_]*+[A-Da-d]){3}").search
 _FIELD = re.compile(r"[^:=>.]{4,}")
 _NOT_LETTERS = re.compile(r"[^\w:=>.]+|_")  # a mark among the letters is a mistake
