@@ -45,6 +45,7 @@ class Options(TypedDict, total=False):
     lengths: Iterable[int] | None
     pangram: bool
     min_length: int
+    pangram_words: int | None
     fewest: bool
     with_words: str | Iterable[str]
     without: str
@@ -72,9 +73,9 @@ class Puzzle:
 
     Ask for `count` words of `length` letters (5 and 5), for words of the given `lengths`, or for a
     perfect `pangram`: of words with at least `min_length` letters, and of any number of them, or
-    `count`, or the `fewest`. `with_words` are part of every solution, whether or not the list has
-    them. `without` bans letters, and `letters` sets the alphabet, which otherwise is the letters of
-    the usable words.
+    `pangram_words`, or the `fewest`. `with_words` are part of every solution, whether or not the
+    list has them. `without` bans letters, and `letters` sets the alphabet, which otherwise is the
+    letters of the usable words.
 
     `top` keeps only so many of the commonest words, going by `frequencies` or else by the list
     itself. `exclude` is a list of words to leave out, and `proper_nouns=False` leaves out those
@@ -96,6 +97,7 @@ class Puzzle:
         lengths: Iterable[int] | None = None,
         pangram: bool = False,
         min_length: int = 1,
+        pangram_words: int | None = None,
         fewest: bool = False,
         with_words: str | Iterable[str] = (),
         without: str = "",
@@ -124,7 +126,7 @@ class Puzzle:
         supervised(progress, max_seconds)  # which checks them
         usable, wanted = check_lengths(length, count, lengths, pangram, min_length)
         typed = letter_options(with_words, letters, without, fold_accents)
-        question = make_question(usable, wanted, typed).with_pangram_size(count, fewest)
+        question = make_question(usable, wanted, typed).with_pangram_size(pangram_words, fewest)
         hints = make_hints(source, input_format, header, column, encoding)
         self._by_commonness = _check_scoring(score, weights, top, frequencies)
 

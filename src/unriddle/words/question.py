@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from math import prod
 from typing import NamedTuple
 
-from unriddle._errors import InputError, LimitExceeded, argument, whole_number
+from unriddle._errors import InputError, LimitExceeded, argument, warn, whole_number
 from unriddle.native.bits import i64
 from unriddle.words.letters import MAX_LETTERS, Spelling, flaw, letters_of, without_final_forms
 
@@ -34,9 +34,7 @@ class Question(NamedTuple):
     banned: frozenset[str]
     spelling: Spelling
     typed: LetterOptions
-    pangram_words: int | None = (
-        None  # how many a pangram has besides the fixed ones, if that is set
-    )
+    pangram_words: int | None = None  # besides the fixed ones; None: any number
     fewest: bool = False
 
     def allows(self, letters: Iterable[str]) -> bool:
@@ -67,21 +65,27 @@ class Question(NamedTuple):
     def with_pangram_size(self, count: int | None, fewest: bool) -> "Question":
         """The same question, for pangrams of `count` words or of the `fewest`."""
         if fewest and (self.wanted is not None or count is not None):
-            raise InputError(f"{argument('fewest')} goes with a pangram of no given count")
+            raise InputError(f"{argument('fewest')} goes with a pangram of any number of words")
+        if count is None:
+            return self._replace(fewest=bool(fewest))
         if self.wanted is not None:
-            return self
-        if count is not None and count < len(self.fixed):
-            raise InputError(f"{len(self.fixed)} words are fixed, and {argument('count')} is less")
-        words = None if count is None else int(count) - len(self.fixed)
-        return self._replace(pangram_words=words, fewest=bool(fewest))
+            raise InputError("pangram_words goes with a pangram only")
+        if (count := whole_number("pangram_words", count, 1, MAX_LETTERS)) < len(self.fixed):
+            raise InputError(f"{len(self.fixed)} words are fixed, but the pangram has only {count}")
+        return self._replace(pangram_words=count - len(self.fixed))
 
 
 def check_lengths(
     length: int, count: int | None, lengths: Iterable[int] | None, pangram: bool, min_length: int
 ) -> tuple[frozenset[int], list[int] | None]:
     """The lengths that words may have, and those of a solution's words, or None for a pangram."""
+    if pangram and count is not None:
+        advice = "count is not for a pangram, whose number of words is pangram_words"
+        if count != _DEFAULT_SHAPE[1]:
+            raise InputError(advice)
+        warn(advice)  # only, since a program may pass on the default
     count = _DEFAULT_SHAPE[1] if count is None else whole_number("count", count, 1, MAX_LETTERS)
-    shape = whole_number("length", length, 1, MAX_LETTERS), _DEFAULT_SHAPE[1] if pangram else count
+    shape = whole_number("length", length, 1, MAX_LETTERS), count
     min_length = whole_number("min_length", min_length, 1, MAX_LETTERS)
     if (shape != _DEFAULT_SHAPE) + (lengths is not None) + bool(pangram) > 1:
         raise InputError("ask for a length and count, or a list of lengths, or a pangram: only one")

@@ -127,7 +127,7 @@ def sheet_sections(lines: list[str], head: Lines) -> Sections | None:
     """The file as a spreadsheet's cells, if it ends like one that has 1s and leaves 0s blank."""
     numbers = list(takewhile(lambda n: {*_sheet_cells(head[n])} <= {"", "1"}, reversed(head)))
     above = [number for number in head if numbers and number < numbers[-1]]
-    if not numbers or any(_DIGITS.fullmatch(head[number]) for number in above):
+    if not numbers or any(_DIGITS.fullmatch(head[n]) or _is_drawn(head[n]) for n in above):
         return None
     rows = list(map(_sheet_cells, lines[numbers[-1] - 1 : numbers[0]]))
     widths = set(map(len, rows))
@@ -150,9 +150,16 @@ def digit_sections(lines: list[str], head: Lines) -> Sections | None:
         return None
     width = sum(map(str.isdigit, last))
     first = next(n for n, line in head.items() if 2 * sum(map(str.isdigit, line)) >= width)
+    if any(_is_drawn(line) for number, line in head.items() if number < first):
+        return None
     below = {n: line for n, line in enumerate(lines[first - 1 :], first) if line}
     remarks = {number: below.pop(number) for number in list(below) if is_remark(below[number])}
     return Sections(first, remarks, lambda _: _decode_digits(below))
+
+
+def _is_drawn(line: str) -> bool:
+    """Whether a line above some digits is a row of symbols, and so no title."""
+    return not line.strip(".Oo*Xx#01 ") and bool(line.strip("#01 "))
 
 
 def _decode_digits(lines: Lines) -> Pattern:
@@ -162,6 +169,8 @@ def _decode_digits(lines: Lines) -> Pattern:
         if stray := re.search(r'[^01,;"\s\[\]]', line):
             cause = f"{stray[0]!r} is not a cell: in a grid of digits, 0 is dead and 1 is alive"
             raise InputError(cause, number, stray.start() + 1)
+        if re.search(r'[01][\s,]+[01]"[\s,]+"', line):
+            raise InputError("in a grid of digits, each row has a line of its own", number)
         row = "".join(cells := re.findall(r"[01]+", line))
         if 1 < len(cells) < len(row):
             raise InputError("in a grid of digits, each cell is one 0 or 1", number)

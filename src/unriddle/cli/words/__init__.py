@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from unriddle import words
+from unriddle._errors import whole_number
 from unriddle.cli.shared.first_use import compiling_beside
 from unriddle.cli.shared.options import (
     COUNT,
@@ -33,6 +34,7 @@ from unriddle.cli.shared.output import complain, say, say_json, screen
 from unriddle.cli.words.report import Write, list_as_json, list_as_lines, note_reading, report_of
 from unriddle.compute.progress import phase, supervised
 from unriddle.words.index.scores import SCORES
+from unriddle.words.letters import MAX_LETTERS
 from unriddle.words.output.lines import STYLES
 from unriddle.words.reading import INPUT_FORMATS, read_other
 
@@ -208,6 +210,8 @@ def _checked(question: dict[str, Any]) -> dict[str, Any]:
     refuse_together("--lengths", "--length", "--count")
     refuse_unless(given["pangram"], ["--min-length", "--fewest"], "--pangram")
     refuse_together("--fewest", "--count")
+    if given["pangram"] and "count" in given:
+        given["pangram_words"] = whole_number("count", given.pop("count"), 1, MAX_LETTERS)
     if "header" in given and given["input_format"] in ("json", "hunspell", "code"):
         raise click.UsageError(f"{given['input_format']} has no header: leave out that option")
     return given

@@ -131,7 +131,7 @@ def test_a_choice_among_columns_of_words_is_not_silent():
 
 
 def test_a_choice_between_keys_and_arrays_is_not_silent():
-    with pytest.warns(InputWarning, match="not its keys"):
+    with pytest.warns(InputWarning, match="taken from"):
         assert usable('{"nouns": ["fjord"], "verbs": ["waltz"]}') == ["fjord", "waltz"]
 
 

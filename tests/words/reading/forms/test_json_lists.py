@@ -68,6 +68,15 @@ def test_word_is_a_word_among_the_keys_of_a_dictionary(value):
     assert read(json.dumps(dict.fromkeys(keys, value))) == (keys, "")
 
 
+@pytest.mark.parametrize("value", [True, 1, [1, 2], {"freq": 1, "pos": "noun"}])
+def test_word_is_a_word_among_a_few_keys_that_have_data(value):
+    assert read(json.dumps(dict.fromkeys([*THREE, "word"], value)))[0] == [*THREE, "word"]
+
+
+def test_an_array_that_is_left_out_is_named():
+    assert "not from 'valid'" in read(json.dumps({"words": THREE, "valid": ["crane"]}))[1]
+
+
 def test_json_lines_are_records():
     assert read("\n".join(map(json.dumps, RECORDS))) == (THREE, "")
     assert read(json.dumps(RECORDS[0]))[0] == ["fjord"]
@@ -100,4 +109,4 @@ def test_records_without_a_word_are_counted():
 
 def test_a_small_dictionary_with_the_key_word_is_a_guess():
     found, warning = read('{"house": "casa", "word": "palabra"}')
-    assert (found, "not its keys" in warning) == (["palabra"], True)
+    assert (found, "taken from" in warning) == (["palabra"], True)

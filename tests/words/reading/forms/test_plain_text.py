@@ -1,5 +1,7 @@
 """Headwords, marks and phrases: a guess gives the headwords, and is said in one line."""
 
+from itertools import islice, permutations
+
 import pytest
 
 from tests.words.support import THREE, read
@@ -100,3 +102,19 @@ def test_a_word_after_a_numbered_mark_is_not_lost_in_silence():
 def test_an_underlined_title_is_skipped_and_that_is_said():
     found, warning = read("Words\n=====\nfjord\nnymph\nwaltz\n")
     assert (found, "skipped as headings" in warning) == (THREE, True)
+
+
+@pytest.mark.parametrize("title", ["Words:", "Five letter words:"])
+def test_a_title_with_a_colon_is_skipped_and_that_is_said(title):
+    found, warning = read(f"{title}\nfjord\nnymph\nwaltz\n")
+    assert (found, "skipped as headings" in warning) == (THREE, True)
+
+
+def test_a_word_above_a_dividing_line_is_no_title():
+    assert read("fjord\nnymph\n=====\nwaltz\n=====\n")[0] == THREE
+
+
+def test_a_long_list_that_repeats_no_word_is_not_prose():
+    others = iter(map("".join, permutations("stuvw", 3)))
+    lines = [[*islice(others, 8), small, *islice(others, 7)] for small in ("the", "of", "to", "an")]
+    assert len(read("\n".join(map(" ".join, lines)))[0]) == 64

@@ -38,6 +38,7 @@ PYTHON = {
     "a test beside it": "pool = ['fjord', 'nymph', 'waltz']\nif x in ('yes', 'no'):\n    pass",
     "a test inside it": "pool = [w for w in ['fjord', 'nymph', 'waltz'] if w not in ('a', 'b')]",
     "appended": "pool = ['fjord', 'nymph']\npool.append('waltz')\npool.count('other')",
+    "extended": "pool = ['fjord']\npool.extend(['nymph', 'waltz'])",
     "tuple": "FIVE = ('fjord', 'nymph', 'waltz')",
     "bare tuple": "FIVE = 'fjord', 'nymph', 'waltz'",
     "set": "FIVE: set[str] = {'fjord', 'nymph', 'waltz'}",
@@ -120,6 +121,12 @@ def test_only_code_that_needs_a_lexer_has_a_smaller_limit(monkeypatch):
     assert read("pool = [\n  'fjord', 'nymph',\n  'waltz',\n]\n")[0] == THREE
     with pytest.raises(LimitExceeded, match="JSON"):
         read(PYTHON["tuple"])
+
+
+@pytest.mark.parametrize("name", ["list.js", "list.ts", "list.py", "list.txt"])
+@pytest.mark.parametrize("text", ['"fjord",\n"nymph",\n"waltz",\n', "'fjord', 'nymph', 'waltz'"])
+def test_items_with_no_brackets_around_them(name, text, tmp_path):
+    assert read(saved_as(name, text, tmp_path)) == (THREE, "")
 
 
 def test_deep_brackets_are_each_looked_at_once():

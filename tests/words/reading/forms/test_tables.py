@@ -37,6 +37,7 @@ SURE = {
 }
 
 GUESSED = {
+    "a vector from R": '"","x"\n"1","fjord"\n"2","nymph"\n"3","waltz"\n',
     "a header that could be words": "french,word\ngolfe,fjord\nnymphe,nymph\nvalse,waltz\n",
     "several columns of words": "fjord,noun,9\nnymph,noun,8\nwaltz,verb,7\n",
     "clues first": "the arm of a sea\tfjord\na young insect\tnymph\na kind of dance\twaltz\n",

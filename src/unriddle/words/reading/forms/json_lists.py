@@ -109,7 +109,8 @@ def _keys_above_words(fields: _Fields, are_records: bool) -> list[str]:
     if titled := titled or [key for key in fields if _named(fields[key], WORD)]:
         keys = [key for key in titled if key in arrays] or titled  # beside a list, one is a remark
         may_be_an_entry = isinstance(fields[keys[0]][0], str) and len(fields) > 1  # of a dictionary
-        return titled if are_records else _guess(keys, may_be_an_entry or len({*keys, *arrays}) > 1)
+        is_open = may_be_an_entry or len({*keys, *arrays}) > 1
+        return titled if are_records else _guess(keys, fields, is_open)
 
     texts = [key for key in fields if mostly(is_wordlike, list(filter(None, fields[key][:SAMPLE])))]
     titled = [key for key in texts if key.lower() in LIKE_WORD]
@@ -120,13 +121,13 @@ def _keys_above_words(fields: _Fields, are_records: bool) -> list[str]:
         return texts
     objects = [key for key in fields if isinstance(fields[key][0], dict)]
     if objects == [*fields] and not are_records and _share_a_key(_fields(_values(fields, objects))):
-        return _guess([], bool(arrays))  # each key has a record
+        return _guess([], fields, bool(arrays))  # each key has a record
     if arrays:
         are_several = len(arrays) > 1 and max(map(len, arrays)) > 1  # unless it is one to a letter
-        return _guess(arrays, are_several or bool(are_records and texts))
+        return _guess(arrays, fields, are_several or bool(are_records and texts))
     if len(objects) == 1 and (are_records or len(fields[objects[0]][0]) > len(fields)):
-        return _guess(objects, True)
-    return _guess(titled, bool(objects or are_records or LIKE_WORD & fields.keys()))
+        return _guess(objects, fields, True)
+    return _guess(titled, fields, bool(objects or are_records or LIKE_WORD & fields.keys()))
 
 
 def _likeliest(keys: list[str]) -> list[str]:
@@ -137,9 +138,11 @@ def _share_a_key(fields: _Fields) -> bool:
     return any(len(values) > 1 for values in fields.values())
 
 
-def _guess(keys: list[str], is_open: bool) -> list[str]:
+def _guess(keys: list[str], fields: _Fields, is_open: bool) -> list[str]:
     if is_open:
-        source = f"{listed(keys)} in an object, not its keys" if keys else "an object's keys"
+        source = listed(keys) or "an object's keys"
+        if keys and (others := listed(key for key in fields if key not in keys)):
+            source += f", and not from {others}"
         warn(f"the words are taken from {source}; if that is wrong, use {argument('column')}")
     return keys
 
@@ -178,8 +181,15 @@ def _named(values: list[Any], names: Collection[str]) -> list[Any]:
 def _has_text(values: list[Any], phrases_too: bool) -> bool:
     """Whether a field holds words or might, as a count or a dictionary's definition does not."""
     is_phrase = isinstance(values[0], str) and not is_wordlike(values[0])
-    is_count = mostly(lambda value: isinstance(value, float), values[:SAMPLE])
-    return not is_count and (phrases_too or not is_phrase)
+    return not mostly(_is_data, values[:SAMPLE]) and (phrases_too or not is_phrase)
+
+
+def _is_data(value: object) -> bool:
+    """Whether a value tells of its key: a number, a flag, a row of those, or a record of facts."""
+    if isinstance(value, dict):
+        return len(value) <= _MOST_FIELDS and mostly(NOT_WORD.__contains__, value)
+    items = value[:SAMPLE] if isinstance(value, list) else [value]
+    return mostly(lambda item: isinstance(item, float | bool), items)
 
 
 def _has_array(values: list[Any]) -> bool:

@@ -6,9 +6,11 @@ from unriddle._errors import argument, warn
 from unriddle.words.reading.entries import SAMPLE, Entries, Hints, listed, mostly
 from unriddle.words.reading.titles import LIKE_WORD, NOT_WORD
 
+_MOST_WITHOUT_REPEATS = 60  # words of prose
+
 _COMMENT = re.compile(r"(?m)(?:^|[ \t])(?:#|//).*")
 _NUMBERED = re.compile(r"#\d++[ \t]++[^\W\d].*")  # a comment, or a word after its number
-_HEADING = re.compile(r"(?m)^(?:\[[\w .-]+\]|\w.*\n={3,})$")
+_HEADING = re.compile(r"(?m)^(?:\[[\w .-]+\]|\w[\w -]*+:|(?<![^\n]\n)\w.*\n={3,})$")
 _NAME = re.compile(r"\s*+\w[\w ]{0,80}=\s*+(?=[\[{])")  # as in "words = [fjord, waltz]"
 _BULLET = re.compile(r"(?m)^[ \t]*+(?:[-*+•] +|\d++[.)] *(?!\d))")
 _QUOTED = re.compile(r"""(?<!\S)(["'\u201c\u2018])(\S+)["'\u201d\u2019](?!\S)""")
@@ -32,7 +34,7 @@ def guessed_words(text: str, hints: Hints) -> Entries:
     if numbered := _NUMBERED.search(text):
         warn(f"text such as {listed([numbered[0]])} is skipped as a comment")
     text = _body(text, hints).strip()
-    headings = _HEADING.findall(text) if "[" in text or "===" in text else []
+    headings = _HEADING.findall(text) if any(map(text.__contains__, ("[", ":\n", "==="))) else []
     if headings and 2 * len(headings) <= len(text.split()):  # or else the words are in brackets
         warn(f"lines such as {listed(headings[:1])} are skipped as headings")
         text = _HEADING.sub("", text).strip()
@@ -52,11 +54,15 @@ def has_definitions(sample: list[str]) -> bool:
     """Whether half the lines of several words look like definitions, by more than a single sign."""
     lines = _entry_lines("\n".join(sample))
     several = [line for line in lines if len(_split(line.replace(":", " "))) > 1]
-    signs = [bool(_SIGNED.match(s) or _is_capitalised(s)) + bool(_PROSE.match(s)) for s in several]
+    words = _split("\n".join(lines))
+    may_be_prose = len(words) <= _MOST_WITHOUT_REPEATS or len({*words}) < len(words)
+    signs = [
+        bool(_SIGNED.match(line) or _is_capitalised(line))
+        + bool(may_be_prose and _PROSE.match(line))
+        for line in several
+    ]
     is_usual = 2 * sum(map(bool, signs)) >= len(several)
-    is_a_list = _is_evidently_a_list(_split("\n".join(lines))) and not all(
-        map(_is_capitalised, lines)
-    )
+    is_a_list = _is_evidently_a_list(words) and not all(map(_is_capitalised, lines))
     return is_usual and sum(signs) > 1 and not is_a_list
 
 

@@ -34,7 +34,7 @@ _PART = re.compile(
     | (?P<added> n (?= \.n\( (?P<arguments> s(?:,s)*+ ) \) ) )
     | (?P<split> s[s+]*+ (?= \)? (?:\.n\(\))* \.(?P<call>p)\( ) )
     | (?P<later> n (?= (?:\.n\(\))* \.p\( ) )
-    | (?P<items> (?<=[\[{,]) s[s+]*+ | (?<=\() s (?=,) | (?<==) s (?=,s) )
+    | (?P<items> (?<=[\[{,]) s[s+]*+ | (?<=\() s (?=,) | (?<=[=;]) s (?=,s) )
     | (?P<text>  s[s+]*+ )
     | (?P<open>  [(\[{] ) | (?P<close> [)\]}] ) | (?P<end> ; )"""
 )
@@ -96,6 +96,8 @@ def _lists(tokens: list[_Token], source: str) -> dict[str, list[str]]:
         elif part["open"]:
             is_joined = before.text in _JOINING or shape.endswith("+=", 0, part.start())
             outer.append(_Scope(first, name, is_call, is_joined))
+            if is_joined and name == _UNNAMED and shape.endswith("n.n", 0, part.start()):
+                name = tokens[part.start() - 3].text  # as in `words.extend([...])`
             is_call = first.kind != "{" and before.kind in "np)]"
             is_call &= before.text not in _CONSTRUCTORS
             is_call |= before.text == "in" and tokens[part.start() - 3].text != "for"  # a test

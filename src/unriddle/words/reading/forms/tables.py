@@ -195,6 +195,8 @@ def _header_row(rows: list[Row], delimiter: str, hints: Hints) -> int:
     above_numbers = [cell for i, cell in enumerate(rows[top - 1]) if cell and i in numbers]
     if above_numbers and not any(map(_NUMBER, above_numbers)):
         return top
+    if body and rows[top - 1][:1] == [""] and 0 in numbers and body[0][:1] in (["0"], ["1"]):
+        return top  # the rows' numbers have no title, as from R or pandas
     if delimiter != _SPACES and body and not above_numbers:
         is_table = hints.suggests_table or (len(rows[top - 1]) > 1 and numbers + phrases)
         others = NOT_WORD.intersection(titles) - {cell.lower() for row in body for cell in row}
