@@ -8,7 +8,8 @@ import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, lru_cache, partial
+from hashlib import md5
 
 import numpy as np
 import pytest
@@ -316,3 +317,54 @@ def test_of_equal_states_the_cheapest_is_expanded(dear, cheap, toll, rounds):
         def is_end(state): return state[0] == {2 * rounds}
     """
     assert solved_by_each_engine(source, "is_end") == [2 * rounds] * 2
+
+
+@pytest.mark.parametrize("caching", ["cache", "lru_cache(20)", "lru_cache(typed=True)"])
+@pytest.mark.parametrize("call", ["price(n % 10)", "price(k=n % 10)"])
+def test_a_cache_that_was_filled_before_a_global_changed_is_believed(caching, call):
+    source = f"""
+        from functools import lru_cache
+        PRICE, start = 1, 0
+        @{caching}
+        def price(k): return PRICE
+        for n in range(5): {call}
+        PRICE = 5
+        def moves(n): yield n + 1, {call}
+    """
+    assert solved_by_each_engine(source, "(30).__eq__") == [90, 90]
+
+
+@pytest.mark.parametrize("caching", [cache, lru_cache(20), lru_cache(typed=True)])
+def test_a_cache_that_is_up_to_date_is_not_asked(caching):
+    price = caching(lambda k, more: k + more)
+    assert both(0, lambda n: [(n + 1, price(n % 3, 1))], within=30).reason == "as asked"
+
+
+def test_a_zero_in_a_set_keeps_its_sign_where_that_shows():
+    source = """
+        from math import atan2
+        start = 0
+        def moves(n):
+            for d in {-complex(1, n - n)}: yield n + 1, 4 + round(atan2(d.imag, d.real))
+    """
+    assert solved_by_each_engine(source, "(10).__eq__") == [10, 10]
+
+
+@pytest.mark.filterwarnings("ignore:this is called in Python")
+def test_a_hash_at_many_places_is_called_in_python():
+    labels = ", ".join(f"(n + 4, len(label(n + {k})))" for k in range(14))
+    source = f"""
+        def digit(n): return int(md5(f"salt{{n}}".encode()).hexdigest()[0], 16)
+        def label(n): return "ab".center(n % 5)
+        def moves(n): return [(n + 1, digit(n)), (n + 2, digit(-n)), {labels}]
+    """
+    assert both(0, define(source, md5=md5)["moves"], within=40).engine == "compiled"
+
+
+def test_records_in_a_table_share_their_keys():
+    roads = [{"length": n % 7, "": 1, "to": n + 1, "é": {"to": 2}} for n in range(99)]
+
+    def moves(n):
+        yield roads[n]["to"], roads[n]["length"] + sum(map(len, roads[n])) + roads[n]["é"]["to"]
+
+    assert both(0, moves, within=500).reason == "as asked"

@@ -135,6 +135,19 @@ def test_tables_that_are_too_large_to_copy_stay_in_python(switching_after):
     assert found.stats.reason.endswith("half of the memory")
 
 
+@pytest.mark.parametrize("order", [tuple, frozenset])
+def test_a_short_search_does_not_wait_for_a_large_table_to_be_copied(order, switching_after):
+    switching_after(5)
+
+    def moves(n, roads):
+        return [(there, 1) for there in order(roads[n % 50]["to"]) if there == n + 1]
+
+    roads = [{"to": [n + 1, n + 2]} for n in range(50)]
+    run = partial(search.shortest_path, 0, moves, lambda n: n == 50)
+    assert run(context=roads).stats.engine == "compiled"
+    assert run(context=roads * 200_000).stats.engine == "plain"
+
+
 def test_a_search_waits_longer_if_compiling_it_was_slow_before(monkeypatch):
     monkeypatch.setattr(switch, "SECONDS_TO_PAY", 0)
     monkeypatch.setattr(switch, "_last_setups", {})

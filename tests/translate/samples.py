@@ -161,6 +161,7 @@ GLOBALS = {
     },
     **{cls.__name__: cls for cls in (Counter, defaultdict, deque, Point, Robot, Way, Tool, Door)},
     **{name: getattr(itertools, name) for name in dir(itertools) if not name.startswith("_")},
+    "np": np,
     "BYTES": np.array([[3, 200, 100], [0, 1, 255]], np.uint8),
     "WORDS": np.arange(-5, 7).reshape(3, 4).T,
     "HEIGHTS": np.array([0.5, 2.0]),

@@ -463,6 +463,26 @@ def test_a_function_from_a_table_is_pure_if_all_there_are(table, expected, call)
     assert is_pure(names["f"]) == expected
 
 
+@pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        ("np.add(WORDS, i)", True),
+        ("np.sum(WORDS, axis=i)", True),
+        ("np.add(WORDS, i, WORDS)", False),
+        ("np.sum(WORDS, out=i)", False),
+        ("np.negative(*i)", False),
+        ("list(map(np.negative, WORDS, WORDS))", False),
+        ("np.add.at(WORDS, i, 1)", False),
+        ("np.put(WORDS, i)", False),
+        ("np.random.random(i)", False),
+        ("np.random.shuffle(WORDS)", False),
+        ("[row := np.asarray(WORDS), row.sort()]", False),
+    ],
+)
+def test_a_call_of_numpy_is_pure_if_it_only_reads(call, expected):
+    assert is_pure(function_of(f"return {call}")) == expected
+
+
 def test_a_cached_list_cannot_be_changed():
     assert run_compiled(function_of("near(i).append(1)"), [(1,)]).results == [HANDED_BACK]
 

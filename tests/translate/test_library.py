@@ -74,6 +74,8 @@ sorted(long), sorted(long, reverse=True), sorted(long, key=abs), sorted(long, ke
 sorted(cells), sorted(rows), sorted(words), sorted(cells, key=operator.itemgetter(1)), sorted([x, 1, 0.5] if x < 9 else [])
 list(enumerate(s)), list(enumerate(row, i)), list(zip(row, other)), list(zip(row, s, range(2))), list(zip(p, q))
 list(zip(row, other, strict=True))
+list(zip(row, repeat(s))), list(zip(s, count(i, j), cycle(p))), list(map(pow, row, repeat(2))), list(zip(count(), s))
+list(zip(row, cycle(other)))
 list(zip(*rows)), list(zip(*cells)), list(map(operator.add, row, other)), list(map(len, rows)), list(map(str.upper, s))
 list(filter(None, row)), list(filter(lambda k: k > i, row)), list(reversed(row)), list(reversed(range(i, j)))
 next(k for k in row if k > i), next(iter(row))
@@ -133,6 +135,7 @@ s.title(), s.center(9), f"{m:>5x}", "%d" % i, repr(p), str(x), hex(m), bin(m)[2:
 math.cosh(i), math.comb(abs(i) + 5, 2), round(x if abs(x) < 9 else 0.25, 1)
 max(words, key=str.title, default=s), sorted(words, key=str.title), min(i, j, key=hex), list(map(hex, row))
 z / 2, 1j ** i, door | Door.RED, Door.RED in door, bool(door), ~door, Way[way.name], heapq.nsmallest(2, row)
+np.hypot(i, j), float(np.sqrt(abs(i))), np.abs(HEIGHTS[flag + 0] - i), np.linalg.norm(np.subtract(p, (i, j))), np.maximum(i, j)
 int(BYTES[abs(i) % 2].sum()), f"{i:+03}", f"{flag:d}", f"{x:3}", f"{s:5}", table == {i: j}, s.encode().hex(), m.to_bytes(8, signed=True)
 """
 

@@ -15,6 +15,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
+from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from unriddle.search import plain
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 SECONDS_TO_PAY = 0.025
 WORK_TO_PAY = 600_000  # expansions and moves, times the size of a state
 
+_SECONDS_TO_THE_MILESTONE = 0.1  # about what that work takes
 _FIRST_LOOK = 32  # expansions
 _FIRST_WAIT = 0.12  # mostly enough for LLVM, and what is found meanwhile would have to be copied
 _SAMPLES = 200
@@ -88,6 +90,7 @@ class _Switch:
         self._problem, self._watch, self._seen = problem, watch, seen
         self._at_once, self._finish = engine == "compiled", finish
         self._takeover: Takeover | None = None
+        self._has_put_off = False
         self._code = getattr(problem.successors, "__code__", None)
         self._seconds_to_pay = max(SECONDS_TO_PAY, 2 * _last_setups.get(self._code, 0))
         if engine != "plain":
@@ -120,10 +123,20 @@ class _Switch:
                 self._stay_plain(
                     takeover.entries.program.untranslated[0]
                 )  # or tables could go stale
-            elif is_due and not takeover.entries.keeps_order:
+            elif is_due and not takeover.entries.keeps_order and not self._puts_off(takeover):
                 self._hand_over(takeover, frontier)
 
+    def _puts_off(self, takeover: Takeover) -> bool:
+        """Large tables move the milestone on, once."""
+        if self._has_put_off or not takeover.seconds_to_pay:
+            return False
+        milestones = 1 + takeover.seconds_to_pay / _SECONDS_TO_THE_MILESTONE
+        self._watch.milestone, self._has_put_off = ceil(milestones * self._watch.milestone), True
+        return True
+
     def _is_ready(self, takeover: Takeover, patience: float) -> bool:
+        if self._watch.seconds < takeover.seconds_to_pay:
+            return False
         self._watch.pause_often(_WAITING_SLICE)
         with self._watch.compiling():
             return takeover.is_ready(patience)

@@ -33,12 +33,23 @@ class Remark(NamedTuple):
 
 
 class PythonCall:
-    """What a function that compiled code calls in Python has been seen to give."""
+    """What a function that compiled code calls in Python gives, or is guessed to.
 
-    def __init__(self, result: Type | None) -> None:
-        self.result = result or SMALL
-        self.is_guess = result is None
+    A helper is inlined at each use, so several calls may have one `origin` in the source.
+    """
+
+    def __init__(self, result: Type, is_guess: bool, origin: object) -> None:
+        self.result, self.is_guess, self.origin = result, is_guess, origin
         self.results: deque[Any] = deque(maxlen=_RESULTS_KEPT)
+
+    def learn(self, seen: Type) -> bool:
+        """Take in the type of some results. Returns whether that changes anything."""
+        before = self.result
+        if self.is_guess and seen.cls is not before.cls:
+            self.result = join(seen, SMALL) if seen.cls is int else seen
+        else:
+            self.result = join(before, seen)
+        return self.result != before
 
     def calling(self, function: Any, fixed: list[tuple[int, Any]]) -> Callable[..., Any]:
         """What compiled code calls. It passes all the arguments but those in these places."""
@@ -63,6 +74,7 @@ class Facts:
         self.shares_displays = True  # see `language.expressions`
         self.asks_for_default_keys = False  # see `library.containers.dicts`
         self.shows_signs = False  # whether anything may tell -0.0 from 0.0
+        self.reads_signs = False  # whether compiled code, or a call from it, may
         self.observer = Observer()
         self.classes = Classes()
         self.are_new = False  # whether this pass has assumed something that proved false
@@ -73,6 +85,7 @@ class Facts:
         self.in_python: dict[Site, Remark] = {}
         self.python_calls: dict[Hashable, PythonCall] = {}
         self.caches: dict[Hashable, tuple[dict[Any, Any], object]] = {}  # see `language.python`
+        self.fresh_caches: dict[Any, bool] = {}  # see `analysis.caches`
         self.grids: dict[int, tuple[Any, Any]] = {}  # see `library.containers.grids`
         self.observed: dict[int, tuple[Any, Type]] = {}  # by the id of the object
         self._definitions: dict[FunctionType, Definition | None] = {}
@@ -101,6 +114,10 @@ class Facts:
         self.are_new |= not self.shows_signs
         self.shows_signs = True
 
+    def note_signs_read(self) -> None:
+        self.are_new |= not self.reads_signs
+        self.shows_signs = self.reads_signs = True
+
     def stop_sharing_displays(self) -> None:
         self.shares_displays, self.are_new = False, True
         self.types.clear()
@@ -114,12 +131,14 @@ class Facts:
     def learn_results(self) -> bool:
         """Answer a misfit by looking at what Python has returned. False if that adds nothing."""
         has_learned = False
-        for call in self.python_calls.values():
-            if call.results:
-                seen = self.observer.type_of(list(call.results))
-                result = seen if call.is_guess and seen.cls is not int else join(call.result, seen)
-                has_learned |= result != call.result
-                call.result, call.is_guess = result, False
+        calls = self.python_calls.values()
+        for call in (call for call in calls if call.results):
+            seen = self.observer.type_of(list(call.results))
+            has_learned |= call.learn(seen)
+            call.is_guess = False
+            for twin in calls:  # that has yet to run, and would need a translation of its own
+                if twin.origin is call.origin and twin.is_guess and not twin.results:
+                    has_learned |= twin.learn(seen)
         if has_learned:  # a wrong guess may have sent more to Python than need be
             self.in_python.clear()
         return has_learned

@@ -35,6 +35,7 @@ SAMPLE = 500  # of a large table, so many entries are looked at
 _LONGEST_UNIFORM = 8  # a longer tuple of like items is held as a sequence
 
 _DEEPEST = 8
+_WEIGHED = 4
 _MOST_NAMES = 24  # of a dict that is used as a record
 _BY_CLASS = {type(None): NONE, complex: COMPLEX, bytes: BYTES}
 
@@ -82,8 +83,8 @@ class Observer:
             return Instance(cls)
         if classes.field_names(cls) is not None:
             return Record(cls, self._of_columns(map(classes.dismantle, values), depth))
-        if not callable(values[0]) and cls.__name__ != "module":
-            self._stranger = cls.__name__
+        if not callable(values[0]) and cls.__name__ not in ("module", "range"):
+            self._stranger = "deque(maxlen=…)" if cls is deque else cls.__name__
         return UNKNOWN
 
     def complaint(self) -> str:
@@ -126,6 +127,16 @@ class Observer:
 def _room_for(number: Int) -> int:
     """An int of 63 bits does not fit a box, so it is treated as a wide one."""
     return 64 if number.magnitude == 63 else 0
+
+
+def weight_of(thing: Any, depth: int = 4) -> int:
+    """About how many objects a copy of this takes, judged from a few items of each container."""
+    if not isinstance(thing, tuple | list | set | frozenset | dict) or not (depth and thing):
+        return 1
+    few = list(islice(thing.items() if isinstance(thing, dict) else thing, _WEIGHED))
+    if all(type(item) in (int, bool) for item in few):  # which need no object of their own
+        return 1 + len(thing) // 8
+    return 1 + len(thing) * sum(weight_of(item, depth - 1) for item in few) // len(few)
 
 
 def default_of(table: dict[Any, Any]) -> tuple[Any, ...]:

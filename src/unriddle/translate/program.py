@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from unriddle.translate.backend.code import FINAL
 from unriddle.translate.facts import TOO_WIDE, Facts, Remark
 from unriddle.translate.language.translator import Translator
-from unriddle.translate.runtime.machine import MISFIT, OVERFLOW, REASON_BITS, SIDE_EFFECT
+from unriddle.translate.runtime.machine import MISFIT, OVERFLOW, REASON_BITS, SIDE_EFFECT, TOO_LARGE
 from unriddle.translate.session import RUNTIME
 from unriddle.translate.types import is_too_deep
 from unriddle.translate.values import Untranslatable
@@ -17,6 +17,7 @@ from unriddle.translate.values import Untranslatable
 _MOST_WORK, _WORK_OF_A_PASS = 40_000, 500  # in basic blocks: about a second in all
 _CAUSES = {
     SIDE_EFFECT: "it changes a cached result",
+    TOO_LARGE: "one call makes too many lists and strings, or reads an endless generator ahead",
     OVERFLOW: TOO_WIDE,
     MISFIT: "its values keep having other types than before",
 }

@@ -59,7 +59,8 @@ class Session(Generic[_M]):
             "on_assemble": converter.assemble,
             "none": None,
             **{
-                f"{cls.__name__}_type": cls for cls in (int, bool, float, complex, str, tuple, list)
+                f"{cls.__name__}_type": cls
+                for cls in (int, bool, float, complex, str, tuple, list, dict)
             },
         }
         self.vm = vm = layout(blocks.buffer(8 * len(fields(cast(Any, layout)))))
@@ -117,12 +118,11 @@ class _Converter:
             count = max(thing, ~thing).bit_length() // LIMB_BITS + 1
             limbs = [(thing >> (LIMB_BITS * k)) % (1 << LIMB_BITS) for k in range(count - 1)]
             return objects.BIG_INT, (*limbs, thing >> (LIMB_BITS * (count - 1)))
+        if cls.__module__ == "numpy" and isinstance(thing, float):
+            return objects.FLOAT, (float(thing),)
         if cls.__module__ == "numpy" and getattr(thing, "ndim", 1) == 0:
-            return (
-                (objects.INT, (thing.item(),))
-                if thing.dtype.kind in "iubf"
-                else (objects.UNKNOWN, ())
-            )
+            is_number = thing.dtype.kind in "iubf"
+            return (objects.INT, (thing.item(),)) if is_number else (objects.UNKNOWN, ())
         kind = self._classes.kind_of(cls)
         match kind & KIND_MASK:
             case objects.DICT:

@@ -88,6 +88,14 @@ class View(Stream):
         self.table, self.name = table, name
 
 
+class Endless(Stream):
+    """A stream such as `count()`. In place of a loop, `by_place()` gives a function of a place."""
+
+    def __init__(self, feed: Callable[[Body], object], by_place: Callable[[], Value]) -> None:
+        super().__init__(feed)
+        self.by_place = by_place
+
+
 class OneOf(Static):
     """The class of a union. `split(action)` applies an action to each class that it may be."""
 

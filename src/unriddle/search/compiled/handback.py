@@ -16,12 +16,13 @@ from unriddle.search.compiled.loops.records import Search
 from unriddle.search.plain.bfs import first_cost
 from unriddle.search.problem import Cost, Move, State, checked_cost, checked_estimate
 from unriddle.translate.program import Refused
-from unriddle.translate.runtime.machine import MISFIT, OVERFLOW, REASON_BITS, SIDE_EFFECT
+from unriddle.translate.runtime.machine import MISFIT, OVERFLOW, REASON_BITS, SIDE_EFFECT, TOO_LARGE
 from unriddle.translate.types import is_numpy, is_set, parts
 
 _OVERFLOWS_TO_WIDEN = 8
 _EXPANSIONS_A_HAND_BACK = 16  # with fewer, the plain engine is as quick
 _FIRST_CREDIT, _MOST_CREDIT = 100, 2000  # hand-backs in a row
+_PRICE_OF_A_FULL_HEAP = 30  # in hand-backs: filling it takes milliseconds
 
 
 class TooNarrow(Exception):
@@ -67,7 +68,8 @@ class HandBack:
         facts, expanded = self._entries.facts, self._vm.expanded
         reason = self._vm.reason % (1 << REASON_BITS)
         earned = max(expanded - self._credited, 0) / _EXPANSIONS_A_HAND_BACK
-        self._credit, self._credited = min(self._credit + earned, _MOST_CREDIT) - 1, expanded
+        price = _PRICE_OF_A_FULL_HEAP if reason == TOO_LARGE else 1
+        self._credit, self._credited = min(self._credit + earned, _MOST_CREDIT) - price, expanded
         self._overflows += reason == OVERFLOW
         can_go_on = self._is_safe() and self._credit > 0 and reason != SIDE_EFFECT
         if reason in (MISFIT, OVERFLOW) and facts.learn_results():

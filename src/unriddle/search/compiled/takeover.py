@@ -19,6 +19,7 @@ from unriddle.search.problem import Frontier, Problem, Route, Seen, State
 from unriddle.search.watch import Watch
 from unriddle.translate.backend.code import DRAFT, FINAL
 from unriddle.translate.memory import Blocks
+from unriddle.translate.observe import weight_of
 from unriddle.translate.program import Compilation, refusal, refusing_on_faults
 from unriddle.translate.session import Failed, Session
 
@@ -26,6 +27,8 @@ _T = TypeVar("_T")
 
 _LOOPS = (records, calls, store, queue, best_first, ida, transfer)
 _MOST_TRANSLATIONS = 12
+_SECONDS_AN_OBJECT = 3e-7  # to copy it
+_FREE_SECONDS, _PAYBACK = 0.2, 10  # longer copying may add only a tenth to the search so far
 _CANNOT_BE_HELD = (
     "a state is too large, holds a NaN or equals one of another size, "
     "or a path's cost is not a float or an int below 2**52"
@@ -34,6 +37,8 @@ _CANNOT_BE_HELD = (
 
 class Takeover:
     """Raises `Refused`, from any of its methods, if the search has to stay in Python."""
+
+    seconds_to_pay: float  # of plain search, for copying large tables; it is reckoned, not timed
 
     def __init__(
         self, problem: Problem, watch: Watch, samples: list[State], wants_draft: bool
@@ -57,8 +62,11 @@ class Takeover:
             self.entries.translate()
             self.setup_seconds = perf_counter() - began
             self.compilation = Compilation(self.entries.program, _LOOPS, self._efforts)
-            if self.compilation.routines:  # then the tables can be copied while LLVM works
-                self._load()
+            copying = _SECONDS_AN_OBJECT * sum(map(weight_of, self.entries.program.constants))
+            self.seconds_to_pay = _PAYBACK * max(copying - _FREE_SECONDS, 0)
+            may_copy = not (self.seconds_to_pay or self.entries.facts.asks_for_default_keys)
+            if may_copy and self.compilation.routines:
+                self._load()  # while LLVM works
 
     def _load(self) -> Session[Search]:
         known, watch, began = self.entries.facts.classes, self._watch, perf_counter()

@@ -48,6 +48,11 @@ PURE_METHODS = _names("""
 """).union(*map(dir, (str, bytes, int, float, complex, tuple, frozenset))) - _names("""
     __setattr__ __delattr__ __init__
 """)
+_NUMPY_READERS = _names("""
+    array asarray frombuffer zeros ones full arange sum prod min max amin amax argmin argmax any all
+    mean dot norm count_nonzero array_equal argwhere nonzero roll rot90 flip fliplr flipud transpose
+    sort argsort unique diff cumsum concatenate round
+""")
 _LEVELS_MADE = {
     **dict.fromkeys(_names("list set dict sorted deque Counter bytearray iter"), 1),
     "defaultdict": 2,
@@ -150,6 +155,22 @@ def is_pure_in_the_library(thing: Any) -> bool:
     return name not in _IMPURE and (module == "builtins" or module in PURE_MODULES)
 
 
+def numpy_inputs(function: Any) -> int:
+    """How many arguments one of NumPy's functions takes without changing any; 0 if not known."""
+    is_ufunc = type(function).__name__ == "ufunc"
+    module = getattr(type(function) if is_ufunc else function, "__module__", None) or ""
+    if module.partition(".")[0] != "numpy":
+        return 0
+    return function.nin if is_ufunc else 2 * (getattr(function, "__name__", "") in _NUMPY_READERS)
+
+
+def _only_reads_arrays(function: Any, call: ast.Call) -> bool:
+    """Whether this is a call of NumPy's that has no `out`, by name or by its place."""
+    is_starred = any(isinstance(argument, ast.Starred) for argument in call.args)
+    has_out = any(keyword.arg in ("out", None) for keyword in call.keywords)
+    return 0 < len(call.args) <= numpy_inputs(function) and not (is_starred or has_out)
+
+
 class _Body:
     """One function or expression, with the functions nested in it."""
 
@@ -158,6 +179,7 @@ class _Body:
         bodies: list[Any] = root.body if isinstance(root, ast.FunctionDef) else [root]
         self._nodes = [node for part in bodies for node in ast.walk(part)]
         self._indexed = {node.value for node in self._nodes if isinstance(node, ast.Subscript)}
+        self._numpy_callees: set[ast.AST] = set()
         self._stored = {name for node in self._nodes if (name := name_bound_by(node))}
         self.bindings: dict[str, list[ast.AST]] = {}  # each local name, and what it is set to
         loops = (node for node in self._nodes if isinstance(node, ast.For | ast.comprehension))
@@ -191,6 +213,11 @@ class _Body:
                 return any(map(self._is_one_of_a_kind, (left, *others)))
             case ast.Name() | ast.Attribute() if isinstance(self._resolve(node), defaultdict):
                 return node in self._indexed  # which adds a key, but nothing here can tell
+            case ast.Call(callee) if _only_reads_arrays(self._resolve(callee), node):
+                self._numpy_callees.add(callee)
+                return True
+            case ast.Name() | ast.Attribute() if node in self._numpy_callees:
+                return True
             case ast.Call(callee, arguments):
                 return self._allows_call(callee, arguments)
             case ast.Name() | ast.Attribute() if (thing := self._resolve(node)) is not _LOCAL:

@@ -13,6 +13,7 @@ from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType
 from typing import TYPE_CHECKING, Any
 
 from unriddle.translate.analysis.names import calls_itself, local_names, yields
+from unriddle.translate.analysis.purity import numpy_inputs
 from unriddle.translate.analysis.source import Definition
 from unriddle.translate.classes import is_users, is_written_by_hand
 from unriddle.translate.emitter.boxing import describe
@@ -127,7 +128,9 @@ def _call_natively(t: Translator, function: Any, arguments: Arguments, keywords:
     if hasattr(function, "cache_info") and isinstance(inner, FunctionType) and not keywords:
         natively = partial(_call_function, t, inner, arguments, keywords)
         return python.through_cache(t, function, arguments, natively)
-    raise Untranslatable(f"it calls {describe(t.known(function))}")
+    is_harmless = t.facts.is_pure(function) or numpy_inputs(function)
+    doubt = "" if is_harmless else ", which may have a side effect"
+    raise Untranslatable(f"it calls {describe(t.known(function))}{doubt}")
 
 
 def _call_builtin(

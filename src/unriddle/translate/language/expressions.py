@@ -41,11 +41,14 @@ _MAY_ASK_PYTHON = (
 _CHANGING = ("append", "extend", "add", "discard", "remove", "update")
 
 
-def evaluate(t: Translator, node: ast.expr, is_read: bool = True) -> Value:
-    """A value that is only about to be added to, as in `seen.add(x)`, is not `is_read`."""
+def evaluate(t: Translator, node: ast.expr, is_read: bool = True, is_called: bool = False) -> Value:
+    """A value that is only about to be added to, as in `seen.add(x)`, is not `is_read`.
+
+    One that `is_called` is never asked of Python, since compiled code could not call the answer.
+    """
     outer, t.node = t.node, node
     try:
-        if isinstance(node, _MAY_ASK_PYTHON) and not t.scope.frame.is_prelude:
+        if isinstance(node, _MAY_ASK_PYTHON) and not (t.scope.frame.is_prelude or is_called):
             value = python.or_else(
                 t, partial(_evaluate, t, node), partial(python.plan_expression, t, node)
             )
@@ -292,7 +295,7 @@ def _from_pairs(items: list[Any]) -> dict[Any, Any]:
 
 
 def _call(t: Translator, node: ast.Call) -> Value:
-    callee, items = t.evaluate(node.func), _spread(t, node.args)
+    callee, items = evaluate(t, node.func, is_called=True), _spread(t, node.args)
     keywords: dict[str, Value] = {}
     for keyword in node.keywords:
         keywords |= (

@@ -10,16 +10,19 @@ from functools import lru_cache, partial
 from types import CodeType
 from typing import TYPE_CHECKING, Any
 
-from unriddle.translate.analysis import purity
+from unriddle.translate.analysis import caches, purity
 from unriddle.translate.analysis.names import name_bound_by
 from unriddle.translate.emitter.writer import Address
 from unriddle.translate.facts import PythonCall, Remark, Site
 from unriddle.translate.library.containers.common import key_id
 from unriddle.translate.runtime import bridge, dicts
 from unriddle.translate.types import (
+    BYTES,
     COMPLEX,
     NEVER,
+    SMALL,
     STATIC,
+    STR,
     UNBOUND,
     UNKNOWN,
     WORD,
@@ -44,6 +47,11 @@ if TYPE_CHECKING:
 
 InPython = Callable[[], Value]
 
+_LIKELY_RESULTS: dict[str, Type] = {  # by a function's name; each wrong guess costs a translation
+    **dict.fromkeys(("encode", "digest", "tobytes", "to_bytes"), BYTES),
+    **dict.fromkeys(("decode", "hexdigest", "format", "sub", "str", "repr", "hex", "bin"), STR),
+    **dict.fromkeys(("md5", "sha1", "sha256"), UNKNOWN),
+}
 _MOST_REMEMBERED = 1 << 14  # results of a function that the user did not cache
 
 
@@ -101,7 +109,9 @@ def plan_call(
     site: Site,
 ) -> InPython | None:
     values = [*arguments, *keywords.values()]
-    if getattr(function, "__name__", "") in purity.CHANGE_THEIR_FIRST:
+    name = getattr(function, "__name__", "")
+    guess = _LIKELY_RESULTS.get(name.removeprefix("openssl_"), SMALL)
+    if name in purity.CHANGE_THEIR_FIRST or guess == UNKNOWN:
         return None
     callables = [v.value for v in values if isinstance(v, Known) and callable(v.value)]
     if not all(map(can_pass, values)) or not all(map(t.facts.is_pure, [function, *callables])):
@@ -113,11 +123,16 @@ def plan_call(
         )
 
     is_cached = hasattr(function, "cache_info")
-    return partial(ask, t, call if keywords else function, values, site, None, is_cached)
+    expected = PythonCall(guess, True, t.node)
+    return partial(ask, t, call if keywords else function, values, site, expected, is_cached)
 
 
 def plan_expression(t: Translator, node: ast.expr, site: Site) -> InPython | None:
-    inside = list(ast.walk(node))
+    inside, callee = list(ast.walk(node)), getattr(node, "func", None)
+    usual = STR if isinstance(node, ast.JoinedStr) else SMALL
+    guess = _LIKELY_RESULTS.get(getattr(callee, "attr", getattr(callee, "id", "")), usual)
+    if guess == UNKNOWN:
+        return None
     if any(isinstance(part, ast.NamedExpr | ast.Yield | ast.YieldFrom) for part in inside):
         return None
     frame, bound = t.scope.frame, set(map(name_bound_by, inside))
@@ -137,10 +152,15 @@ def plan_expression(t: Translator, node: ast.expr, site: Site) -> InPython | Non
     ):
         return None
 
+    numpy = names.get(ast.unparse(callee).partition(".")[0]) if callee else None
+    if getattr(numpy, "__name__", "") == "numpy":
+        guess = Float(numpy.float64)  # type: ignore[union-attr]
+
     def in_python() -> Value:
         passed = [name for name, value in values.items() if not isinstance(value, Known)]
         function = eval(_as_lambda(node, tuple(passed)), names)
-        return ask(t, function, [t.read(variables[name]) for name in passed], site, None, False)
+        arguments = [t.read(variables[name]) for name in passed]
+        return ask(t, function, arguments, site, PythonCall(guess, True, node), False)
 
     return in_python
 
@@ -155,13 +175,13 @@ def ask(
     function: Any,
     arguments: Sequence[Value],
     key: Hashable,
-    result: Type | None,
+    expected: PythonCall,
     is_cached: bool,
 ) -> Value:
-    """Emit a call of Python. A `result` that is not known is guessed, and learned by running."""
+    """Emit a call of Python. What it gives is learned by running, and is at first `expected`."""
     passed = [value for value in arguments if not isinstance(value, Known)]
     fixed = [(k, value.value) for k, value in enumerate(arguments) if isinstance(value, Known)]
-    call = t.facts.python_calls.setdefault(key, PythonCall(None if result == NEVER else result))
+    call = t.facts.python_calls.setdefault(key, expected)
     if UNKNOWN in members(call.result):
         raise Untranslatable(t.facts.observer.complaint())
     if _has_mutable([call.result]) and _has_mutable(value.type for value in passed):
@@ -169,7 +189,7 @@ def ask(
     if t.facts.asks_for_default_keys:
         t.order.refuse("it asks for the keys of a defaultdict, and calls Python", t.scope.line)
     if any(isinstance(k, Float) or k == COMPLEX for value in passed for k in parts(value.type)):
-        t.facts.note_signs_shown()
+        t.facts.note_signs_read()
     target = call.calling(function, fixed)
     for value in passed:
         t.order.note_read(value)
@@ -245,6 +265,10 @@ def through_cache(
 
     Compiled code has a cache of its own, so that must be no different from asking Python's.
     """
+    if function not in t.facts.fresh_caches:
+        t.facts.fresh_caches[function] = caches.is_fresh(function)
+    if not t.facts.fresh_caches[function]:
+        raise Untranslatable("a cache holds results that its function may no longer give")
     for place, argument in enumerate(arguments):
         before = t.facts.types.get((function, place), NEVER)
         given = t.facts.types[function, place] = join(before, rounded(argument.type))

@@ -9,14 +9,14 @@ from typing import Any
 
 from unriddle.translate.backend.code import Register
 from unriddle.translate.emitter.flow import Flow
-from unriddle.translate.facts import Facts, Remark, Site
+from unriddle.translate.facts import Facts, PythonCall, Remark, Site
 from unriddle.translate.language import calls, expressions, folding, loops, python, statements
 from unriddle.translate.language.recursion import Outlined
 from unriddle.translate.language.scopes import Frame, Scope
 from unriddle.translate.library import comparisons, functions, objects
 from unriddle.translate.library.containers import strings
 from unriddle.translate.prelude import containers, iterators
-from unriddle.translate.types import Type
+from unriddle.translate.types import NEVER, SMALL, Type
 from unriddle.translate.values import Body, DeadEnd, NeedsConstant, Stream, Untranslatable, Value
 
 _ENTER_THEMSELVES_IN_THE_TABLE = functions, strings, containers, iterators
@@ -100,14 +100,11 @@ class Translator(Flow):
         return objects.attribute(self, owner, name)
 
     def ask_python(
-        self,
-        function: Any,
-        arguments: Sequence[Value],
-        key: Hashable,
-        result: Type | None,
-        is_cached: bool,
+        self, function: Any, arguments: Sequence[Value], key: Hashable, result: Type
     ) -> Value:
-        return python.ask(self, function, arguments, key, result, is_cached)
+        """Call a function in Python, once for each choice of arguments."""
+        expected = PythonCall(SMALL if result == NEVER else result, result == NEVER, key)
+        return python.ask(self, function, arguments, key, expected, is_cached=True)
 
 
 def _nothing() -> None:

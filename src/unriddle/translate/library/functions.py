@@ -30,6 +30,7 @@ from unriddle.translate.types import (
 from unriddle.translate.values import (
     CLOCK,
     Body,
+    Endless,
     Known,
     Method,
     Stream,
@@ -114,6 +115,28 @@ def _read_ahead(t: Translator, iterable: Value) -> Value:
             "it runs a generator in step with a loop that may change it; a list would do"
         )
     return items
+
+
+@emits(intrinsics.endless, whole=0)
+def _endless(t: Translator, items: Value, item_at: Value) -> Value:
+    single_use = t.stream(lambda body: None)
+
+    def feed(body: Body) -> None:
+        single_use.feed(body)
+        t.each(items, body)
+
+    def by_place() -> Value:
+        single_use.feed(lambda item: None)
+        return item_at
+
+    return Endless(feed, by_place)
+
+
+@emits(intrinsics.by_place, whole=0)
+def _by_place(t: Translator, iterable: Value) -> Value:
+    if isinstance(iterable, Endless):
+        return record(t.known(True), iterable.by_place())
+    return record(t.known(False), t.call(t.known(intrinsics.read_ahead), iterable))
 
 
 @emits(intrinsics.in_any_order)

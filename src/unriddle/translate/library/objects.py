@@ -160,7 +160,7 @@ def _of_instance(t: Translator, owner: Value, name: str) -> Value:
     if key not in t.facts.types:
         examples = (getattr(example, name, _ABSENT) for example in observer.examples.get(cls, ()))
         t.facts.types[key] = observer.type_of([e for e in examples if e is not _ABSENT])
-    return t.ask_python(operator.attrgetter(name), [owner], key, t.facts.types[key], is_cached=True)
+    return t.ask_python(operator.attrgetter(name), [owner], key, t.facts.types[key])
 
 
 def construct(
@@ -168,7 +168,7 @@ def construct(
 ) -> Value:
     if issubclass(cls, enum.Enum) and len(arguments) == 1 and classes.is_compared_by_identity(cls):
         kind = t.facts.observer.type_of(list(cls))
-        return t.ask_python(cls, arguments, cls, kind, is_cached=True)
+        return t.ask_python(cls, arguments, cls, kind)
     names = field_names(cls)
     if names is None or is_written_by_hand(cls, "__new__"):
         raise Untranslatable(f"it calls `{cls.__name__}`")

@@ -9,13 +9,13 @@ from typing import Any
 from unriddle.translate.library.table import stands_for, stands_for_starred
 from unriddle.translate.prelude.intrinsics import (
     as_sequence,
+    by_place,
     each_of,
     hand_back_unless,
     is_float,
     is_shuffled,
     is_straight,
     marked,
-    read_ahead,
     require_plain_sum,
     sort_by,
 )
@@ -122,14 +122,22 @@ def enumerate_(iterable: Any, start: int = 0) -> Iterator[Any]:
 
 @stands_for(zip)
 def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[Any]:
-    rows, k = each_of(read_ahead, others), 0
+    rows, k = each_of(by_place, others), 0
     for item in first:
-        if True in each_of(lambda row: k >= len(row), rows):  # noqa: B023
+        if False in each_of(lambda row: _has_place(k, *row), rows):  # noqa: B023
             hand_back_unless(not strict)
             return
-        yield item, *each_of(lambda row: row[k], rows)  # noqa: B023
+        yield item, *each_of(lambda row: _at_place(k, *row), rows)  # noqa: B023
         k += 1
-    hand_back_unless(not strict or True not in each_of(lambda row: k < len(row), rows))
+    hand_back_unless(not strict or True not in each_of(lambda row: _has_place(k, *row), rows))
+
+
+def _has_place(k: int, is_endless: bool, row: Any) -> bool:
+    return is_endless or k < len(row)
+
+
+def _at_place(k: int, is_endless: bool, row: Any) -> Any:
+    return row(k) if is_endless else row[k]
 
 
 @stands_for_starred(zip)

@@ -54,6 +54,14 @@ def read_ahead(iterable: Any) -> Sequence[Any]:
     """`as_sequence`, for a generator that Python would run only a little at a time."""
 
 
+def endless(items: Iterable[Any], item_at: Callable[[int], Any]) -> Iterable[Any]:
+    """The same items, which can't be read ahead, but can each be computed from its place."""
+
+
+def by_place(iterable: Iterable[Any]) -> tuple[bool, Any]:
+    """Whether it is from `endless`; and then that function, or else what `read_ahead` gives."""
+
+
 def require_plain_sum(total: object) -> None:
     """Refuse a total that `sum` does not get by adding in turn: a string or a complex number."""
 

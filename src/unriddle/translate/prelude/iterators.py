@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from unriddle.translate.library.table import stands_for, stands_for_starred
+from unriddle.translate.prelude.builtins import ABSENT
 from unriddle.translate.prelude.intrinsics import (
     each_of,
+    endless,
     hand_back_unless,
     in_any_order,
     is_short_record,
@@ -163,23 +165,39 @@ def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Itera
 
 
 @stands_for(itertools.count)
-def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+def count(start: Any = 0, step: Any = 1) -> Any:
+    if type(start) is int and type(step) is int:
+        return endless(_count(start, step), lambda k: start + k * step)
+    return _count(start, step)
+
+
+def _count(start: Any, step: Any) -> Iterator[Any]:
     while True:
         yield start
         start += step
 
 
 @stands_for(itertools.repeat)
-def repeat(item: Any, times: int = 1 << 61) -> Iterator[Any]:
-    for _ in range(times):
-        yield item
+def repeat(item: Any, times: Any = ABSENT) -> Any:
+    if times is ABSENT:
+        return endless((item for _ in range(1 << 61)), lambda _: item)
+    return (item for _ in range(times))
 
 
 @stands_for(itertools.cycle)
-def cycle(iterable: Any) -> Iterator[Any]:
+def cycle(iterable: Any) -> Any:
     items = tuple(iterable)
+    return endless(_cycle(items), lambda k: _in_turn(items, k))
+
+
+def _cycle(items: Any) -> Iterator[Any]:
     while items:
         yield from items
+
+
+def _in_turn(items: Any, k: int) -> Any:
+    hand_back_unless(items)
+    return items[k % len(items)]
 
 
 @stands_for(itertools.islice)

@@ -115,9 +115,13 @@ def from_python(vm: Machine, item: Object, depth: int) -> Box:
         return new_value(vm, UNKNOWN, 0)
     if its_type == vm.tuple_type or its_type == vm.list_type:
         return _from_items(vm, item, TUPLE if its_type == vm.tuple_type else LIST, depth)
+    if its_type == vm.dict_type:
+        return _from_dict(vm, item, depth)
     if _met(vm, item)[0] == item and is_pointer(_met(vm, item)[1]):
         return Box(_met(vm, item)[1])
     if _met(vm, its_type)[0] == its_type and not is_pointer(_met(vm, its_type)[1]):
+        if _met(vm, its_type)[1] == FLOAT:
+            return new_number(vm, FLOAT, capi.PyComplex_RealAsDouble(item), 0.0)
         return _from_items(vm, item, _met(vm, its_type)[1], depth)
     return _from_parts(vm, item, its_type, depth)
 
@@ -125,7 +129,7 @@ def from_python(vm: Machine, item: Object, depth: int) -> Box:
 def _met(vm: Machine, item: Object) -> Words:
     """A slot of a small cache, which spares asking Python again.
 
-    It pairs an instance with its value, or a class of named tuples with its kind.
+    It pairs an instance with its value, or a class, of named tuples or NumPy's float, with a kind.
     """
     return vm.met.at(2 * shift_down(item * keys.GOLDEN, 64 - _MET_BITS))
 
@@ -150,6 +154,20 @@ def _from_items(vm: Machine, item: Object, kind: int, depth: int) -> Box:
     return items
 
 
+def _from_dict(vm: Machine, item: Object, depth: int) -> Dict:
+    table, cursor = dicts.new_dict(vm, DICT, capi.PyObject_Size(item)), stack(3)
+    cursor[0] = 0  # the place, the key and the value
+    while capi.PyDict_Next(item, cursor, cursor.at(1), cursor.at(2)):
+        before, key = vm.top, from_python(vm, cursor[1], depth + 1)
+        after, key_id = vm.top, keys.id_of(vm, key, True)
+        is_known = key == before and vm.top == after and key.kind == STR and key.length != 1
+        if is_known and keys.value_of(vm, key_id) != key:  # so that records share their keys
+            key, vm.top = keys.value_of(vm, key_id), before
+        dicts.put(vm, table, key_id, key, from_python(vm, cursor[2], depth + 1))
+    table.note = READ_ONLY
+    return table
+
+
 def _from_parts(vm: Machine, item: Object, its_type: Object, depth: int) -> Box:
     arguments = capi.PyTuple_New(1)
     capi.Py_IncRef(item)
@@ -158,7 +176,9 @@ def _from_parts(vm: Machine, item: Object, its_type: Object, depth: int) -> Box:
     kind = capi.PyLong_AsLongLong(capi.PyTuple_GetItem(answer, 0))
     parts = _from_items(vm, capi.PyTuple_GetItem(answer, 1), TUPLE, depth)
     capi.Py_DecRef(answer)
-    if kind == INT:  # a NumPy scalar, whose one part stands for it
+    if kind == FLOAT or kind & KIND_MASK == TUPLE:
+        _met(vm, its_type)[0], _met(vm, its_type)[1] = its_type, kind
+    if kind in (INT, FLOAT):  # a NumPy scalar, whose one part stands for it
         return parts.items[0]
     if kind in (SET, FROZENSET):
         return sets.from_python(vm, kind, parts)
@@ -167,8 +187,6 @@ def _from_parts(vm: Machine, item: Object, its_type: Object, depth: int) -> Box:
     if kind & KIND_MASK == INSTANCE:
         _met(vm, item)[0], _met(vm, item)[1] = item, _instance_from(vm, kind, parts)
         return Box(_met(vm, item)[1])
-    if kind & KIND_MASK == TUPLE:
-        _met(vm, its_type)[0], _met(vm, its_type)[1] = its_type, kind
     parts.kind, parts.note = kind, READ_ONLY if kind & KIND_MASK == LIST else 0
     return parts
 

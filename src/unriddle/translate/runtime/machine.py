@@ -32,6 +32,7 @@ MISFIT = 3  # a value does not have the type that was expected
 UNTRANSLATED = 4
 SIDE_EFFECT = 5  # Python would change one of the user's tables
 RAISED = 6  # Python was called, and its exception is waiting
+TOO_LARGE = 7  # the scratch heap is full
 REASON_BITS = 3
 
 FAILED = -1
@@ -39,7 +40,8 @@ SPARE_BYTES = 8 * BLOCK  # at the end of a heap
 FUEL = 1 << 22  # turns of a loop between two chances for Ctrl-C
 CHARACTERS = 256  # so many strings of one character are made ahead
 
-_FIRST_CHUNK, _SMALL_TABLES, _HUGE_PAGE = 1 << 17, 1 << 19, 1 << 21
+_SMALL_TABLES, _LARGE_TABLES = 1 << 19, 1 << 24
+_FIRST_CHUNK, _CHUNK, _LARGE_CHUNK = 1 << 17, 1 << 21, 1 << 23  # the last gets huge pages
 _JUMP_BUFFER_WORDS = 64
 
 
@@ -83,6 +85,7 @@ class Machine(Struct):
     str_type: Object
     tuple_type: Object
     list_type: Object
+    dict_type: Object
 
 
 def fail(vm: Machine, reason: int) -> NoReturn:
@@ -146,10 +149,9 @@ def zeroed(vm: Machine, words: int) -> Words:
 @rarely
 def _add_chunk(vm: Machine, words: int) -> int:
     if not vm.is_keeping:
-        fail(vm, UNUSUAL)
-    size = max(
-        8 * words + SPARE_BYTES, _HUGE_PAGE if vm.kept_bytes > _SMALL_TABLES else _FIRST_CHUNK
-    )
+        fail(vm, TOO_LARGE)
+    usual = _FIRST_CHUNK if vm.kept_bytes <= _SMALL_TABLES else _CHUNK
+    size = max(8 * words + SPARE_BYTES, usual if vm.kept_bytes < _LARGE_TABLES else _LARGE_CHUNK)
     vm.top = resize(vm, 0, size)
     vm.end, vm.kept_bytes = vm.top + size - SPARE_BYTES, vm.kept_bytes + size
     return vm.top

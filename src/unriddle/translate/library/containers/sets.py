@@ -81,6 +81,8 @@ def member(t: Translator, word: Register, kind: Type) -> Value:
     if isinstance(kind, Int):
         return Value(kind, t.compare("ne", t.unbox(word, unsigned(1)).register, 0))
     if isinstance(kind, Float) or kind == COMPLEX:
+        if t.facts.reads_signs:
+            raise Untranslatable("it may tell -0.0 from 0.0, and loops over a set that has either")
         number = Value(join_all([SMALL, FLOAT, kind]), word)
         if kind == COMPLEX:
             return t.split(lambda n: complex_of(*floats.real_and_imag(t, n)), number)

@@ -195,7 +195,7 @@ def _from_the_c_library(name: str, t: Translator, *numbers: Value) -> Value:
     if len(arguments) != 1 + (name == "atan2"):
         raise Untranslatable(f"it calls `{name}` with these arguments")
     if name == "atan2":
-        t.facts.note_signs_shown()
+        t.facts.note_signs_read()
     t.guard(t.all_of(*(_is_finite(t, x) for _, x in arguments)))
     result = t.code.call("double", name, *arguments, attributes="nobuiltin")
     t.guard(_is_finite(t, result))
