@@ -26,7 +26,6 @@ progress
 
 from __future__ import annotations
 
-import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from math import inf
@@ -195,6 +194,8 @@ def _running(problem: Problem, watch: Watch, progress: Reporter) -> Iterator[Non
                     f"{error}; but successors seems to give bare states. {_ADD_COST}"
                 ) from None
             raise InputError(f"successors seems to give bare states. {_ADD_COST}") from error
+        import traceback
+
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)
         is_ours = frame.f_globals.get("__name__", "").startswith(__name__)
         if isinstance(error, InputError) or not (

@@ -11,6 +11,7 @@ exception is a function that gives its moves in the order of a set. For that the
 
 from __future__ import annotations
 
+import gc
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -34,6 +35,7 @@ _SECONDS_TO_THE_MILESTONE = 0.1  # about what that work takes
 _FIRST_LOOK = 32  # expansions
 _FIRST_WAIT = 0.12  # mostly enough for LLVM, and what is found meanwhile would have to be copied
 _SAMPLES = 200
+_EARLY_SLICE = 0.004  # so as not to overshoot the moment to translate
 _WAITING_SLICE = 0.001  # LLVM's thread needs the GIL between its steps
 
 # A program that makes many short searches of one large table must not copy that for each of them.
@@ -95,6 +97,7 @@ class _Switch:
         self._seconds_to_pay = max(SECONDS_TO_PAY, 2 * _last_setups.get(self._code, 0))
         if engine != "plain":
             watch.on_pause = self._pause
+            watch.pause_often(_EARLY_SLICE)
             watch.milestone = 0 if self._at_once else _FIRST_LOOK
             watch.reason = "the search was over before compiling would have paid"
 
@@ -142,7 +145,7 @@ class _Switch:
             return takeover.is_ready(patience)
 
     def _translate(self) -> Takeover:
-        with self._watch.compiling():
+        with self._watch.compiling(), _no_garbage_collection():
             from unriddle.search.compiled.takeover import Takeover
 
             samples = [*self._problem.starts, *islice(reversed(self._seen.best), _SAMPLES)]
@@ -186,6 +189,18 @@ class _Switch:
             file, line = remark.line
             message = f"{what}, since {remark.cause}"
             warnings.warn_explicit(message, RuntimeWarning, file or __file__, line)
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Translating makes many objects, and each full collection would walk the user's tables."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _where(remark: Remark) -> str:

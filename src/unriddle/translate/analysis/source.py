@@ -8,7 +8,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
@@ -22,12 +22,26 @@ def definition_of(function: FunctionType) -> Definition | None:
     """The function's `def` or `lambda`, if its source is at hand and has not been edited since."""
     code = function.__code__
     lines = linecache.getlines(code.co_filename, function.__globals__)
+    if lines and is_prelude(function):
+        return _in_prelude(code)
     if not lines:
         with suppress(OSError):  # Python 3.13 and later keep what was typed at the prompt
             lines = inspect.findsource(code)[0]
     if not lines and code.co_filename == "<string>" and sys.argv[:1] == ["-c"]:
         lines = [sys.orig_argv[-len(sys.argv)]]  # the program of `python -c`
     return _find("".join(lines), code, code.co_filename)
+
+
+def is_prelude(function: object) -> bool:
+    return (getattr(function, "__module__", None) or "").startswith("unriddle.translate.prelude")
+
+
+@cache
+def _in_prelude(code: CodeType) -> Any:
+    """Our own source needs no check, and so no look at the rest of its file."""
+    above = code.co_firstlineno - 1
+    lines = inspect.getblock(linecache.getlines(code.co_filename)[above:])
+    return ast.parse("\n" * above + "".join(lines)).body[0]
 
 
 @lru_cache(512)

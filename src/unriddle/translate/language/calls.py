@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any
 
 from unriddle.translate.analysis.names import calls_itself, local_names, yields
 from unriddle.translate.analysis.purity import numpy_inputs
-from unriddle.translate.analysis.source import Definition
+from unriddle.translate.analysis.source import Definition, is_prelude
 from unriddle.translate.classes import is_users, is_written_by_hand
 from unriddle.translate.emitter.boxing import describe
 from unriddle.translate.language import folding, python, recursion
-from unriddle.translate.language.scopes import Frame, Scope, is_prelude
+from unriddle.translate.language.scopes import Frame, Scope
 from unriddle.translate.library import objects, operators
 from unriddle.translate.library.table import Entry, entry_for
 from unriddle.translate.values import (

@@ -8,6 +8,7 @@ from types import FunctionType
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from unriddle.translate.analysis.names import assigned_in, local_names, yields
+from unriddle.translate.analysis.source import is_prelude
 from unriddle.translate.values import Value
 
 if TYPE_CHECKING:
@@ -18,10 +19,6 @@ Assigned: TypeAlias = dict[Variable, bool]
 """The variables that a loop assigns, and whether each is an accumulator."""
 
 _NOTHING: Assigned = {}
-
-
-def is_prelude(function: object) -> bool:
-    return (getattr(function, "__module__", None) or "").startswith("unriddle.translate.prelude")
 
 
 class Frame:
