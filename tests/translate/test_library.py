@@ -76,6 +76,7 @@ list(enumerate(s)), list(enumerate(row, i)), list(zip(row, other)), list(zip(row
 list(zip(row, other, strict=True))
 list(zip(row, repeat(s))), list(zip(s, count(i, j), cycle(p))), list(map(pow, row, repeat(2))), list(zip(count(), s))
 list(zip(row, cycle(other)))
+len([k for k in row if k > i]), sum([k * j for k in row]), len([k for k in bag if k]), len([k // i for k in row]), sum([x * k for k in p])
 list(zip(*rows)), list(zip(*cells)), list(map(operator.add, row, other)), list(map(len, rows)), list(map(str.upper, s))
 list(filter(None, row)), list(filter(lambda k: k > i, row)), list(reversed(row)), list(reversed(range(i, j)))
 next(k for k in row if k > i), next(iter(row))

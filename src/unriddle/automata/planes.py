@@ -1,6 +1,7 @@
 """Bit planes: cell x of a row is bit x % 64 of word x // 64."""
 
 from collections.abc import Callable
+from os import PathLike
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -50,7 +51,8 @@ def checked_cells(name: str, cells: Any, states: int = 2) -> Cells:
     except ValueError:
         raise InputError(f"the rows of {name} must all have one length") from None
     if array.ndim != 2 or array.dtype.kind not in "biuf":
-        hint = "; for a pattern's text or file, use automata.parse" if not array.ndim else ""
+        is_source = isinstance(cells, str | bytes | PathLike)
+        hint = "; for a pattern's text or file, use automata.parse" if is_source else ""
         raise InputError(f"{name} must be rows and columns of 0 and 1{hint}")
     for rows in row_blocks(*array.shape) if array.size and array.dtype != bool else ():
         block = array[rows]

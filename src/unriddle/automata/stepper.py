@@ -107,6 +107,8 @@ class Stepper:
         The grid is unbounded unless the rule ends in `:Pwidth,height` or `:Twidth,height`. A
         `rule` with no such ending keeps the file's. Places are the file's, as Golly shows them.
         """
+        if callable(rule):
+            raise InputError("a pattern file takes only a named rule; give a function its `cells`")
         with suggesting_path(source):
             pattern = formats.read(source, rule, encoding, memory)
             return cls._of(pattern, EngineSettings(engine, device, threads, memory))

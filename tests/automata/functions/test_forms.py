@@ -84,6 +84,7 @@ def test_a_stepper_is_shown_by_its_legend():
         ({(0, 0)}, {}, "edges='unbounded'"),
         ({(0, 0): 300}, {}, "300"),
         ({1j}, {"edges": "unbounded"}, "whole numbers"),
+        ([[1, 1]] * 3, {"fixed": np.ones((3, 2), int)}, "must be an array of bools"),
         ({(0, 0): 1, (0, 0, 0): 1}, {}, r"\(0, 0, 0\), which should be 2 numbers"),
         ([[0]], {"neighbourhood": "king"}, "moore, von-neumann, hex"),
         ([0], {"neighbourhood": "hex"}, "needs 2 dimensions"),

@@ -124,6 +124,29 @@ def test_everyday_rules(rule, states, kernel):
     assert type(FunctionRule(rule, 8)._learned.way.kernel) is kernel
 
 
+STAYS = {0: {3}, 1: {2, 3}, 2: ()}
+
+
+@pytest.mark.shipped
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda cell, row: sum(row) == 3 or (cell and sum(row) == 2),
+        lambda cell, row: sum(row) in ((2, 3) if cell else (3,)),
+        lambda cell, row: sum(row) in ({2, 3} if cell else {3}),
+        lambda cell, row: 1 if row.count(1) in STAYS[cell] else 2 * (cell == 1),
+        lambda cell, row: len([k for k in row if k]) + sum([k > cell for k in row]) in (3, 6),
+    ],
+)
+def test_life_in_three_dimensions_runs_on_vectors_however_it_is_written(rule):
+    cells = np.random.default_rng(3).random((3, 4, 70)) < 0.1
+    run = partial(automata.evolve, cells.astype(np.uint8), rule, generations=3, edges="wrap")
+    assert (run() == run(engine="reference")).all()
+    kernel = kernel_of(rule, 2, neighbours=26)
+    assert type(kernel) is VectorKernel
+    assert kernel.highest <= 3
+
+
 def random_number(rng, depth):
     if not depth:
         return rng.choice(

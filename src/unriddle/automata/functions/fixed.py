@@ -30,6 +30,10 @@ def with_fixed(
         fixed = fixed if isinstance(fixed, np.ndarray) else list(fixed)
         if _is_mask(fixed):
             held = _as_mask("fixed", fixed, shape)
+        elif (
+            isinstance(fixed, np.ndarray) and fixed.shape == shape and np.isin(fixed, (0, 1)).all()
+        ):
+            raise InputError("fixed has the cells' shape: as a mask, it must be an array of bools")
         else:
             cells, held = _with_places(cells, places_of("fixed", fixed, len(shape)), edges, memory)
     if mask is not None:

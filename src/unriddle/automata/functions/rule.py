@@ -133,4 +133,6 @@ def _as_state(result: Any, cell: int, neighbours: States) -> int:
     raise InputError(
         f"the rule gave {result!r} for the cell {cell} with the neighbours "
         f"{tuple(neighbours.tolist())}; a state is a whole number from 0 to {HIGHEST_STATE}"
+        + "; a legend's symbols reach the rule as their numbers"
+        * isinstance(result, str)
     )

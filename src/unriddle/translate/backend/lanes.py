@@ -46,6 +46,11 @@ def constant(number: int, bits: int = 64) -> Lanes:
 TRUE, FALSE = constant(1, 1), constant(0, 1)
 
 
+def _signed(value: Lanes) -> Lanes:
+    """A mask may be written as an unsigned number."""
+    return constant(value.low - (1 << 64)) if value.low >= 1 << 63 else value
+
+
 def _bits_for(*numbers: int) -> int:
     low, high = min(numbers), max(numbers)
     needed = max(high, ~low).bit_length() + (low < 0)
@@ -118,7 +123,10 @@ class Vectoriser:
         operands = [self._value(operand) for operand in _OPERAND.findall(instruction)]
         match _FLAGS.sub("", instruction).replace("(", " ").split():
             case ["and" | "or" | "xor" as name, "i1" | "i64", *_]:
-                return self._bitwise(name, *operands)
+                return self._bitwise(name, *map(_signed, operands))
+            case ["trunc", "i64", _, "to", "i1"]:  # as in telling a boxed int from a bool
+                lowest = self._bitwise("and", operands[0], constant(1))
+                return self._compare("ne", lowest, constant(0))
             case [name, "i64", *_] if name in _ARITHMETIC or name == "urem":
                 return self._arithmetic(name, *operands)
             case ["call", "i64", "@llvm.smin.i64" | "@llvm.smax.i64" as name, *_]:

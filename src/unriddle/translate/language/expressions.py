@@ -6,7 +6,7 @@ import ast
 import builtins
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import TYPE_CHECKING, Any
 
 from unriddle.translate.analysis.source import Definition
@@ -14,6 +14,7 @@ from unriddle.translate.language import calls, conditions, folding, loops, pytho
 from unriddle.translate.library import objects, operators
 from unriddle.translate.library.containers import dicts, grids, sequences, sets, strings
 from unriddle.translate.library.table import STARRED
+from unriddle.translate.prelude import builtins as prelude
 from unriddle.translate.types import Int, Record, is_sequence
 from unriddle.translate.values import (
     Closure,
@@ -295,7 +296,26 @@ def _from_pairs(items: list[Any]) -> dict[Any, Any]:
 
 
 def _call(t: Translator, node: ast.Call) -> Value:
-    callee, items = evaluate(t, node.func, is_called=True), _spread(t, node.args)
+    callee = evaluate(t, node.func, is_called=True)
+    match node:
+        case ast.Call(_, [ast.ListComp() as items], []) if total := _total_for(callee):
+            return t.call(t.known(total), t.evaluate(_as_generator(items)))
+    return _call_with_arguments(t, callee, node)
+
+
+def _total_for(callee: Value) -> Any:
+    """What gives `sum` or `len` of a list from its items as they come, so that none is made."""
+    function = callee.value if isinstance(callee, Known) else None
+    return sum if function is sum else prelude.number_of if function is len else None
+
+
+@lru_cache(1024)
+def _as_generator(node: ast.ListComp) -> ast.expr:
+    return ast.copy_location(ast.GeneratorExp(node.elt, node.generators), node)
+
+
+def _call_with_arguments(t: Translator, callee: Value, node: ast.Call) -> Value:
+    items = _spread(t, node.args)
     keywords: dict[str, Value] = {}
     for keyword in node.keywords:
         keywords |= (

@@ -220,10 +220,15 @@ def _clauses(t: Translator, node: Comprehension, level: int, iterable: Value, bo
 
 def iterable_of(t: Translator, node: ast.expr, is_searched: bool = False) -> Value:
     """A list that is written out just to be looped over or searched needn't be made."""
-    is_row = isinstance(node, ast.List) or (is_searched and isinstance(node, ast.Set))
-    return t.evaluate(_as_tuple(node) if is_row else node)
+    return t.evaluate(_as_tuple(node, is_searched))
 
 
-@lru_cache(1024)
-def _as_tuple(node: ast.List | ast.Set) -> ast.expr:
+@lru_cache(4096)
+def _as_tuple(node: ast.expr, is_searched: bool) -> ast.expr:
+    if isinstance(node, ast.IfExp):
+        first, second = (_as_tuple(part, is_searched) for part in (node.body, node.orelse))
+        is_changed = first is not node.body and second is not node.orelse
+        return ast.copy_location(ast.IfExp(node.test, first, second), node) if is_changed else node
+    if not (isinstance(node, ast.List) or (is_searched and isinstance(node, ast.Set))):
+        return node
     return ast.copy_location(ast.Tuple(node.elts, ast.Load()), node)

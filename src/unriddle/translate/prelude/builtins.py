@@ -58,6 +58,14 @@ def sum_(items: Any, start: Any = 0) -> Any:
     return _corrected_sum(floats, total) if floats else total
 
 
+def number_of(items: Any) -> int:
+    """`len(list(items))`."""
+    count = 0
+    for _ in items:
+        count += 1
+    return count
+
+
 def _corrected_sum(floats: Any, start: Any) -> float:
     """Neumaier's summation. Python begins it once the total is a float."""
     hand_back_unless(is_float(start) or (type(start) is int and abs(start) < 1 << 31))

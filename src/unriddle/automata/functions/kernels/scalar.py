@@ -10,7 +10,7 @@ from unriddle.automata.functions.cells import HIGHEST_STATE
 from unriddle.automata.functions.rule import FunctionRule
 from unriddle.compute.threads import stop_if_cancelled
 from unriddle.translate.emitter.flow import Label
-from unriddle.translate.facts import Facts
+from unriddle.translate.facts import Facts, Remark
 from unriddle.translate.language import calls
 from unriddle.translate.language.translator import Translator
 from unriddle.translate.memory import Blocks
@@ -59,6 +59,10 @@ class ScalarKernel:
         self._rule, self._facts = rule, Facts(is_straight=rule.neighbours <= _FEW_NEIGHBOURS)
         self._code, self._lock = _Code(rule, self._facts), threading.Lock()
         self._handed_back = 0
+
+    @property
+    def python_calls(self) -> list[Remark]:
+        return self._code.program.python_calls
 
     def __call__(self, *arguments: int) -> int:
         code, words = self._code, (ctypes.c_int64 * (_ROW + 1))(*arguments)

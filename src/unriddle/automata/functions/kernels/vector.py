@@ -29,9 +29,9 @@ class VectorKernel:
 
     def __init__(self, next_state: NextState, neighbours: int, highest: int) -> None:
         while True:
-            scalar = _translated(next_state, neighbours, highest)
-            module, highest_result = _over_rows(scalar, highest)
-            if highest_result <= highest:
+            scalar, by_type = _translated(next_state, neighbours, highest)
+            module, by_lanes = _over_rows(scalar, highest)
+            if (highest_result := min(by_type, by_lanes)) <= highest:
                 break
             highest = next(bound for bound in _BOUNDS if bound >= highest_result)
         self.highest = highest
@@ -43,20 +43,24 @@ class VectorKernel:
         return self._entry(*arguments)
 
 
-def _translated(next_state: NextState, neighbours: int, highest: int) -> Function:
-    """The rule for one cell, with its loops unrolled."""
+def _translated(next_state: NextState, neighbours: int, highest: int) -> tuple[Function, int]:
+    """The rule for one cell, with its loops unrolled; and a bound on the states that it gives."""
     passes: list[Function] = []
+    bound = HIGHEST_STATE
 
     def define(t: Translator) -> None:
+        nonlocal bound
         with t.function("rule", ["i64"] * (1 + neighbours)) as registers:
             passes.append(t.code)
             cell, *others = (Value(Int(int, 0, highest), register) for register in registers)
-            t.give(next_state(t, cell, others).register)
+            state = next_state(t, cell, others)
+            bound = state.type.high if isinstance(state.type, Int) else HIGHEST_STATE
+            t.give(state.register)
 
     program = translate(Facts(is_straight=True), define)
     if program.untranslated:
         raise NotInLanes
-    return passes[-1]
+    return passes[-1], bound
 
 
 def _over_rows(scalar: Function, highest: int) -> tuple[Module, int]:
