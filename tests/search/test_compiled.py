@@ -368,3 +368,24 @@ def test_records_in_a_table_share_their_keys():
         yield roads[n]["to"], roads[n]["length"] + sum(map(len, roads[n])) + roads[n]["é"]["to"]
 
     assert both(0, moves, within=500).reason == "as asked"
+
+
+def test_states_of_several_classes_have_their_own_methods():
+    source = """
+        @dataclasses.dataclass(frozen=True)
+        class Walking:
+            place: int
+            def toll(self): return 3
+            def moves(self):
+                yield Walking(self.place + 1), self.toll()
+                yield Riding(self.place), 2
+        @dataclasses.dataclass(frozen=True)
+        class Riding(Walking):
+            def toll(self): return super().toll() - 2
+            def moves(self):
+                yield Riding(self.place + 2), self.toll()
+                yield Walking(self.place), 0
+        def successors(state): return ((new, cost + new.toll()) for new, cost in state.moves())
+    """
+    names = define(source, **GLOBALS)
+    assert both(names["Walking"](0), names["successors"], within=40).reason == "as asked"

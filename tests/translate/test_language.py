@@ -49,6 +49,26 @@ def an_error_in_the_message_of_another(row, i):
     except IndexError:
         return "never made"
 
+def both_ends_and_a_heap(row, other, i):
+    ring, heap, ordered = deque(row), [0, *row], sorted(row)
+    ring.extendleft(k + 1 for k in other)
+    heapq.heapify(heap)
+    bisect.insort_left(ordered, i)
+    return ring, heapq.heappushpop(heap, i), heapq.heapreplace(heap, -i), heap, ordered
+
+def keywords_passed_on(i, j):
+    def inner(a, b=2, *, c=3):
+        return a, b, c
+    def wrapper(*args, **kwargs):
+        return inner(*args, **kwargs)
+    def keeping(c=0, **others):
+        return inner(c, **others)
+    return wrapper(i), wrapper(i, c=j), wrapper(b=i, a=j), keeping(c=i, b=j)
+
+def a_method_of_several_classes(row, other, flag):
+    either = row if flag else list(other)
+    return either.count(either[0]), either.index(either[-1])
+
 def one_of_several_ranges(i, j, flag):
     path = range(i + 1, j + 1) if i < j else range(j, i)
     if flag:

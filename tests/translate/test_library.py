@@ -76,6 +76,13 @@ list(enumerate(s)), list(enumerate(row, i)), list(zip(row, other)), list(zip(row
 list(zip(row, other, strict=True))
 list(zip(row, repeat(s))), list(zip(s, count(i, j), cycle(p))), list(map(pow, row, repeat(2))), list(zip(count(), s))
 list(zip(row, cycle(other)))
+bag.union(*rows), set().union(*(set(r) for r in rows)), bag.difference(*rows), bag.intersection(*rows), frozenset.union(*[bag, sack][flag:])
+heapq.nsmallest(2, row), heapq.nlargest(3, cells, key=sum), bisect.bisect_left(sorted(cells), i, key=max), bisect.bisect(row, i, key=abs)
+math.hypot(*(k / 2 for k in row)), int(f"{abs(m):b}"[:40], 2), int(f"{abs(m):x}"[:9].upper(), 16), int(str(abs(i)), 10)
+int(s, 16)
+round(x if abs(x) < 9 else 0.25, 1), round(i / 8, 2), round(m % 10**6 / 1000 - 500, 2), round(i * 0.05, 1), round(i / 2, 0), round(m, 3), round(-abs(i) / 1e9, 2)
+door | Door.RED, door & door, functools.reduce(operator.xor, [door, Door.RED, door])
+point._replace(**{name: getattr(point, name) - i for name in ("row", "column")})
 len([k for k in row if k > i]), sum([k * j for k in row]), len([k for k in bag if k]), len([k // i for k in row]), sum([x * k for k in p])
 list(zip(*rows)), list(zip(*cells)), list(map(operator.add, row, other)), list(map(len, rows)), list(map(str.upper, s))
 list(filter(None, row)), list(filter(lambda k: k > i, row)), list(reversed(row)), list(reversed(range(i, j)))
@@ -133,9 +140,9 @@ bisect.bisect(sorted(row), i), bisect.bisect_left(sorted(row), i), functools.par
 
 BY_PYTHON = """
 s.title(), s.center(9), f"{m:>5x}", "%d" % i, repr(p), str(x), hex(m), bin(m)[2:], "{}-{}".format(i, s)
-math.cosh(i), math.comb(abs(i) + 5, 2), round(x if abs(x) < 9 else 0.25, 1)
+math.cosh(i), math.comb(abs(i) + 5, 2), round(i / 7, j)
 max(words, key=str.title, default=s), sorted(words, key=str.title), min(i, j, key=hex), list(map(hex, row))
-z / 2, 1j ** i, door | Door.RED, Door.RED in door, bool(door), ~door, Way[way.name], heapq.nsmallest(2, row)
+z / 2, 1j ** i, Door.RED in door, bool(door), ~door, Way[way.name]
 np.hypot(i, j), float(np.sqrt(abs(i))), np.abs(HEIGHTS[flag + 0] - i), np.linalg.norm(np.subtract(p, (i, j))), np.maximum(i, j)
 int(BYTES[abs(i) % 2].sum()), f"{i:+03}", f"{flag:d}", f"{x:3}", f"{s:5}", table == {i: j}, s.encode().hex(), m.to_bytes(8, signed=True)
 """

@@ -63,9 +63,21 @@ class Closure(Static):
 
 
 class Method(Static):
-    def __init__(self, function: Callable[..., Value]) -> None:
+    """If it only binds a class's function to a value, `parts` are those two."""
+
+    def __init__(
+        self, function: Callable[..., Value], parts: tuple[Any, Value] | None = None
+    ) -> None:
         super().__init__("a method")
-        self.function = function
+        self.function, self.parts = function, parts
+
+
+class KeywordArguments(Static):
+    """What `**kwargs` has taken. It can only be passed on."""
+
+    def __init__(self, values: Mapping[str, Value]) -> None:
+        super().__init__("a dict of keyword arguments")
+        self.values = values
 
 
 Body = Callable[[Value], object]

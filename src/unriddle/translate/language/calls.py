@@ -25,6 +25,7 @@ from unriddle.translate.values import (
     Body,
     Closure,
     DeadEnd,
+    KeywordArguments,
     Known,
     Method,
     NeedsConstant,
@@ -219,16 +220,20 @@ def _bind(
     spec = node.args
     names = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
     every = {*names, *(parameter.arg for parameter in spec.kwonlyargs)}
-    if spec.kwarg:
-        raise Untranslatable(f"`{getattr(node, 'name', 'lambda')}` takes `**{spec.kwarg.arg}`")
+    others = {name: keywords[name] for name in keywords if spec.kwarg and name not in every}
+    keywords = {name: keywords[name] for name in keywords if name not in others}
     given = dict(zip(names, arguments, strict=False))
     bound = {**defaults, **given, **keywords}
     by_position = given.keys() | {parameter.arg for parameter in spec.posonlyargs}
     is_too_many = len(arguments) > len(names) and not spec.vararg
+    if spec.kwarg and keywords.keys() & {parameter.arg for parameter in spec.posonlyargs}:
+        raise Untranslatable("a keyword has the name of a positional parameter")
     if is_too_many or bound.keys() != every or by_position & keywords.keys():
         raise t.throw(TypeError)
     if spec.vararg:
         bound[spec.vararg.arg] = record(*arguments[len(names) :])
+    if spec.kwarg:
+        bound[spec.kwarg.arg] = KeywordArguments(others)
     return bound
 
 

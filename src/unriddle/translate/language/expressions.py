@@ -6,16 +6,22 @@ import ast
 import builtins
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 from unriddle.translate.analysis.source import Definition
-from unriddle.translate.language import calls, conditions, folding, loops, python, unpacking
-from unriddle.translate.library import objects, operators
+from unriddle.translate.language import (
+    arguments,
+    calls,
+    conditions,
+    folding,
+    loops,
+    python,
+    unpacking,
+)
+from unriddle.translate.library import operators
 from unriddle.translate.library.containers import dicts, grids, sequences, sets, strings
-from unriddle.translate.library.table import STARRED
-from unriddle.translate.prelude import builtins as prelude
-from unriddle.translate.types import Int, Record, is_sequence
+from unriddle.translate.types import Int
 from unriddle.translate.values import (
     Closure,
     DeadEnd,
@@ -75,7 +81,7 @@ def _evaluate(t: Translator, node: ast.expr) -> Value:
         case ast.BinOp(left, operator, right):
             return operators.binary(t, operator, t.evaluate(left), t.evaluate(right))
         case ast.Call():
-            return _call(t, node)
+            return arguments.call(t, evaluate(t, node.func, is_called=True), node)
         case ast.Attribute(owner, name):
             return t.attribute(evaluate(t, owner, is_read=name not in _CHANGING), name)
         case ast.Compare():
@@ -211,34 +217,11 @@ def _compare(t: Translator, node: ast.Compare) -> Value:
 # Displays
 
 
-def _spread(t: Translator, nodes: list[ast.expr]) -> list[Value | unpacking.Star]:
-    """The items. A star is spread out if its length is known."""
-    items: list[Value | unpacking.Star] = []
-    for node in nodes:
-        if not isinstance(node, ast.Starred):
-            items.append(t.evaluate(node))
-        elif isinstance((row := t.evaluate(node.value)).type, Record) and is_sequence(row.type):
-            items += t.lower(row).fields
-        else:
-            items.append(unpacking.Star(row))
-    return items
-
-
-def _collect(t: Translator, items: list[Value | unpacking.Star]) -> Value:
-    result = sequences.new_list(t)
-    for item in items:
-        if isinstance(item, Value):
-            sequences.append(t, result, item)
-        else:
-            t.split(partial(sequences.extend, t, result), item.iterable)
-    return result
-
-
 def _tuple(t: Translator, nodes: list[ast.expr]) -> Value:
-    items = _spread(t, nodes)
+    items = unpacking.spread(t, nodes)
     fields = [item for item in items if isinstance(item, Value)]
     if len(fields) < len(items):
-        return sequences.frozen(t, _collect(t, items), tuple)
+        return sequences.frozen(t, unpacking.collect(t, items), tuple)
     constants = [field for field in fields if isinstance(field, Known)]
     if len(constants) == len(fields):
         return t.known(tuple(c.value for c in constants), any(c.varies for c in constants))
@@ -246,10 +229,10 @@ def _tuple(t: Translator, nodes: list[ast.expr]) -> Value:
 
 
 def _list(t: Translator, nodes: list[ast.expr]) -> Value:
-    items = _spread(t, nodes)
+    items = unpacking.spread(t, nodes)
     fields = [item for item in items if isinstance(item, Value)]
     if len(fields) < len(items):
-        return _collect(t, items)
+        return unpacking.collect(t, items)
     return _as_table(t, fields, list) or sequences.new_list(t, fields)
 
 
@@ -265,7 +248,7 @@ def _as_table(t: Translator, items: list[Value], make: Callable[[list[Any]], Any
 
 
 def _set(t: Translator, nodes: list[ast.expr]) -> Value:
-    items, result = _spread(t, nodes), sets.new_set(t)
+    items, result = unpacking.spread(t, nodes), sets.new_set(t)
     for item in items:
         if isinstance(item, Value):
             sets.add(t, result, item)
@@ -290,50 +273,3 @@ def _dict(t: Translator, node: ast.Dict) -> Value:
 
 def _from_pairs(items: list[Any]) -> dict[Any, Any]:
     return dict(zip(items[::2], items[1::2], strict=True))
-
-
-# Calls
-
-
-def _call(t: Translator, node: ast.Call) -> Value:
-    callee = evaluate(t, node.func, is_called=True)
-    match node:
-        case ast.Call(_, [ast.ListComp() as items], []) if total := _total_for(callee):
-            return t.call(t.known(total), t.evaluate(_as_generator(items)))
-    return _call_with_arguments(t, callee, node)
-
-
-def _total_for(callee: Value) -> Any:
-    """What gives `sum` or `len` of a list from its items as they come, so that none is made."""
-    function = callee.value if isinstance(callee, Known) else None
-    return sum if function is sum else prelude.number_of if function is len else None
-
-
-@lru_cache(1024)
-def _as_generator(node: ast.ListComp) -> ast.expr:
-    return ast.copy_location(ast.GeneratorExp(node.elt, node.generators), node)
-
-
-def _call_with_arguments(t: Translator, callee: Value, node: ast.Call) -> Value:
-    items = _spread(t, node.args)
-    keywords: dict[str, Value] = {}
-    for keyword in node.keywords:
-        keywords |= (
-            {keyword.arg: t.evaluate(keyword.value)} if keyword.arg else _keywords(t, keyword.value)
-        )
-    arguments = [item for item in items if isinstance(item, Value)]
-    if len(arguments) < len(items):
-        function = callee.value if isinstance(callee, Known) else None
-        if function in (min, max) or function in STARRED:
-            return t.call(t.known(STARRED.get(function, function)), _collect(t, items), **keywords)
-        count = calls.positional_count(callee) - len(keywords)
-        arguments = unpacking.items_of(t, _collect(t, items), count, is_guess=True)
-    return calls.call(t, callee, arguments, keywords)
-
-
-def _keywords(t: Translator, node: ast.expr) -> dict[str, Value]:
-    """`**{name: value}`, where the names are constants."""
-    if not isinstance(node, ast.Dict) or None in node.keys:
-        raise Untranslatable("it passes a dict as keywords")
-    pairs = zip(node.keys, node.values, strict=True)
-    return {objects.name_in(t.evaluate(key)): t.evaluate(value) for key, value in pairs if key}

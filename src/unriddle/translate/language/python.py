@@ -17,6 +17,7 @@ from unriddle.translate.facts import PythonCall, Remark, Site
 from unriddle.translate.library.containers.common import key_id
 from unriddle.translate.runtime import bridge, dicts
 from unriddle.translate.types import (
+    BOOL,
     BYTES,
     COMPLEX,
     NEVER,
@@ -129,7 +130,8 @@ def plan_call(
 
 def plan_expression(t: Translator, node: ast.expr, site: Site) -> InPython | None:
     inside, callee = list(ast.walk(node)), getattr(node, "func", None)
-    usual = STR if isinstance(node, ast.JoinedStr) else SMALL
+    is_test = isinstance(node, ast.Compare) or isinstance(getattr(node, "op", None), ast.Not)
+    usual = BOOL if is_test else STR if isinstance(node, ast.JoinedStr) else SMALL
     guess = _LIKELY_RESULTS.get(getattr(callee, "attr", getattr(callee, "id", "")), usual)
     if guess == UNKNOWN:
         return None

@@ -26,6 +26,29 @@ class Star(NamedTuple):
     iterable: Value
 
 
+def spread(t: Translator, nodes: list[ast.expr]) -> list[Value | Star]:
+    """The items. A star is spread out if its length is known."""
+    items: list[Value | Star] = []
+    for node in nodes:
+        if not isinstance(node, ast.Starred):
+            items.append(t.evaluate(node))
+        elif isinstance((row := t.evaluate(node.value)).type, Record) and is_sequence(row.type):
+            items += t.lower(row).fields
+        else:
+            items.append(Star(row))
+    return items
+
+
+def collect(t: Translator, items: list[Value | Star]) -> Value:
+    result = sequences.new_list(t)
+    for item in items:
+        if isinstance(item, Value):
+            sequences.append(t, result, item)
+        else:
+            t.split(partial(sequences.extend, t, result), item.iterable)
+    return result
+
+
 def items_of(
     t: Translator, iterable: Value, count: int, star: int | None = None, is_guess: bool = False
 ) -> list[Value]:

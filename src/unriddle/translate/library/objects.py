@@ -20,8 +20,18 @@ from unriddle.translate.library.containers import arrays
 from unriddle.translate.library.numbers import integers
 from unriddle.translate.library.operators import class_of
 from unriddle.translate.library.table import emits, entry_for
-from unriddle.translate.types import COMPLEX, Instance, Int, Record, Union, is_number, is_numpy
+from unriddle.translate.types import (
+    COMPLEX,
+    Instance,
+    Int,
+    Record,
+    Union,
+    is_number,
+    is_numpy,
+    members,
+)
 from unriddle.translate.values import (
+    Body,
     Known,
     Method,
     NeedsConstant,
@@ -44,7 +54,28 @@ _FIXED_IN_ARRAYS = ("shape", "size", "ndim", "T")
 def attribute(t: Translator, owner: Value, name: str, default: Value | None = None) -> Value:
     if name.startswith("__") and not name.endswith("__"):
         raise Untranslatable(f"`{name}` is a name that Python mangles")
+    methods = [getattr(member.cls, name, None) for member in members(owner.type)]
+    if isinstance(owner.type, Union) and all(map(inspect.isroutine, methods)):
+        is_lazy = all(map(inspect.isgeneratorfunction, methods))
+        return Method(partial(_call_for_each_class, t, owner, name, is_lazy))
     return t.split(partial(_attribute, t, name, default), owner)
+
+
+def _call_for_each_class(
+    t: Translator, owner: Value, name: str, is_lazy: bool, /, *arguments: Value, **keywords: Value
+) -> Value:
+    """Call a method of a value that may have several classes, on a path for each."""
+
+    def result(member: Value) -> Value:
+        return t.call(_attribute(t, name, None, member), *arguments, **keywords)
+
+    def feed(body: Body, member: Value) -> Value:
+        t.each(result(member), body)
+        return t.known(None)
+
+    if is_lazy:
+        return t.stream(lambda body: t.split(partial(feed, body), owner))
+    return t.split(result, owner)
 
 
 def _attribute(t: Translator, name: str, default: Value | None, owner: Value) -> Value:
@@ -79,7 +110,7 @@ def _attribute(t: Translator, name: str, default: Value | None, owner: Value) ->
     if name == "_replace" and isinstance(kind, Record):
         return Method(partial(_replace, t, owner))
     if callable(found) and hasattr(found, "__get__"):
-        return Method(partial(t.call, t.known(found), owner))
+        return Method(partial(t.call, t.known(found), owner), (found, owner))
     if is_number(kind) and name in ("real", "imag"):
         return _part_of_number(t, owner, name)
     if isinstance(kind, Instance):

@@ -82,6 +82,9 @@ def _binary(t: Translator, op: ast.operator, in_place: bool, a: Value, b: Value)
     if not is_huge and (result := t.fold(_function(kind), a, b)):
         return result
     a, b = _operand(t, a), _operand(t, b)
+    if _is_flag(a) and a.type == b.type and kind in (ast.BitOr, ast.BitAnd, ast.BitXor):
+        bits = binary(t, op, t.attribute(a, "_value_"), t.attribute(b, "_value_"))
+        return t.call(t.known(a.type.cls), bits)
     x, y = a.type, b.type
     if isinstance(x, Int) and isinstance(y, Int) and kind not in (ast.Div, ast.MatMult):
         return integers.binary(t, op, a, b)
@@ -102,8 +105,11 @@ def _binary(t: Translator, op: ast.operator, in_place: bool, a: Value, b: Value)
 
 def _operand(t: Translator, value: Value) -> Value:
     """An IntEnum computes as an int, but flags give flags."""
-    is_flag = isinstance(value.type, Instance) and issubclass(value.type.cls, enum.Flag)
-    return value if is_flag else t.equivalent(value)
+    return value if _is_flag(value) else t.equivalent(value)
+
+
+def _is_flag(value: Value) -> bool:
+    return isinstance(value.type, Instance) and issubclass(value.type.cls, enum.Flag)
 
 
 def _keys_as_set(t: Translator, value: Value) -> Value:

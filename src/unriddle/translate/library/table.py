@@ -16,7 +16,10 @@ BUILTINS: dict[Any, Entry] = {}
 """By the function, or for a method by what its class has, such as `str.join`."""
 
 STARRED: dict[Any, Callable[..., Any]] = {}
-"""For `f(*rows)` with any number of rows: a function of the prelude that takes `rows` itself."""
+"""For `f(*rows)` with any number of rows: a function of the prelude that takes `rows` itself.
+
+For a bound method, it takes `self` after that.
+"""
 
 
 def emits(*originals: Any, whole: int | None = None) -> Callable[[_F], _F]:
@@ -39,9 +42,9 @@ def stands_for(*originals: Any) -> Callable[[_F], _F]:
     return enter
 
 
-def stands_for_starred(original: Any) -> Callable[[_F], _F]:
+def stands_for_starred(*originals: Any) -> Callable[[_F], _F]:
     def enter(function: _F) -> _F:
-        STARRED[original] = function
+        STARRED.update(dict.fromkeys(originals, function))
         return function
 
     return enter

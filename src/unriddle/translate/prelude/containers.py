@@ -6,7 +6,7 @@ import heapq
 from collections import Counter, deque
 from typing import Any
 
-from unriddle.translate.library.table import stands_for
+from unriddle.translate.library.table import stands_for, stands_for_starred
 from unriddle.translate.prelude.builtins import ABSENT
 from unriddle.translate.prelude.intrinsics import (
     as_sequence,
@@ -51,6 +51,12 @@ def appendleft(items: Any, item: Any) -> None:
     items.insert(0, item)
 
 
+@stands_for(deque.extendleft)
+def extendleft(items: Any, others: Any) -> None:
+    for item in list(others):
+        items.insert(0, item)
+
+
 @stands_for(deque.rotate)
 def rotate(items: Any, steps: int = 1) -> None:
     for _ in range(-steps % len(items) if items else 0):
@@ -66,6 +72,29 @@ def equals(first: Any, second: Any) -> Any:
 @stands_for(set.__contains__, frozenset.__contains__, dict.__contains__)
 def contains(container: Any, wanted: Any) -> bool:
     return wanted in container
+
+
+@stands_for_starred(set.union, frozenset.union)
+def union(rows: Any, first: Any = ABSENT) -> Any:
+    return _combined(rows, first, lambda result, row: result.union(row))
+
+
+@stands_for_starred(set.intersection, frozenset.intersection)
+def intersection(rows: Any, first: Any = ABSENT) -> Any:
+    return _combined(rows, first, lambda result, row: result.intersection(row))
+
+
+@stands_for_starred(set.difference, frozenset.difference)
+def difference(rows: Any, first: Any = ABSENT) -> Any:
+    return _combined(rows, first, lambda result, row: result.difference(row))
+
+
+def _combined(rows: Any, first: Any, combine: Any) -> Any:
+    """With no `first`, the method was taken from its class, and the first row is its `self`."""
+    result = (rows[0] if first is ABSENT else first).copy()
+    for k in range(first is ABSENT, len(rows)):
+        result = combine(result, rows[k])
+    return result
 
 
 def get_or_make(table: Any, key: Any, factory: Any) -> Any:
@@ -192,6 +221,30 @@ def heapify(heap: list[Any]) -> None:
         _sink(heap, k)
 
 
+@stands_for(heapq.heapreplace)
+def heapreplace(heap: list[Any], item: Any) -> Any:
+    least, heap[0] = heap[0], item
+    _sink(heap, 0)
+    return least
+
+
+@stands_for(heapq.heappushpop)
+def heappushpop(heap: list[Any], item: Any) -> Any:
+    return heapreplace(heap, item) if heap and heap[0] < item else item
+
+
+@stands_for(heapq.nsmallest)
+def nsmallest(n: int, iterable: Any, key: Any = None) -> list[Any]:
+    hand_back_unless(n > 0)
+    return sorted(iterable, key=key)[:n]
+
+
+@stands_for(heapq.nlargest)
+def nlargest(n: int, iterable: Any, key: Any = None) -> list[Any]:
+    hand_back_unless(n > 0)
+    return sorted(iterable, key=key, reverse=True)[:n]
+
+
 def _rise(heap: list[Any], place: int, top: int) -> None:
     item = heap[place]
     while place > top and item < heap[(place - 1) // 2]:
@@ -225,13 +278,18 @@ def _bisect(items: Any, low: int, high: int | None, is_further: Any) -> int:
 
 
 @stands_for(bisect.bisect_left)
-def bisect_left(a: Any, x: Any, lo: int = 0, hi: int | None = None) -> int:
-    return _bisect(a, lo, hi, lambda item: item < x)
+def bisect_left(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Any = None) -> int:
+    return _bisect(a, lo, hi, lambda item: (item if key is None else key(item)) < x)
 
 
 @stands_for(bisect.bisect_right)
-def bisect_right(a: Any, x: Any, lo: int = 0, hi: int | None = None) -> int:
-    return _bisect(a, lo, hi, lambda item: not x < item)
+def bisect_right(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Any = None) -> int:
+    return _bisect(a, lo, hi, lambda item: not x < (item if key is None else key(item)))
+
+
+@stands_for(bisect.insort_left)
+def insort_left(a: Any, x: Any) -> None:
+    a.insert(bisect_left(a, x), x)
 
 
 @stands_for(bisect.insort_right)

@@ -229,6 +229,17 @@ def parse_int(text: str) -> int:
     return -number if is_negative else number
 
 
+def parse_digits(text: str, base: int) -> int:
+    """`int(text, base)`, for nothing but digits."""
+    hand_back_unless(text and 2 <= base <= len(_DIGITS))
+    number = 0
+    for character in text:
+        digit = _DIGITS.find(character.lower())
+        hand_back_unless(0 <= digit < base)
+        number = base * number + digit
+    return number
+
+
 def format_int(number: int, base: int, width: int, has_zeros: bool) -> str:
     """`format(number, spec)`, for a spec such as `06d` or `b`."""
     rest, sign = abs(number), "-" * (number < 0)

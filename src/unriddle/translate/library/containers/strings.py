@@ -57,7 +57,11 @@ def formatted(t: Translator, value: Value, spec: Value) -> Value:
 
 
 @emits(int)
-def _int(t: Translator, value: Value) -> Value:
+def _int(t: Translator, value: Value, base: Value | None = None) -> Value:
+    if base:
+        if value.type.cls is not str or base.type.cls is not int:
+            raise Untranslatable("it calls `int` with these arguments")
+        return t.call(t.known(strings.parse_digits), value, base)
     if value.type.cls is str:
         return t.call(t.known(strings.parse_int), value)
     if isinstance(value.type.cls, enum.EnumType) and not issubclass(value.type.cls, int):

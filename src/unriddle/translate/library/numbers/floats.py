@@ -13,6 +13,7 @@ from unriddle.translate.backend.routines import COMPARISONS
 from unriddle.translate.emitter.boxing import complex_of, describe
 from unriddle.translate.library.numbers import integers
 from unriddle.translate.library.table import emits
+from unriddle.translate.prelude import numbers as prelude
 from unriddle.translate.runtime import numbers
 from unriddle.translate.runtime.capi import FROM_THE_C_LIBRARY
 from unriddle.translate.runtime.comparing import EXACT_IN_FLOAT
@@ -140,8 +141,15 @@ def _trunc(t: Translator, number: Value) -> Value:
 
 
 @emits(round)
-def _round(t: Translator, number: Value) -> Value:
-    return whole(t, number, "rint")
+def _round(t: Translator, number: Value, ndigits: Value | None = None) -> Value:
+    if ndigits is None:
+        return whole(t, number, "rint")
+    places = ndigits.value if isinstance(ndigits, Known) else None
+    if number.type.cls not in (int, float) or type(places) is not int or not 0 <= places <= 15:
+        raise Untranslatable("it calls `round` with these arguments")
+    if number.type.cls is int:
+        return number
+    return t.call(t.known(prelude.round_to_a_part), number, t.known(10.0**places))
 
 
 @emits(float)
