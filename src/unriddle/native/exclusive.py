@@ -1,9 +1,11 @@
-"""The lock on LLVM: one thread uses it at a time, and a fork or Ctrl-C never interrupts it."""
+"""Compiling undisturbed: by other threads, a fork, Ctrl-C, or the garbage collector."""
 
 import functools
+import gc
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 LLVM_LOCK = threading.RLock()
 
@@ -28,6 +30,18 @@ def compile_interruptibly(job: Callable[[], None]) -> None:
     while not compiled.done():
         wait([compiled], timeout=0.2)  # on Windows, Ctrl-C does not end an endless wait
     compiled.result()
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """Compiling makes many objects, and little garbage."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _make_forks_wait() -> None:

@@ -11,7 +11,6 @@ exception is a function that gives its moves in the order of a set. For that the
 
 from __future__ import annotations
 
-import gc
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -19,6 +18,7 @@ from itertools import islice
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
+from unriddle.native.exclusive import without_collecting
 from unriddle.search import plain
 from unriddle.search.paths import Explored
 from unriddle.search.problem import Frontier, Problem, Route, Seen, State
@@ -145,7 +145,7 @@ class _Switch:
             return takeover.is_ready(patience)
 
     def _translate(self) -> Takeover:
-        with self._watch.compiling(), _no_garbage_collection():
+        with self._watch.compiling(), without_collecting():
             from unriddle.search.compiled.takeover import Takeover
 
             samples = [*self._problem.starts, *islice(reversed(self._seen.best), _SAMPLES)]
@@ -189,18 +189,6 @@ class _Switch:
             file, line = remark.line
             message = f"{what}, since {remark.cause}"
             warnings.warn_explicit(message, RuntimeWarning, file or __file__, line)
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """Translating makes many objects, and each full collection would walk the user's tables."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _where(remark: Remark) -> str:

@@ -22,7 +22,8 @@ _ALPHABETS = ("Oo*", "Xx", "#")  # the symbols for a live cell, of which a file 
 _AS_RLE = str.maketrans("O*Xx# \n", "ooooo.$")
 _WORD = re.compile(r"[A-NP-Za-np-z]{2}")
 _DIGITS = re.compile(r'[\s"\[]*\d[\d,;"\s\]]*')
-_ZERO_FRACTION = re.compile(r"(?<=[01])\.0*(?:[eE]\+0+)?(?!\d)")  # as in 1.0, or NumPy's 1.00e+00
+_AFTER_AN_ERROR = re.compile(r"#[A-Z/0]+[!?]?[,;\t][01,;\t]+$")
+_ZERO_FRACTION = re.compile(r"(?<=[01])(?:\.0*|(?:\.0*)?[eE]\+?0+)(?![\deE])")  # 1.0, or 1.00e+00
 
 
 def sections(lines: list[str], head: Lines) -> Sections | None:
@@ -145,7 +146,7 @@ def _sheet_cells(line: str) -> list[str]:
 
 def digit_sections(lines: list[str], head: Lines) -> Sections | None:
     """The file as a grid of digits, if it ends like one. Its titles have few digits."""
-    head = {number: line for number, line in head.items() if not is_remark(line)}
+    head = {number: line for number, line in head.items() if _may_be_digits(line)}
     if not head or not _DIGITS.fullmatch(last := _ZERO_FRACTION.sub("", head[max(head)])):
         return None
     width = sum(map(str.isdigit, last))
@@ -153,8 +154,16 @@ def digit_sections(lines: list[str], head: Lines) -> Sections | None:
     if any(_is_drawn(line) for number, line in head.items() if number < first):
         return None
     below = {n: line for n, line in enumerate(lines[first - 1 :], first) if line}
-    remarks = {number: below.pop(number) for number in list(below) if is_remark(below[number])}
+    others = {
+        number: below.pop(number) for number in list(below) if not _may_be_digits(below[number])
+    }
+    remarks = {number: line for number, line in others.items() if is_remark(line)}
     return Sections(first, remarks, lambda _: _decode_digits(below))
+
+
+def _may_be_digits(line: str) -> bool:
+    """Whether a line is neither a spreadsheet's empty row nor a comment. `#N/A,1,0` is a row."""
+    return bool(line.strip(",;\t ")) and (not is_remark(line) or bool(_AFTER_AN_ERROR.match(line)))
 
 
 def _is_drawn(line: str) -> bool:

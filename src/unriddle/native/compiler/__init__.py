@@ -4,16 +4,13 @@ Numba infers the types and writes LLVM IR, function by function. Here the pieces
 an entry point that CPython can call, and optimised once, as a whole, for the target.
 """
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import llvmlite.binding as llvm
 from numba.core.compiler_lock import global_compiler_lock
 
 from unriddle.native import target
 from unriddle.native.compiler import entry, functions, operators, types
 from unriddle.native.compiler.pipeline import Fragment
+from unriddle.native.exclusive import without_collecting
 from unriddle.native.loading import linker, loader
 from unriddle.native.marks import Function
 from unriddle.native.signatures import parameters
@@ -27,7 +24,7 @@ class Compilation:
     def __init__(self, function: Function, floats: bool) -> None:
         self._name = function.__name__
         self._machine = linker.target_machine()
-        with global_compiler_lock, _without_collecting():
+        with global_compiler_lock, without_collecting():
             whole = _with_entry(function)
             self._module = whole.linked()
         if any(v.name.startswith("numba.dynamic.globals") for v in self._module.global_variables):
@@ -85,15 +82,3 @@ def _with_entry(function: Function) -> Fragment:
 
 def _converts_to_floats(code: str) -> bool:
     return " sitofp " in code or " uitofp " in code
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Compiling makes many objects, and little garbage."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
