@@ -335,7 +335,7 @@ def test_a_cache_that_was_filled_before_a_global_changed_is_believed(caching, ca
 
 
 @pytest.mark.parametrize("caching", [cache, lru_cache(20), lru_cache(typed=True)])
-def test_a_cache_that_is_up_to_date_is_not_asked(caching):
+def test_a_cache_does_not_send_a_search_to_python(caching):
     price = caching(lambda k, more: k + more)
     assert both(0, lambda n: [(n + 1, price(n % 3, 1))], within=30).reason == "as asked"
 

@@ -68,6 +68,18 @@ def is_compared_by_identity(cls: type) -> bool:
     return cls is object or (is_users(cls) and cls.__eq__ is object.__eq__)
 
 
+def hides_a_method(thing: Any) -> bool:
+    """Whether an instance has an attribute with the name of one of its class's methods."""
+    return not _methods_of(thing.__class__).isdisjoint(getattr(thing, "__dict__", ()))
+
+
+@lru_cache(256)
+def _methods_of(cls: type) -> frozenset[str]:
+    members = (item for base in filter(is_users, cls.__mro__) for item in vars(base).items())
+    kinds = FunctionType, staticmethod, classmethod
+    return frozenset(name for name, member in members if isinstance(member, kinds))
+
+
 class Classes:
     """Gives each class the `kind` that its values have on the heap."""
 

@@ -5,6 +5,7 @@ contradicts what it assumed earlier, such as a float appended to a list of ints 
 it notes that here, and the walk is made again.
 """
 
+import sys
 from collections import deque
 from collections.abc import Callable, Hashable
 from types import FunctionType
@@ -13,8 +14,8 @@ from typing import Any, NamedTuple
 from unriddle.translate.analysis.purity import is_pure
 from unriddle.translate.analysis.source import Definition, definition_of
 from unriddle.translate.classes import Classes
-from unriddle.translate.observe import Observer
-from unriddle.translate.types import SMALL, Home, Type, join
+from unriddle.translate.observe import Observer, numpy_classes
+from unriddle.translate.types import SMALL, Home, Type, join, parts
 
 Site = int
 """A place in the source, as reached by one chain of calls."""
@@ -23,6 +24,7 @@ WIDEST_INT = 1024
 TOO_WIDE = "its ints grow past 1,000 bits"
 
 _RESULTS_KEPT = 32
+_PLAIN = frozenset((int, bool, float, str))
 
 
 class Remark(NamedTuple):
@@ -53,7 +55,8 @@ class PythonCall:
 
     def calling(self, function: Any, fixed: list[tuple[int, Any]]) -> Callable[..., Any]:
         """What compiled code calls. It passes all the arguments but those in these places."""
-        note = self.results.append
+        note, has_numpy = self.results.append, "numpy" in sys.modules
+        expected = {part.cls for part in parts(self.result)}
 
         def call(*arguments: Any) -> Any:
             for place, value in fixed:
@@ -61,6 +64,9 @@ class PythonCall:
             try:
                 note(result := function(*arguments))
             except Exception:  # the work is handed back, and then raises with its own traceback
+                return NotImplemented
+            # Boxed, NumPy's numbers look like Python's, so a surprise has to be caught here.
+            if has_numpy and type(result) not in _PLAIN and not numpy_classes(result) <= expected:
                 return NotImplemented
             return result
 
@@ -85,7 +91,6 @@ class Facts:
         self.in_python: dict[Site, Remark] = {}
         self.python_calls: dict[Hashable, PythonCall] = {}
         self.caches: dict[Hashable, tuple[dict[Any, Any], object]] = {}  # see `language.python`
-        self.fresh_caches: dict[Any, bool] = {}  # see `analysis.caches`
         self.grids: dict[int, tuple[Any, Any]] = {}  # see `library.containers.grids`
         self.observed: dict[int, tuple[Any, Type]] = {}  # by the id of the object
         self._definitions: dict[FunctionType, Definition | None] = {}

@@ -43,12 +43,14 @@ _BY_CLASS = {type(None): NONE, complex: COMPLEX, bytes: BYTES}
 class Observer:
     def __init__(self) -> None:
         self.sample = SAMPLE
+        self.has_met_no_end = False  # as in a graph of dicts, whose copy would have none either
         self._stranger = ""
         self.examples: dict[type, list[Any]] = {}  # of each class of `Instance`
 
     def type_of(self, values: Sequence[Any], depth: int = 0) -> Type:
         """A type for all these values, or for most of them where they hold large containers."""
-        if depth > _DEEPEST:
+        if depth > _DEEPEST and values:
+            self.has_met_no_end = True
             return UNKNOWN
         found = dict.fromkeys(map(type, values))
         groups = (values if len(found) == 1 else [v for v in values if type(v) is c] for c in found)
@@ -77,7 +79,7 @@ class Observer:
             return Mutable(cls, Contents(self._of_items(values, depth), NEVER))
         if cls in classes.DICTS:
             return Mutable(cls, self._of_dicts(values, depth))
-        if classes.is_compared_by_identity(cls):
+        if classes.is_compared_by_identity(cls) and not any(map(classes.hides_a_method, values)):
             known = self.examples.setdefault(cls, list(cls) if issubclass(cls, enum.Enum) else [])
             known += values[: self.sample - len(known)]
             return Instance(cls)
@@ -127,6 +129,19 @@ class Observer:
 def _room_for(number: Int) -> int:
     """An int of 63 bits does not fit a box, so it is treated as a wide one."""
     return 64 if number.magnitude == 63 else 0
+
+
+def numpy_classes(thing: Any, depth: int = _DEEPEST) -> set[type]:
+    """The classes of NumPy's that this is, or holds."""
+    cls: Any = type(thing)
+    if cls.__module__ == "numpy":
+        return {cls}
+    items: Iterable[Any] = ()
+    if isinstance(thing, tuple | list | set | frozenset | deque | dict):
+        items = thing.items() if isinstance(thing, dict) else thing
+    elif classes.field_names(cls):
+        items = classes.dismantle(thing)
+    return set().union(*(numpy_classes(item, depth - 1) for item in items if depth))
 
 
 def weight_of(thing: Any, depth: int = 4) -> int:

@@ -81,6 +81,8 @@ def translate(facts: Facts, define: Callable[[Translator], None]) -> Program:
             map(is_too_deep, (*facts.types.values(), *(home.item for home in facts.homes.values())))
         ):
             raise refusal("its values are nested ever deeper")
+        if facts.observer.has_met_no_end:
+            raise refusal("a table contains itself, or is nested too deeply")
         work += _WORK_OF_A_PASS + sum(
             len(function.blocks) for function in t.module.functions.values()
         )

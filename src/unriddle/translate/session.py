@@ -127,6 +127,8 @@ class _Converter:
         match kind & KIND_MASK:
             case objects.DICT:
                 return kind, (*thing, *thing.values(), *default_of(thing))
+            case objects.INSTANCE if classes.hides_a_method(thing):
+                return objects.UNKNOWN, ()
             case objects.INSTANCE:
                 number = self._numbers.setdefault(id(thing), len(self._instances))
                 if number == len(self._instances):

@@ -130,9 +130,8 @@ def _as_state(result: Any, cell: int, neighbours: States) -> int:
         return int(result)
     if hasattr(result, "__index__") and 0 <= operator.index(result) <= HIGHEST_STATE:
         return operator.index(result)
+    hint = "; a legend's symbols reach the rule as numbers" if isinstance(result, str) else ""
     raise InputError(
         f"the rule gave {result!r} for the cell {cell} with the neighbours "
-        f"{tuple(neighbours.tolist())}; a state is a whole number from 0 to {HIGHEST_STATE}"
-        + "; a legend's symbols reach the rule as their numbers"
-        * isinstance(result, str)
+        f"{tuple(neighbours.tolist())}; a state is a whole number from 0 to {HIGHEST_STATE}{hint}"
     )

@@ -62,11 +62,16 @@ class Takeover:
             self.entries.translate()
             self.setup_seconds = perf_counter() - began
             self.compilation = Compilation(self.entries.program, _LOOPS, self._efforts)
-            copying = _SECONDS_AN_OBJECT * sum(map(weight_of, self.entries.program.constants))
+            copying = _SECONDS_AN_OBJECT * self._weight_of_tables()
             self.seconds_to_pay = _PAYBACK * max(copying - _FREE_SECONDS, 0)
             may_copy = not (self.seconds_to_pay or self.entries.facts.asks_for_default_keys)
             if may_copy and self.compilation.routines:
                 self._load()  # while LLVM works
+
+    def _weight_of_tables(self) -> int:
+        """Caches don't count: the moment of the change can decide a path, and they must not."""
+        caches = {id(memo) for memo, _ in self.entries.facts.caches.values()}
+        return sum(weight_of(c) for c in self.entries.program.constants if id(c) not in caches)
 
     def _load(self) -> Session[Search]:
         known, watch, began = self.entries.facts.classes, self._watch, perf_counter()

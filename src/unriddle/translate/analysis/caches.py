@@ -1,34 +1,31 @@
-"""Whether a function under `@cache` can be computed afresh, in place of asking its cache."""
+"""What a function under `@cache` has stored. It may have been computed from other globals."""
 
 import gc
+from collections.abc import Iterator
 from typing import Any
 
-from unriddle.translate.analysis.purity import is_pure
 
-_MOST_CHECKED = 20_000  # a fuller cache has most answers at hand, so asking it costs little
-
-
-def is_fresh(function: Any) -> bool:
-    """Whether it would still give each result that it has stored.
-
-    It need not, if a global has changed since. A function that may have effects is not run.
-    """
-    count = function.cache_info().currsize
-    if not count or not is_pure(function):
-        return True
-    # Only the garbage collector is shown its keys: each a lone int or str, or a tuple of arguments.
+def stored_results(function: Any, classes: list[Any]) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    """The arguments and the result of each entry that a call with these classes might meet."""
+    # Only the garbage collector is shown the keys. The last dict is the function's attributes.
     tables = [part for part in gc.get_referents(function) if type(part) is dict]
-    keys = list(next((table for table in reversed(tables) if table is not vars(function)), ()))
-    if len(keys) != count or count > _MOST_CHECKED:
-        return False
-    calls = (key if type(key) is tuple else (key,) for key in keys)
-    if function.cache_parameters()["typed"]:  # the arguments' types follow them
-        calls = (call[: len(call) // 2] for call in calls)
-    try:
-        return all(_are_alike(function(*call), function.__wrapped__(*call)) for call in calls)
-    except Exception:  # as for a key with keywords
-        return False
+    keys = next(table for table in reversed(tables) if table is not vars(function))
+    is_typed, count = function.cache_parameters()["typed"], len(classes)
+    may_be_alone = not is_typed and classes in ([int], [str], [object])
+    for key in list(keys):
+        if type(key) is not tuple:  # a lone int or str is its own key
+            if may_be_alone:
+                yield (key,), function(key)
+        elif len(key) == count * (1 + is_typed) and _is_for(key, classes, is_typed):
+            yield key[:count], function(*key[:count])
 
 
-def _are_alike(stored: Any, new: Any) -> bool:
-    return type(stored) is type(new) and bool(stored == new)
+def _is_for(key: tuple[Any, ...], classes: list[Any], is_typed: bool) -> bool:
+    """Keywords follow a bare `object` in a key, and types follow the arguments."""
+    if object in map(type, key):
+        return False
+    if is_typed:
+        return all(
+            cls in (own, object) for cls, own in zip(classes, key[len(classes) :], strict=True)
+        )
+    return classes not in ([int], [str])

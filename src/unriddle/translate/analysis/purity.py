@@ -8,6 +8,7 @@ pure, or is found so in turn. It may not test identity, since it may be given co
 import ast
 import builtins
 import functools
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -53,6 +54,7 @@ _NUMPY_READERS = _names("""
     mean dot norm count_nonzero array_equal argwhere nonzero roll rot90 flip fliplr flipud transpose
     sort argsort unique diff cumsum concatenate round
 """)
+_NUMPY_INPUTS = 2  # after so many arguments, one of these may take its `out`
 _LEVELS_MADE = {
     **dict.fromkeys(_names("list set dict sorted deque Counter bytearray iter"), 1),
     "defaultdict": 2,
@@ -157,11 +159,15 @@ def is_pure_in_the_library(thing: Any) -> bool:
 
 def numpy_inputs(function: Any) -> int:
     """How many arguments one of NumPy's functions takes without changing any; 0 if not known."""
-    is_ufunc = type(function).__name__ == "ufunc"
-    module = getattr(type(function) if is_ufunc else function, "__module__", None) or ""
-    if module.partition(".")[0] != "numpy":
-        return 0
-    return function.nin if is_ufunc else 2 * (getattr(function, "__name__", "") in _NUMPY_READERS)
+    name, module = getattr(function, "__name__", ""), getattr(function, "__module__", None) or ""
+    if type(function).__name__ == "ufunc":  # unless it was made from a function of the user's
+        return function.nin if name in vars(sys.modules["numpy"]) else 0
+    return _NUMPY_INPUTS if module.partition(".")[0] == "numpy" and name in _NUMPY_READERS else 0
+
+
+def _is_numpys(thing: Any) -> bool:
+    owner = thing.__name__ if isinstance(thing, ModuleType) else type(thing).__module__
+    return owner.partition(".")[0] == "numpy"
 
 
 def _only_reads_arrays(function: Any, call: ast.Call) -> bool:
@@ -179,7 +185,7 @@ class _Body:
         bodies: list[Any] = root.body if isinstance(root, ast.FunctionDef) else [root]
         self._nodes = [node for part in bodies for node in ast.walk(part)]
         self._indexed = {node.value for node in self._nodes if isinstance(node, ast.Subscript)}
-        self._numpy_callees: set[ast.AST] = set()
+        self._may_have_arrays = any(map(_is_numpys, names.values()))  # and so views of them
         self._stored = {name for node in self._nodes if (name := name_bound_by(node))}
         self.bindings: dict[str, list[ast.AST]] = {}  # each local name, and what it is set to
         loops = (node for node in self._nodes if isinstance(node, ast.For | ast.comprehension))
@@ -191,7 +197,10 @@ class _Body:
                 self.bindings.setdefault(name, []).append(source)
 
     def is_pure(self) -> bool:
-        return all(map(self._allows, self._nodes))
+        calls = (node for node in self._nodes if isinstance(node, ast.Call))
+        readers = [call for call in calls if _only_reads_arrays(self._resolve(call.func), call)]
+        harmless = {*readers, *(call.func for call in readers)}
+        return all(node in harmless or self._allows(node) for node in self._nodes)
 
     def _allows(self, node: ast.AST) -> bool:
         match node:
@@ -213,11 +222,6 @@ class _Body:
                 return any(map(self._is_one_of_a_kind, (left, *others)))
             case ast.Name() | ast.Attribute() if isinstance(self._resolve(node), defaultdict):
                 return node in self._indexed  # which adds a key, but nothing here can tell
-            case ast.Call(callee) if _only_reads_arrays(self._resolve(callee), node):
-                self._numpy_callees.add(callee)
-                return True
-            case ast.Name() | ast.Attribute() if node in self._numpy_callees:
-                return True
             case ast.Call(callee, arguments):
                 return self._allows_call(callee, arguments)
             case ast.Name() | ast.Attribute() if (thing := self._resolve(node)) is not _LOCAL:
@@ -233,10 +237,10 @@ class _Body:
     def _updates_a_number(self, target: ast.Name, operator: ast.operator, value: ast.expr) -> bool:
         """Whether `target += value` makes a new object, and does not change a list or a set."""
         sources = self.bindings.get(target.id, ())
-        if all(isinstance(source, _NEW_AND_IMMUTABLE) for source in sources) or isinstance(
-            value, ast.Constant
-        ):
+        if all(isinstance(source, _NEW_AND_IMMUTABLE) for source in sources):
             return True
+        if self._may_have_arrays or isinstance(value, ast.Constant):
+            return not self._may_have_arrays
         is_from_outside = any(self._root(source) is not _LOCAL for source in sources)
         may_be_items = self._freshness(value) > 0 or isinstance(value, ast.Tuple)
         may_be_a_set = isinstance(operator, ast.BitOr | ast.BitAnd | ast.BitXor) and not isinstance(
@@ -308,7 +312,8 @@ class _Body:
             case ast.ListComp(item) | ast.DictComp(_, item):
                 return 1 + deeper(item)
             case ast.Subscript(owner, ast.Slice()):
-                return 0 if hasattr(self._root(owner), "dtype") else 1  # an array's slice is a view
+                is_view = self._may_have_arrays or hasattr(self._root(owner), "dtype")
+                return 0 if is_view else 1
             case ast.Call(ast.Attribute(_, "copy" | "split")):
                 return 1
             case ast.Subscript(owner):

@@ -52,7 +52,7 @@ def _starred(t: Translator, node: ast.expr) -> dict[str, Value]:
             pairs = zip(filter(None, keys), values, strict=True)
             return {objects.name_in(t.evaluate(key)): t.evaluate(value) for key, value in pairs}
         case ast.DictComp(_, _, [ast.comprehension(_, names, [])]):
-            if isinstance(t.evaluate(names), Known):
+            if not unpacking.may_change_things([names]) and isinstance(t.evaluate(names), Known):
                 return _unrolled(t, node)
         case _ if isinstance(passed_on := t.evaluate(node), KeywordArguments):
             return dict(passed_on.values)

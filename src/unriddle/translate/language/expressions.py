@@ -19,9 +19,9 @@ from unriddle.translate.language import (
     python,
     unpacking,
 )
-from unriddle.translate.library import operators
+from unriddle.translate.library import objects, operators
 from unriddle.translate.library.containers import dicts, grids, sequences, sets, strings
-from unriddle.translate.types import Int
+from unriddle.translate.types import Int, parts
 from unriddle.translate.values import (
     Closure,
     DeadEnd,
@@ -48,14 +48,11 @@ _MAY_ASK_PYTHON = (
 _CHANGING = ("append", "extend", "add", "discard", "remove", "update")
 
 
-def evaluate(t: Translator, node: ast.expr, is_read: bool = True, is_called: bool = False) -> Value:
-    """A value that is only about to be added to, as in `seen.add(x)`, is not `is_read`.
-
-    One that `is_called` is never asked of Python, since compiled code could not call the answer.
-    """
+def evaluate(t: Translator, node: ast.expr, is_read: bool = True) -> Value:
+    """A value that is only about to be added to, as in `seen.add(x)`, is not `is_read`."""
     outer, t.node = t.node, node
     try:
-        if isinstance(node, _MAY_ASK_PYTHON) and not (t.scope.frame.is_prelude or is_called):
+        if isinstance(node, _MAY_ASK_PYTHON) and not t.scope.frame.is_prelude:
             value = python.or_else(
                 t, partial(_evaluate, t, node), partial(python.plan_expression, t, node)
             )
@@ -81,7 +78,7 @@ def _evaluate(t: Translator, node: ast.expr) -> Value:
         case ast.BinOp(left, operator, right):
             return operators.binary(t, operator, t.evaluate(left), t.evaluate(right))
         case ast.Call():
-            return arguments.call(t, evaluate(t, node.func, is_called=True), node)
+            return arguments.call(t, _callee(t, node.func), node)
         case ast.Attribute(owner, name):
             return t.attribute(evaluate(t, owner, is_read=name not in _CHANGING), name)
         case ast.Compare():
@@ -130,6 +127,18 @@ def _evaluate(t: Translator, node: ast.expr) -> Value:
         case ast.FormattedValue(item, -1, ast.expr() as spec):
             return t.split(partial(strings.formatted, t), t.evaluate(item), t.evaluate(spec))
     raise Untranslatable(f"it uses `{ast.unparse(node)}`")
+
+
+def _callee(t: Translator, node: ast.expr) -> Value:
+    """A method is never asked of Python, since compiled code could not call the answer."""
+    if not isinstance(node, ast.Attribute):
+        return evaluate(t, node)
+    owner = evaluate(t, node.value, is_read=node.attr not in _CHANGING)
+    outer, t.node = t.node, node
+    try:
+        return objects.method(t, owner, node.attr)
+    finally:
+        t.node = outer
 
 
 def _name(t: Translator, name: str) -> Value:
@@ -197,9 +206,10 @@ def _compare(t: Translator, node: ast.Compare) -> Value:
     left, end = t.evaluate(node.left), t.label()
     with suppress(DeadEnd):
         for operator, operand in zip(node.ops, node.comparators, strict=True):
+            is_hashable = all(part.cls.__hash__ for part in parts(left.type))
             is_search = isinstance(operator, ast.In | ast.NotIn)
             right = (
-                loops.iterable_of(t, operand, is_searched=True)
+                loops.iterable_of(t, operand, is_searched=is_hashable)
                 if is_search
                 else t.evaluate(operand)
             )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import enum
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
@@ -15,6 +16,7 @@ from unriddle.translate.analysis.names import name_bound_by
 from unriddle.translate.emitter.writer import Address
 from unriddle.translate.facts import PythonCall, Remark, Site
 from unriddle.translate.library.containers.common import key_id
+from unriddle.translate.library.operators import class_of
 from unriddle.translate.runtime import bridge, dicts
 from unriddle.translate.types import (
     BOOL,
@@ -51,7 +53,7 @@ InPython = Callable[[], Value]
 _LIKELY_RESULTS: dict[str, Type] = {  # by a function's name; each wrong guess costs a translation
     **dict.fromkeys(("encode", "digest", "tobytes", "to_bytes"), BYTES),
     **dict.fromkeys(("decode", "hexdigest", "format", "sub", "str", "repr", "hex", "bin"), STR),
-    **dict.fromkeys(("md5", "sha1", "sha256"), UNKNOWN),
+    **dict.fromkeys(("md5", "sha1", "sha256"), UNKNOWN),  # so Python is asked for what encloses it
 }
 _MOST_REMEMBERED = 1 << 14  # results of a function that the user did not cache
 
@@ -154,9 +156,8 @@ def plan_expression(t: Translator, node: ast.expr, site: Site) -> InPython | Non
     ):
         return None
 
-    numpy = names.get(ast.unparse(callee).partition(".")[0]) if callee else None
-    if getattr(numpy, "__name__", "") == "numpy":
-        guess = Float(numpy.float64)  # type: ignore[union-attr]
+    if _calls_numpy(callee, names):
+        guess = Float(sys.modules["numpy"].float64)
 
     def in_python() -> Value:
         passed = [name for name, value in values.items() if not isinstance(value, Known)]
@@ -165,6 +166,12 @@ def plan_expression(t: Translator, node: ast.expr, site: Site) -> InPython | Non
         return ask(t, function, arguments, site, PythonCall(guess, True, node), False)
 
     return in_python
+
+
+def _calls_numpy(callee: ast.expr | None, names: Mapping[str, Any]) -> bool:
+    """Whether it is like `np.hypot`, `np.linalg.norm` or `hypot`."""
+    first = names.get(ast.unparse(callee).partition(".")[0]) if callee else None
+    return getattr(first, "__name__", "") == "numpy" or bool(purity.numpy_inputs(first))
 
 
 @lru_cache(256)
@@ -203,7 +210,7 @@ def ask(
 
     is_repeatable = all(_is_its_id(value.type) for value in passed)
     if is_cached or (is_repeatable and not _may_be_new_object(call.result)):
-        owner = function if hasattr(function, "cache_info") else key
+        owner = function if hasattr(function, "cache_info") else key, call.result
         return t.unbox(
             remembered(t, owner, arguments, compute, is_bounded=not is_cached), call.result
         )
@@ -234,15 +241,18 @@ def remembered(
     arguments: Sequence[Value],
     compute: Callable[[], Register],
     is_bounded: bool = False,
+    seeded_from: Any = None,
 ) -> Register:
     """The boxed result for these arguments, which is computed only the first time.
 
     There is a dict for each `cache` and each choice of constant arguments, which lasts for the
-    whole search. Its keys are the other arguments.
+    whole search. Its keys are the other arguments. It can begin with what Python has cached.
     """
     passed = [value for value in arguments if not isinstance(value, Known)]
     fixed = [id(value.value) if isinstance(value, Known) else value.type.cls for value in arguments]
-    memo = t.constant(t.facts.caches.setdefault((cache, *fixed), ({}, arguments))[0])
+    if (cache, *fixed) not in t.facts.caches:
+        t.facts.caches[cache, *fixed] = _seeds(seeded_from, arguments), arguments
+    memo = t.constant(t.facts.caches[cache, *fixed][0])
     has_room = t.compare("slt", t.length_of(memo), _MOST_REMEMBERED) if is_bounded else "true"
     key = key_id(t, passed[0] if len(passed) == 1 else record(*passed), t.select(has_room, 1, 0))
     found = t.runtime(dicts.get, memo, key)
@@ -256,6 +266,17 @@ def remembered(
     return t.choose(t.compare("eq", found, 0), computed, lambda: _any(found)).register
 
 
+def _seeds(function: Any, arguments: Sequence[Value]) -> dict[Any, Any]:
+    fixed = {k: value.value for k, value in enumerate(arguments) if isinstance(value, Known)}
+    passed = [k for k in range(len(arguments)) if k not in fixed]
+    stored = caches.stored_results(function, [*map(class_of, arguments)]) if function else ()
+    return {
+        given[passed[0]] if len(passed) == 1 else tuple(given[k] for k in passed): result
+        for given, result in stored
+        if all(given[k] in (value,) for k, value in fixed.items())
+    }
+
+
 def _any(word: Register) -> Value:
     return Value(WORD, word)
 
@@ -267,10 +288,6 @@ def through_cache(
 
     Compiled code has a cache of its own, so that must be no different from asking Python's.
     """
-    if function not in t.facts.fresh_caches:
-        t.facts.fresh_caches[function] = caches.is_fresh(function)
-    if not t.facts.fresh_caches[function]:
-        raise Untranslatable("a cache holds results that its function may no longer give")
     for place, argument in enumerate(arguments):
         before = t.facts.types.get((function, place), NEVER)
         given = t.facts.types[function, place] = join(before, rounded(argument.type))
@@ -287,5 +304,5 @@ def through_cache(
         t.facts.are_new |= before not in (NEVER, t.facts.types[function])
         return t.box(value)
 
-    word = remembered(t, (function, "translated"), arguments, compute)
+    word = remembered(t, (function, "translated"), arguments, compute, seeded_from=function)
     return t.unbox(word, t.facts.types.get(function, NEVER))

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from unriddle.translate.library import comparisons, objects, operators
 from unriddle.translate.library.containers import sequences
-from unriddle.translate.types import Record, is_sequence
-from unriddle.translate.values import DeadEnd, Known, Range, Slice, Untranslatable, Value
+from unriddle.translate.types import Mutable, Record, is_sequence, members
+from unriddle.translate.values import DeadEnd, Known, Range, Slice, Stream, Untranslatable, Value
 
 if TYPE_CHECKING:
     from unriddle.translate.backend.code import Register
@@ -29,14 +29,25 @@ class Star(NamedTuple):
 def spread(t: Translator, nodes: list[ast.expr]) -> list[Value | Star]:
     """The items. A star is spread out if its length is known."""
     items: list[Value | Star] = []
-    for node in nodes:
+    for place, node in enumerate(nodes):
         if not isinstance(node, ast.Starred):
             items.append(t.evaluate(node))
         elif isinstance((row := t.evaluate(node.value)).type, Record) and is_sequence(row.type):
             items += t.lower(row).fields
+        elif _can_change(row) and may_change_things(nodes[place + 1 :]):
+            items.append(Star(t.call(t.known(list), row)))
         else:
             items.append(Star(row))
     return items
+
+
+def _can_change(iterable: Value) -> bool:
+    is_local = any(isinstance(kind, Mutable) and kind.homes for kind in members(iterable.type))
+    return is_local or isinstance(iterable, Stream)
+
+
+def may_change_things(nodes: list[ast.expr]) -> bool:
+    return any(isinstance(p, ast.Call | ast.NamedExpr) for node in nodes for p in ast.walk(node))
 
 
 def collect(t: Translator, items: list[Value | Star]) -> Value:

@@ -119,7 +119,7 @@ def _read_ahead(t: Translator, iterable: Value) -> Value:
 
 @emits(intrinsics.endless, whole=0)
 def _endless(t: Translator, items: Value, item_at: Value) -> Value:
-    single_use = t.stream(lambda body: None)
+    single_use = t.stream(lambda body: None)  # a stream refuses to be fed twice
 
     def feed(body: Body) -> None:
         single_use.feed(body)

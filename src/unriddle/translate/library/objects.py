@@ -8,9 +8,9 @@ import enum
 import functools
 import inspect
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from types import FunctionType
+from types import FunctionType, MethodDescriptorType
 from typing import TYPE_CHECKING, Any
 
 from unriddle.translate import classes
@@ -54,11 +54,17 @@ _FIXED_IN_ARRAYS = ("shape", "size", "ndim", "T")
 def attribute(t: Translator, owner: Value, name: str, default: Value | None = None) -> Value:
     if name.startswith("__") and not name.endswith("__"):
         raise Untranslatable(f"`{name}` is a name that Python mangles")
-    methods = [getattr(member.cls, name, None) for member in members(owner.type)]
-    if isinstance(owner.type, Union) and all(map(inspect.isroutine, methods)):
-        is_lazy = all(map(inspect.isgeneratorfunction, methods))
-        return Method(partial(_call_for_each_class, t, owner, name, is_lazy))
     return t.split(partial(_attribute, t, name, default), owner)
+
+
+def method(t: Translator, owner: Value, name: str) -> Value:
+    """An attribute that is about to be called."""
+    found = [inspect.getattr_static(member.cls, name, None) for member in members(owner.type)]
+    are_methods = all(isinstance(each, FunctionType | MethodDescriptorType) for each in found)
+    if not (isinstance(owner.type, Union) and are_methods):
+        return attribute(t, owner, name)
+    is_lazy = all(map(inspect.isgeneratorfunction, found))
+    return Method(partial(_call_for_each_class, t, owner, name, is_lazy))
 
 
 def _call_for_each_class(
@@ -69,13 +75,17 @@ def _call_for_each_class(
     def result(member: Value) -> Value:
         return t.call(_attribute(t, name, None, member), *arguments, **keywords)
 
-    def feed(body: Body, member: Value) -> Value:
-        t.each(result(member), body)
+    def use(action: Callable[[Value], object], member: Value) -> Value:
+        action(result(member))
         return t.known(None)
 
-    if is_lazy:
-        return t.stream(lambda body: t.split(partial(feed, body), owner))
-    return t.split(result, owner)
+    def feed(body: Body) -> None:
+        t.split(partial(use, lambda items: t.each(items, body)), owner)
+
+    if not is_lazy:
+        return t.split(result, owner)
+    t.split(partial(use, lambda items: None), owner)  # wrong arguments raise now, and not later
+    return t.stream(feed)
 
 
 def _attribute(t: Translator, name: str, default: Value | None, owner: Value) -> Value:

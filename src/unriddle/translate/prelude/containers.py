@@ -4,6 +4,7 @@ import bisect
 import copy
 import heapq
 from collections import Counter, deque
+from functools import partial
 from typing import Any
 
 from unriddle.translate.library.table import stands_for, stands_for_starred
@@ -53,7 +54,7 @@ def appendleft(items: Any, item: Any) -> None:
 
 @stands_for(deque.extendleft)
 def extendleft(items: Any, others: Any) -> None:
-    for item in list(others):
+    for item in others:
         items.insert(0, item)
 
 
@@ -74,27 +75,18 @@ def contains(container: Any, wanted: Any) -> bool:
     return wanted in container
 
 
-@stands_for_starred(set.union, frozenset.union)
-def union(rows: Any, first: Any = ABSENT) -> Any:
-    return _combined(rows, first, lambda result, row: result.union(row))
-
-
-@stands_for_starred(set.intersection, frozenset.intersection)
-def intersection(rows: Any, first: Any = ABSENT) -> Any:
-    return _combined(rows, first, lambda result, row: result.intersection(row))
-
-
-@stands_for_starred(set.difference, frozenset.difference)
-def difference(rows: Any, first: Any = ABSENT) -> Any:
-    return _combined(rows, first, lambda result, row: result.difference(row))
-
-
-def _combined(rows: Any, first: Any, combine: Any) -> Any:
-    """With no `first`, the method was taken from its class, and the first row is its `self`."""
+def _combined(cls: Any, method: Any, rows: Any, first: Any = ABSENT) -> Any:
+    """`first.union(*rows)` and its like. With no `first`, it is `set.union(*rows)`."""
+    hand_back_unless(first is not ABSENT or (rows and isinstance(rows[0], cls)))
     result = (rows[0] if first is ABSENT else first).copy()
     for k in range(first is ABSENT, len(rows)):
-        result = combine(result, rows[k])
+        result = method(result, rows[k])
     return result
+
+
+for _cls in (set, frozenset):
+    for _method in (_cls.union, _cls.intersection, _cls.difference):
+        stands_for_starred(_method)(partial(_combined, _cls, _method))
 
 
 def get_or_make(table: Any, key: Any, factory: Any) -> Any:
@@ -230,6 +222,7 @@ def heapreplace(heap: list[Any], item: Any) -> Any:
 
 @stands_for(heapq.heappushpop)
 def heappushpop(heap: list[Any], item: Any) -> Any:
+    hand_back_unless(isinstance(heap, list))
     return heapreplace(heap, item) if heap and heap[0] < item else item
 
 
@@ -266,7 +259,7 @@ def _sink(heap: list[Any], top: int) -> None:
 
 
 def _bisect(items: Any, low: int, high: int | None, is_further: Any) -> int:
-    hand_back_unless(low >= 0)
+    hand_back_unless(low >= 0 and (high is None or high >= 0))
     end = len(items) if high is None else high
     while low < end:
         middle = (low + end) // 2

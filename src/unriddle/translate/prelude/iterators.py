@@ -186,13 +186,18 @@ def repeat(item: Any, times: Any = ABSENT) -> Any:
 
 @stands_for(itertools.cycle)
 def cycle(iterable: Any) -> Any:
-    items = tuple(iterable)
-    return endless(_cycle(items), lambda k: _in_turn(items, k))
+    if isinstance(iterable, tuple | str):
+        return endless(_cycle(iterable), lambda k: _in_turn(iterable, k))
+    return _cycle(iterable)
 
 
-def _cycle(items: Any) -> Iterator[Any]:
-    while items:
-        yield from items
+def _cycle(iterable: Any) -> Iterator[Any]:
+    saved = []
+    for item in iterable:
+        saved.append(item)
+        yield item
+    while saved:
+        yield from saved
 
 
 def _in_turn(items: Any, k: int) -> Any:

@@ -55,7 +55,7 @@ from unriddle.translate.runtime.objects import (
 )
 from unriddle.translate.runtime.sequences import append, character, copy, new_list
 
-_DEEPEST = 40  # a list may contain itself
+_DEEPEST = 12  # a list may contain itself
 _FIRST_INTERN_SLOTS = 256
 _MET_BITS = 8
 
@@ -158,14 +158,25 @@ def _from_dict(vm: Machine, item: Object, depth: int) -> Dict:
     table, cursor = dicts.new_dict(vm, DICT, capi.PyObject_Size(item)), stack(3)
     cursor[0] = 0  # the place, the key and the value
     while capi.PyDict_Next(item, cursor, cursor.at(1), cursor.at(2)):
-        before, key = vm.top, from_python(vm, cursor[1], depth + 1)
-        after, key_id = vm.top, keys.id_of(vm, key, True)
-        is_known = key == before and vm.top == after and key.kind == STR and key.length != 1
-        if is_known and keys.value_of(vm, key_id) != key:  # so that records share their keys
-            key, vm.top = keys.value_of(vm, key_id), before
+        key = _from_key(vm, cursor[1], depth + 1)
+        key_id = keys.id_of(vm, key, True)
         dicts.put(vm, table, key_id, key, from_python(vm, cursor[2], depth + 1))
     table.note = READ_ONLY
     return table
+
+
+@inline
+def _from_key(vm: Machine, item: Object, depth: int) -> Box:
+    """Many records have the same names for keys, so a string that is known is not kept twice."""
+    room = vm.top
+    key = from_python(vm, item, depth)
+    if key != room or key.kind != STR or key.length == 1:  # a character is not interned
+        return key
+    end = vm.top
+    known = keys.value_of(vm, keys.id_of(vm, key, True))
+    if known != key and vm.top == end:
+        vm.top = room
+    return known
 
 
 def _from_parts(vm: Machine, item: Object, its_type: Object, depth: int) -> Box:

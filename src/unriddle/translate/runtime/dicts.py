@@ -99,11 +99,11 @@ def copy(vm: Machine, source: Dict, kind: int) -> Dict:
 
 
 def remember(vm: Machine, memo: Dict, key_id: int, value: Box) -> Box:
-    """Keep a function's result in its cache, which is an empty dict of Python's at first."""
+    """Keep a function's result in its cache, which is a dict of Python's at first."""
     was_keeping = set_keeping(vm, True)
     kept = copy_to_keep(vm, value, False)
     if memo.note == READ_ONLY:
-        memo.note = 0
+        memo.note = memo.length
     put(vm, memo, key_id, kept, kept)
     set_keeping(vm, was_keeping)
     return kept
