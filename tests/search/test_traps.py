@@ -19,7 +19,7 @@ TRAPS = {
     "a cycle over a list": "def f(n):\n row = [1, n]; turns = cycle(row); row.append(9)\n return tuple(islice(turns, 5))",
     "a deque read as it grows": "def f(n): d = deque([0]); d.extendleft(k for k in (1, 1, n) if k not in d); return tuple(d)",
     "a star before a change": "def f(n): row = [1, n, 3]; return (*row, row.pop())",
-    "names that are computed": "def f(n): row = ['b', 'a']; return (lambda a=0, b=0: (a, b))(**{k: n for k in row.pop()})",
+    "names that are computed": "def f(n):\n row = [1, 2, n]\n def names(): row.pop(); return 'a', 'b'\n return (lambda a, b: a + b)(**{k: n for k in names()}), len(row)",
     "a method of the wrong class": "def f(n):\n try: return len(set.union(*[frozenset({n})] * (1 + n % 2)))\n except TypeError: return -1",
     "a list sought in a set": "def f(n):\n try: return [n] in {1, 2}\n except TypeError: return -1",
     "a bound of -1": "def f(n): return bisect.bisect_left([1, 3, 5], n, 0, -1)",
@@ -34,8 +34,8 @@ TRAPS = {
 @pytest.mark.parametrize("trap", TRAPS)
 def test_each_engine_gives_the_same_states(trap):
     def answers(engine):
-        source = f"{TRAPS[trap]}\ndef moves(s): return [(s[0] + 1, f(s[0]))]"
+        source = f"{TRAPS[trap]}\ndef moves(s): return [(s[0] + 1, f(s[0] % 4))]"
         moves = define(source, **GLOBALS)["moves"]
-        return exactly(list(search.distances((0, None), moves, cost=1, within=9, engine=engine)))
+        return exactly(list(search.distances((0, None), moves, cost=1, within=12, engine=engine)))
 
     assert answers("compiled") == answers("plain")
