@@ -11,7 +11,7 @@ from unriddle import search
 TRAPS = {
     "a narrow NumPy int": "A = np.array([100, 120, 3], np.uint8)\ndef f(n): x = np.roll(A, n)[0]; return int(x + x + x)",
     "a narrow NumPy float": "A = np.float32([0.1, 0.7])\ndef f(n): return float(np.sum(A[: n % 2 + 1]) * 3.3)",
-    "a NumPy bool": "def f(n): x = np.cumsum((n, 2))[-1]; return bool(~(x > 5))",
+    "a NumPy bool": "def f(n): x = np.cumsum((n, 2))[-1]; return bool(~(x > 3))",
     "a view": "A = np.arange(6)\ndef f(n): v = np.flip(A)[:3]; v[0] += n % 2; return int(v[0])",
     "an array by another name": "A = np.arange(6)\ndef g(k): v = A; v += 1; return int(v[0])\ndef f(n): return g(n % 2)",
     "a ufunc of the user's": "L = []\ng = np.frompyfunc(lambda k: L.append(k) or len(L), 1, 1)\ndef f(n): return g(n % 2)",
@@ -34,7 +34,7 @@ TRAPS = {
 @pytest.mark.parametrize("trap", TRAPS)
 def test_each_engine_gives_the_same_states(trap):
     def answers(engine):
-        source = f"{TRAPS[trap]}\ndef moves(s): return [(s[0] + 1, f(s[0] % 4))]"
+        source = f"{TRAPS[trap]}\ndef moves(s): n = s[0] % 4; return [(s[0] + 1, f(n))]"
         moves = define(source, **GLOBALS)["moves"]
         return exactly(list(search.distances((0, None), moves, cost=1, within=12, engine=engine)))
 
