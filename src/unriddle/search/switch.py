@@ -18,7 +18,6 @@ from itertools import islice
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
-from unriddle.native.exclusive import without_collecting
 from unriddle.search import plain
 from unriddle.search.paths import Explored
 from unriddle.search.problem import Frontier, Problem, Route, Seen, State
@@ -145,6 +144,8 @@ class _Switch:
             return takeover.is_ready(patience)
 
     def _translate(self) -> Takeover:
+        from unriddle.native.exclusive import without_collecting
+
         with self._watch.compiling(), without_collecting():
             from unriddle.search.compiled.takeover import Takeover
 

@@ -154,11 +154,9 @@ def digit_sections(lines: list[str], head: Lines) -> Sections | None:
     if any(_is_drawn(line) for number, line in head.items() if number < first):
         return None
     below = {n: line for n, line in enumerate(lines[first - 1 :], first) if line}
-    others = {
-        number: below.pop(number) for number in list(below) if not _may_be_digits(below[number])
-    }
-    remarks = {number: line for number, line in others.items() if is_remark(line)}
-    return Sections(first, remarks, lambda _: _decode_digits(below))
+    rows = {n: line for n, line in below.items() if _may_be_digits(line)}
+    remarks = {n: line for n, line in below.items() if n not in rows and is_remark(line)}
+    return Sections(first, remarks, lambda _: _decode_digits(rows))
 
 
 def _may_be_digits(line: str) -> bool:

@@ -3,6 +3,7 @@
     the work is too little to pay for compiling       Python
     it is arithmetic, once its loops are unrolled     a vector of cells at a time
     it is pure, and has few states                    the same, from a table of its results
+    it is arithmetic for each state of the cell       the same, written out for each
     it can be translated                              one cell at a time
     otherwise                                         Python, with a warning
 

@@ -185,7 +185,6 @@ class _Body:
         bodies: list[Any] = root.body if isinstance(root, ast.FunctionDef) else [root]
         self._nodes = [node for part in bodies for node in ast.walk(part)]
         self._indexed = {node.value for node in self._nodes if isinstance(node, ast.Subscript)}
-        self._may_have_arrays = any(map(_is_numpys, names.values()))  # and so views of them
         self._stored = {name for node in self._nodes if (name := name_bound_by(node))}
         self.bindings: dict[str, list[ast.AST]] = {}  # each local name, and what it is set to
         loops = (node for node in self._nodes if isinstance(node, ast.For | ast.comprehension))
@@ -195,6 +194,11 @@ class _Body:
             source = sources.get(node, node)
             if (name := name_bound_by(node)) and source and node is not root:
                 self.bindings.setdefault(name, []).append(source)
+
+    @functools.cached_property
+    def _may_have_arrays(self) -> bool:
+        """Then a slice may be a view, and `+=` may change an array from outside."""
+        return any(map(_is_numpys, self._names.values()))
 
     def is_pure(self) -> bool:
         calls = (node for node in self._nodes if isinstance(node, ast.Call))
@@ -239,8 +243,10 @@ class _Body:
         sources = self.bindings.get(target.id, ())
         if all(isinstance(source, _NEW_AND_IMMUTABLE) for source in sources):
             return True
-        if self._may_have_arrays or isinstance(value, ast.Constant):
-            return not self._may_have_arrays
+        if self._may_have_arrays:
+            return False
+        if isinstance(value, ast.Constant):
+            return True
         is_from_outside = any(self._root(source) is not _LOCAL for source in sources)
         may_be_items = self._freshness(value) > 0 or isinstance(value, ast.Tuple)
         may_be_a_set = isinstance(operator, ast.BitOr | ast.BitAnd | ast.BitXor) and not isinstance(

@@ -206,13 +206,11 @@ def _compare(t: Translator, node: ast.Compare) -> Value:
     left, end = t.evaluate(node.left), t.label()
     with suppress(DeadEnd):
         for operator, operand in zip(node.ops, node.comparators, strict=True):
-            is_hashable = all(part.cls.__hash__ for part in parts(left.type))
-            is_search = isinstance(operator, ast.In | ast.NotIn)
-            right = (
-                loops.iterable_of(t, operand, is_searched=is_hashable)
-                if is_search
-                else t.evaluate(operand)
-            )
+            if isinstance(operator, ast.In | ast.NotIn):
+                is_hashable = all(part.cls.__hash__ for part in parts(left.type))
+                right = loops.iterable_of(t, operand, is_searched=is_hashable)
+            else:
+                right = t.evaluate(operand)
             result = operators.compare(t, operator, left, right)
             if len(node.ops) == 1:
                 return result

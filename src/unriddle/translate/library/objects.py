@@ -20,16 +20,7 @@ from unriddle.translate.library.containers import arrays
 from unriddle.translate.library.numbers import integers
 from unriddle.translate.library.operators import class_of
 from unriddle.translate.library.table import emits, entry_for
-from unriddle.translate.types import (
-    COMPLEX,
-    Instance,
-    Int,
-    Record,
-    Union,
-    is_number,
-    is_numpy,
-    members,
-)
+from unriddle.translate.types import COMPLEX, Instance, Int, Record, Union, is_number, is_numpy
 from unriddle.translate.values import (
     Body,
     Known,
@@ -59,12 +50,12 @@ def attribute(t: Translator, owner: Value, name: str, default: Value | None = No
 
 def method(t: Translator, owner: Value, name: str) -> Value:
     """An attribute that is about to be called."""
-    found = [inspect.getattr_static(member.cls, name, None) for member in members(owner.type)]
-    are_methods = all(isinstance(each, FunctionType | MethodDescriptorType) for each in found)
-    if not (isinstance(owner.type, Union) and are_methods):
-        return attribute(t, owner, name)
-    is_lazy = all(map(inspect.isgeneratorfunction, found))
-    return Method(partial(_call_for_each_class, t, owner, name, is_lazy))
+    if isinstance(owner.type, Union):
+        found = [inspect.getattr_static(member.cls, name, None) for member in owner.type.members]
+        if all(isinstance(each, FunctionType | MethodDescriptorType) for each in found):
+            is_lazy = all(map(inspect.isgeneratorfunction, found))
+            return Method(partial(_call_for_each_class, t, owner, name, is_lazy))
+    return attribute(t, owner, name)
 
 
 def _call_for_each_class(

@@ -42,9 +42,9 @@ def stands_for(*originals: Any) -> Callable[[_F], _F]:
     return enter
 
 
-def stands_for_starred(*originals: Any) -> Callable[[_F], _F]:
+def stands_for_starred(original: Any) -> Callable[[_F], _F]:
     def enter(function: _F) -> _F:
-        STARRED.update(dict.fromkeys(originals, function))
+        STARRED[original] = function
         return function
 
     return enter

@@ -17,3 +17,9 @@ NOT_WORD = NUMBERS | _with_plurals(
     "category definition meaning translation lang language source note level author column "
     "example synonym"
 )
+_KNOWN = LIKE_WORD | NOT_WORD
+
+
+def are_titles(cells: list[str]) -> bool:
+    """Whether a row, in small letters, is several titles and nothing else."""
+    return len(cells) > 1 and _KNOWN.issuperset(cells)

@@ -3,6 +3,8 @@
 vector   a vector of cells at a time, if the function is arithmetic once its loops are unrolled
 tables   makes it so, if it is pure and has few states
 scalar   one cell at a time, for any function that can be translated
+
+Before the last, the function is tried on vectors again, written out for each state of the cell.
 """
 
 from collections.abc import Callable, Sequence

@@ -4,7 +4,7 @@ import re
 
 from unriddle._errors import argument, warn
 from unriddle.words.reading.entries import SAMPLE, Entries, Hints, listed, mostly
-from unriddle.words.reading.titles import LIKE_WORD, NOT_WORD
+from unriddle.words.reading.titles import are_titles
 
 _MOST_WITHOUT_REPEATS = 60  # words of prose
 
@@ -70,7 +70,7 @@ def headwords(text: str, hints: Hints) -> Entries:
     """What starts each line: all up to a sign such as a colon, or in other lists the first word."""
     lines = _entry_lines(_body(text, hints))
     titles = re.findall(r"\w+", "".join(lines[:1]).lower())
-    if hints.header is None and len(titles) > 1 and (LIKE_WORD | NOT_WORD).issuperset(titles):
+    if hints.header is None and are_titles(titles):
         del lines[0]
     several = [line for line in lines[:SAMPLE] if " " in line]
     end = re.compile(_SIGN if mostly(_SIGNED.match, several) else r"[\s,;|:]")

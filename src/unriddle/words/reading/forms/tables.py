@@ -21,7 +21,7 @@ from unriddle.words.reading.entries import (
     mostly,
     table_form,
 )
-from unriddle.words.reading.titles import FOOTERS, LIKE_WORD, NOT_WORD, NUMBERS, WORD
+from unriddle.words.reading.titles import FOOTERS, LIKE_WORD, NOT_WORD, NUMBERS, WORD, are_titles
 
 Row = list[str]
 
@@ -112,7 +112,7 @@ def _uncommented(rows: Iterable[Row], is_noted: bool) -> Iterator[Row]:
     for row in filter(lambda row: "".join(row).strip(), rows):
         if not ("#" in row[0] and _is_comment(row)):
             yield (above := row)
-        elif not above and _are_titles(titles := [cell.strip("# \n").lower() for cell in row]):
+        elif not above and are_titles(titles := [cell.strip("# \n").lower() for cell in row]):
             yield (above := titles)
         elif is_noted and len(row) == len(above) > 1 and not is_wordlike(row[0].strip("# ")):
             warn(f"rows that start with '#', such as {listed(row[:1])}, are skipped as comments")
@@ -121,10 +121,6 @@ def _uncommented(rows: Iterable[Row], is_noted: bool) -> Iterator[Row]:
 
 def _is_comment(row: Row) -> bool:
     return row[0].lstrip().startswith("#") and (row[0].strip() != "#" or len(row) == 1)
-
-
-def _are_titles(cells: Row) -> bool:
-    return len(cells) > 1 and (LIKE_WORD | NOT_WORD).issuperset(cells)
 
 
 def find_column(samples: dict[str, list[Row]], hints: Hints) -> WordColumn | None:
@@ -185,7 +181,7 @@ def _header_row(rows: list[Row], delimiter: str, hints: Hints) -> int:
     first_rows = [[cell.lower() for cell in row if cell] for row in rows[:_HEADER_DEPTH]]
     asked = hints.column.lower() if hints.column and not hints.column.isdecimal() else None
     for top, titles in enumerate(first_rows, 1):
-        if asked in titles or _are_titles(titles):
+        if asked in titles or are_titles(titles):
             return top
 
     # With weaker signs than those, only the first row that has a word can be a header.
